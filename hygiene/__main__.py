@@ -1,0 +1,5 @@
+import sys
+
+from hygiene.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""What agents touch: the MCP server, hooks and set-up."""

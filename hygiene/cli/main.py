@@ -1,0 +1,106 @@
+"""Picks the command, and turns every failure into one line and an exit code."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from hygiene import __version__
+from hygiene.errors import HygieneError, suggestion
+from hygiene.terminal import inert, one_line
+
+# Each is a module of this package with configure(parser) and run(args); only the chosen one is imported.
+COMMANDS = {
+    "check": "find unconditional rules, ended leases and stale references",
+    "audit": "rank the rules and records of one or many repositories by risk",
+    "explain": "show a check's page",
+    "init": "set up the config, baseline, hook, workflow and agents",
+    "baseline": "accept today's findings, so that only new ones fail",
+    "doctor": "test the set-up",
+    "add": "record a decision",
+    "list": "list records and leased rules",
+    "show": "show one record or leased rule",
+    "search": "search the records that are in force",
+    "renew": "give a record or a rule a new lease",
+    "retire": "end a record or a rule",
+    "sweep": "take what has expired out of agents' sight",
+    "github": "annotate pull requests, open renewal issues and answer their comments",
+    "mcp": "serve records to agents over MCP",
+    "hook": "answer an agent's hook",
+    "trial": "measure whether a rule changes what an agent does",
+    "recall": "bring back what a long conversation dropped",
+}
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise HygieneError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # An agent takes exit 2 from a hook as an order to block the user's work.
+    failure = 1 if arguments[:1] == ["hook"] else 2
+    try:
+        code = _dispatch(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        return CLOSED_PIPE
+    except HygieneError as error:
+        return _fail(str(error), failure)
+    except OSError as error:
+        _drop_output()
+        return _fail(f"{error.filename or 'cannot finish'}: {error.strerror or error}", failure)
+    except Exception as error:
+        if os.environ.get("HYGIENE_DEBUG"):
+            raise
+        return _fail(f"internal error, please report it (HYGIENE_DEBUG=1 shows where): {error!r}", failure)
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    # `--today` is the same option before the command as after it.
+    leading = 0 if not arguments else 2 if arguments[0] == "--today" else int(arguments[0].startswith("--today="))
+    name, *rest = (arguments[leading:] or ["--help"]) + arguments[:leading]
+    if name in ("-h", "--help", "help"):
+        print(_overview())
+        return 0
+    if name in ("-V", "--version"):
+        print(f"hygiene {__version__}")
+        return 0
+    if name not in COMMANDS:
+        raise HygieneError(f"no command {name}; {suggestion(name, list(COMMANDS))}")
+    command = import_module(f"hygiene.cli.{name}")
+    parser = Parser(prog=f"hygiene {name}", description=command.__doc__, allow_abbrev=False)
+    command.configure(parser)
+    code: int = command.run(parser.parse_args(rest))
+    return code
+
+
+def _overview() -> str:
+    rows = "\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())
+    return f"usage: hygiene COMMAND [--help]\n       hygiene --version\n\nKeeps AI agents' rules true.\n\n{rows}"
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"hygiene: {inert(one_line(message))}", file=sys.stderr)
+    return code
+
+
+def _drop_output() -> None:
+    """Python flushes stdout once more at exit, and would print a traceback if that failed again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,1 @@
+"""Text as structure: Markdown blocks with positions, front matter and dates."""

@@ -1,0 +1,1 @@
+"""Changes to rules and records: add, renew, retire, fix and sweep."""

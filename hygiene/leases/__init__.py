@@ -1,0 +1,1 @@
+"""What ends a rule or a record, and whether it has: the one place that decides "expired"."""

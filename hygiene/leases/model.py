@@ -1,0 +1,30 @@
+"""A lease: what ends a rule or a record."""
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+LeaseKind = Literal["expiry", "review", "permanent"]
+
+
+class Condition(NamedTuple):
+    kind: Literal["dependency", "exists", "missing", "closed"]
+    subject: str  # a package, a glob, or OWNER/REPO#N
+    operator: str = ""
+    version: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+
+class Lease(NamedTuple):
+    """Ends after `last_day`, or as soon as one of its conditions is true."""
+
+    kind: LeaseKind
+    line: int  # where the file states it, or the date that it is counted from
+    last_day: date | None = None
+    conditions: tuple[Condition, ...] = ()
+    in_prose: bool = False  # a deadline in a sentence, rather than a label or a comment
+
+    def terms(self) -> str:
+        """What ends it, as the grammar spells it."""
+        return " or ".join([*map(str, self.conditions), *([self.last_day.isoformat()] if self.last_day else [])])

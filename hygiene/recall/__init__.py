@@ -1,0 +1,1 @@
+"""Chooses from a long conversation what the next request needs."""

@@ -1,0 +1,1 @@
+"""Decision records: one model, a reader for each format, and search."""

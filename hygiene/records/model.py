@@ -1,0 +1,33 @@
+"""One model for every format of decision record. It depends on no other file and on no date, so it can be cached."""
+
+import datetime
+from typing import Literal, NamedTuple
+
+from hygiene.documents.span import Problem
+from hygiene.leases.model import Lease
+
+Status = Literal["active", "proposed", "retired", "rejected"]
+DayOrder = Literal["day-first", "month-first"]
+
+
+class Record(NamedTuple):
+    path: str
+    native: bool  # in our format, by its keys; else an ADR
+    id: str  # ours: its id; an ADR: its number as written, which is only an alias, else its file's stem
+    title: str
+    line: int = 1  # of the title
+    status: Status | None = None
+    date: datetime.date | None = None  # the latest day on which it says that it was decided, updated or reviewed
+    leases: tuple[Lease, ...] = ()
+    type: str = ""
+    decision: str = ""  # what was decided, in a paragraph or so
+    reason: str = ""  # and why
+    revisit_when: str = ""
+    owner: str = ""
+    evidence: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    superseded_by: str = ""
+    swept_from: str = ""  # the instruction file that held it, if it is a rule that `sweep` moved here
+    problems: tuple[Problem, ...] = ()
+    day_orders: tuple[DayOrder, ...] = ()  # what its unambiguous dates show of the folder's habit
+    needs_day_order: bool = False  # it holds a date such as 03/04/2026, so read it again once the habit is known

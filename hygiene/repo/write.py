@@ -1,0 +1,32 @@
+"""Atomic writes: a reader sees the old file or the new one, whenever we are killed."""
+
+import os
+import stat
+from contextlib import suppress
+
+from hygiene.errors import HygieneError
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes, *, exclusive: bool = False) -> None:
+    """Replace a file, keeping its mode. With `exclusive`, raise FileExistsError instead of replacing one."""
+    folder, name = os.path.split(os.path.abspath(path))
+    draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.tmp")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if exclusive:
+            os.link(draft, path)
+        else:
+            with suppress(FileNotFoundError):
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+            os.replace(draft, path)
+    except OSError as error:
+        if exclusive and isinstance(error, FileExistsError) and os.path.lexists(path):
+            raise
+        raise HygieneError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

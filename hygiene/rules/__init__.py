@@ -1,0 +1,1 @@
+"""The rules in an instruction file: whether each is absolute, conditional or perishable."""

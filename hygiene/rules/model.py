@@ -1,0 +1,68 @@
+"""What an instruction file says. All of it depends on the file's bytes alone, so it can be cached."""
+
+from typing import Literal, NamedTuple
+
+from hygiene.documents.span import Problem, Span
+from hygiene.leases.model import Lease
+
+Kind = Literal["perishable", "convention", "safety"]
+
+
+class Absolute(NamedTuple):
+    """One absolute order with no condition."""
+
+    kind: Kind
+    span: Span  # the words to underline; starts on the line of the absolute words, or on the item under a lead-in
+    sentence: str  # plain text, on one line
+    bans: bool  # else it demands
+    technology: str = ""  # the one that makes it perishable
+    passing_state: str = ""  # or the words that do: "for now", "legacy"
+    names: tuple[str, ...] = ()  # objects of the order that would make it perishable if a manifest listed them
+
+
+class Rule(NamedTuple):
+    """A block that holds an absolute order, a lease or a deadline."""
+
+    text: str  # plain, on one line, without comments
+    fingerprint: str  # of the normalised text
+    span: Span  # the block's own text
+    reach: int  # the last line that its lease covers: sub-items, or a heading's section
+    block_kind: str
+    headings: tuple[str, ...] = ()  # outermost first
+    absolutes: tuple[Absolute, ...] = ()
+    leases: tuple[Lease, ...] = ()  # its own
+    lease_spans: tuple[Span, ...] = ()  # the comments that state them
+    id: str = ""
+    covered: bool = False  # by a lease comment, its own or one above it
+    managed_by: str = ""  # the marker of another tool's managed block around it
+
+    @property
+    def key(self) -> str:
+        """Its identity through moves and copies and, given an id, through rewording."""
+        return self.id or self.fingerprint
+
+
+class Reference(NamedTuple):
+    """Something outside the file that its text relies on."""
+
+    kind: str
+    target: str
+    span: Span
+    detail: str = ""
+
+
+class Ignore(NamedTuple):
+    check: str
+    line: int
+    last_line: int
+
+
+class InstructionFile(NamedTuple):
+    path: str
+    rules: tuple[Rule, ...] = ()
+    imports: tuple[str, ...] = ()  # the targets of @path, as written
+    references: tuple[Reference, ...] = ()
+    ignores: tuple[Ignore, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    characters: int = 0
+    generated: bool = False  # it says that a tool wrote it

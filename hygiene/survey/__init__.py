@@ -1,0 +1,1 @@
+"""Everything that one repository holds, read once and judged on one day."""

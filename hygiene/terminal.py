@@ -1,0 +1,23 @@
+"""Repository text made safe and brief for a terminal or a CI log."""
+
+import re
+
+# C0 and C1 controls but for tab and newline, line separators, bidirectional overrides and lone surrogates.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_WORKFLOW_COMMAND = re.compile(r"^(\s*:):", re.MULTILINE)
+
+
+def inert(text: str) -> str:
+    """Text that neither a terminal nor GitHub's runner takes as a command. Its length is unchanged."""
+    text = _CONTROLS.sub("\ufffd", text).replace("##[", "##(")
+    return _WORKFLOW_COMMAND.sub(r"\1.", text) if "::" in text else text
+
+
+def one_line(text: str, width: int | None = None) -> str:
+    """The text on one line, cut to a width if one is given."""
+    text = " ".join(text.split())
+    return text if width is None or len(text) <= width else text[: width - 3].rstrip() + "..."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Agents' logs as one stream of blocks."""

@@ -1,0 +1,1 @@
+"""Repeated runs that measure whether a rule changes what an agent does."""
