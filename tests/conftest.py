@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from typing import NamedTuple
 
@@ -95,3 +96,15 @@ def repo(folder):
     """The working directory, as a git repository with no commits yet."""
     folder.git("init", "-qb", "main")
     return folder
+
+
+@pytest.fixture
+def page():
+    """A page in the Chromium on PATH, for tests marked `browser`."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield browser.new_page()
+        browser.close()
