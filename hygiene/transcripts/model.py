@@ -1,0 +1,54 @@
+"""One model for every agent's log."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from hygiene.terminal import counted
+
+# `user` is what a person asked for; `context` is whatever else arrives in the user's role, put there by the harness.
+Kind = Literal["user", "assistant", "thinking", "tool", "system", "context", "summary"]
+Json = dict[str, Any]
+
+
+class Block(NamedTuple):
+    """A message, or a tool call together with its result."""
+
+    kind: Kind
+    lines: tuple[int, ...]  # of the log, from 1; for messages held in memory, their places in the list
+    text: str  # the message, or the tool's result
+    tool: str = ""
+    arguments: Mapping[str, Any] = MappingProxyType({})  # what is no JSON object stands under "input"
+    failed: bool = False
+    nested: bool = False  # a subagent's work
+
+
+class Usage(NamedTuple):
+    input_tokens: int  # cached ones included
+    output_tokens: int
+
+
+class Transcript(NamedTuple):
+    format: str  # claude, codex, codex-exec, pi or chat
+    blocks: tuple[Block, ...]
+    usage: Usage | None = None
+    error: str = ""  # why the run ended in an error, if it did
+    cwd: str = ""
+    compactions: tuple[int, ...] = ()  # the lines at which the agent's context was compacted
+    flaws: Mapping[str, int] = MappingProxyType({})  # how many of each: "unknown record", "unreadable line", ...
+
+    @property
+    def calls(self) -> list[Block]:
+        """The tool calls in order, those of subagents included."""
+        return [block for block in self.blocks if block.kind == "tool"]
+
+    @property
+    def answer(self) -> str:
+        """The last thing that the agent said."""
+        return next((b.text for b in reversed(self.blocks) if b.kind == "assistant" and not b.nested), "")
+
+    @property
+    def warning(self) -> str:
+        """What was wrong with the log, on one line; empty if nothing was."""
+        flaws = ", ".join(counted(number, flaw) for flaw, number in self.flaws.items())
+        return flaws and f"passed over {flaws}"

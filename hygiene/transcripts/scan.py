@@ -1,0 +1,96 @@
+"""The JSON values in a log, each with its line: one a line, or in a list that may be spread over many."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+_DECODER = json.JSONDecoder(strict=False)
+_GAP = re.compile(r"[\s,\ufeff\0]*")
+_COLON = re.compile(r"\s*:\s*")
+_LIST_KEYS = ("messages", "traj")
+Located = tuple[int, object]
+
+
+def values(text: str, flaws: Counter[str]) -> Iterator[Located]:
+    """Damage is counted in `flaws`, and costs only its own line."""
+    if _is_spread(text) and (found := _spread_values(text, flaws)):
+        yield from found
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        found = []
+        try:
+            if _scan(line, found) > 1:
+                flaws["missing line break"] += 1
+        except (ValueError, RecursionError):
+            flaws["unreadable line"] += 1
+        yield from ((number, value) for _, value in found)
+
+
+def _is_spread(text: str) -> bool:
+    """Whether the first line opens a value that later lines continue."""
+    first = text.lstrip().partition("\n")[0].rstrip()
+    return first.startswith(("[", "{")) and first.endswith(("[", "{", ","))
+
+
+def _spread_values(text: str, flaws: Counter[str]) -> list[Located]:
+    found: list[Located] = []
+    try:
+        _scan(text, found)
+    except (ValueError, RecursionError) as error:
+        rest = text[error.pos :] if isinstance(error, json.JSONDecodeError) else ""
+        if not found:
+            return []
+        flaws["unreadable line"] += rest.strip().count("\n") + 1
+    located, line, previous = [], 1, 0
+    for offset, value in found:
+        line += text.count("\n", previous, offset)
+        previous = offset
+        located.append((line, value))
+    return located
+
+
+def _scan(text: str, found: list[Located]) -> int:
+    """Adds each record with its offset, so that those before a tear are kept. Returns the number of outer values."""
+    count, position = 0, _skip(text, 0)
+    while position < len(text):
+        if text[position] == "[":
+            end = _scan_list(text, position, found)
+        else:
+            value, end = _DECODER.raw_decode(text, position)
+            if isinstance(value, dict) and "type" not in value and _holds_messages(value):
+                _scan_wrapper(text, position, found)
+            else:
+                found.append((position, value))
+        count, position = count + 1, _skip(text, end)
+    return count
+
+
+def _holds_messages(value: dict[str, object]) -> bool:
+    return any(isinstance(value.get(key), list) for key in _LIST_KEYS)
+
+
+def _scan_list(text: str, start: int, found: list[Located]) -> int:
+    position = _skip(text, start + 1)
+    while not text.startswith("]", position):
+        value, end = _DECODER.raw_decode(text, position)
+        found.append((position, value))
+        position = _skip(text, end)
+    return position + 1
+
+
+def _scan_wrapper(text: str, start: int, found: list[Located]) -> None:
+    """Finds the list of messages in an object that is known to be valid."""
+    position = start + 1
+    while True:
+        key, end = _DECODER.raw_decode(text, _skip(text, position))
+        position = _skip(text, end, _COLON)
+        if key in _LIST_KEYS and text[position] == "[":
+            _scan_list(text, position, found)
+            return
+        position = _DECODER.raw_decode(text, position)[1]
+
+
+def _skip(text: str, position: int, gap: re.Pattern[str] = _GAP) -> int:
+    match = gap.match(text, position)
+    return match.end() if match else position
