@@ -1,0 +1,93 @@
+name: rule-hygiene
+description: Flags unconditional rules on pull requests, opens an issue when a decision expires, and renews it by comment.
+branding:
+  icon: clock
+  color: green
+
+inputs:
+  mode:
+    description: "`check`, `sync` or `command`. `auto` picks one from the event."
+    default: auto
+  token:
+    description: The token for GitHub's API, and for fetching a pull request's base.
+    default: ${{ github.token }}
+  path:
+    description: The checkout to work in.
+    default: .
+  fail-on:
+    description: "check: the lowest level that fails the job: `error`, `warning`, `notice` or `never`."
+    default: ""
+  strict:
+    description: "check: `true` makes every absolute rule and unreviewed ADR a warning."
+    default: "false"
+  sweep:
+    description: "sync: `true` offers the sweep as a pull request. Needs `contents: write` and `pull-requests: write`."
+    default: "false"
+  dry-run:
+    description: "sync and command: `true` prints the plan and writes nothing."
+    default: "false"
+  repository:
+    description: "sync: OWNER/REPO of the checkout, if it is not the workflow's own."
+    default: ""
+  bot:
+    description: "sync and command: the login behind a GitHub App's token, such as `my-app[bot]`."
+    default: ""
+
+outputs:
+  mode:
+    description: The job that ran.
+    value: ${{ steps.hygiene.outputs.mode }}
+  findings:
+    description: "check: the number of findings."
+    value: ${{ steps.hygiene.outputs.findings }}
+  errors:
+    description: "check: how many of them are errors."
+    value: ${{ steps.hygiene.outputs.errors }}
+  warnings:
+    description: "check: how many are warnings."
+    value: ${{ steps.hygiene.outputs.warnings }}
+  notices:
+    description: "check: how many are notices."
+    value: ${{ steps.hygiene.outputs.notices }}
+  due:
+    description: "sync: the number of records and rules that wait for an answer."
+    value: ${{ steps.hygiene.outputs.due }}
+  opened:
+    description: "sync: issues opened or reopened."
+    value: ${{ steps.hygiene.outputs.opened }}
+  updated:
+    description: "sync: issues whose text was brought up to date."
+    value: ${{ steps.hygiene.outputs.updated }}
+  closed:
+    description: "sync: issues closed."
+    value: ${{ steps.hygiene.outputs.closed }}
+  left:
+    description: "sync: steps left for the next run."
+    value: ${{ steps.hygiene.outputs.left }}
+  pull-request:
+    description: "command: the number of the answer's pull request. sync: that of the sweep's."
+    value: ${{ steps.hygiene.outputs.pull-request }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.13"
+        update-environment: false
+    - id: hygiene
+      shell: bash
+      # -I: neither the checkout nor the caller's PYTHON* variables can put code in our way.
+      run: '"$HYGIENE_PYTHON" -I "$GITHUB_ACTION_PATH/action/bootstrap.py"'
+      env:
+        HYGIENE_PYTHON: ${{ steps.python.outputs.python-path }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_SWEEP: ${{ inputs.sweep }}
+        INPUT_DRY_RUN: ${{ inputs.dry-run }}
+        INPUT_REPOSITORY: ${{ inputs.repository }}
+        INPUT_BOT: ${{ inputs.bot }}
