@@ -3,11 +3,11 @@
 import datetime
 from typing import Literal, NamedTuple
 
+from hygiene.documents.dates import DayOrder as DayOrder
 from hygiene.documents.span import Problem
 from hygiene.leases.model import Lease
 
 Status = Literal["active", "proposed", "retired", "rejected"]
-DayOrder = Literal["day-first", "month-first"]
 
 
 class Record(NamedTuple):
@@ -31,3 +31,4 @@ class Record(NamedTuple):
     problems: tuple[Problem, ...] = ()
     day_orders: tuple[DayOrder, ...] = ()  # what its unambiguous dates show of the folder's habit
     needs_day_order: bool = False  # it holds a date such as 03/04/2026, so read it again once the habit is known
+    named_date: datetime.date | None = None  # in its file's name, for a record that states no date
