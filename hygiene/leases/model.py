@@ -13,7 +13,15 @@ class Condition(NamedTuple):
     version: str = ""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, self))
+        subject = f'"{self.subject}"' if " " in self.subject else self.subject
+        return " ".join(filter(None, (self.kind, subject, self.operator, self.version)))
+
+
+class Answer(NamedTuple):
+    """Whether a condition holds; None is unknown."""
+
+    truth: bool | None
+    evidence: str  # "package-lock.json has react-select 6.1.0", or why it is unknown
 
 
 class Lease(NamedTuple):

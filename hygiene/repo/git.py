@@ -34,3 +34,11 @@ def ask(root: str | os.PathLike[str], *args: str) -> str | None:
         return run(root, *args).decode("utf-8", "surrogateescape").removesuffix("\n")
     except GitError:
         return None
+
+
+def start(root: str, *args: str) -> "subprocess.Popen[bytes]":
+    """A git that keeps running, to be talked to through pipes."""
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        [*COMMAND, *args], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | QUIET
+    )

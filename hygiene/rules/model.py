@@ -33,6 +33,7 @@ class Rule(NamedTuple):
     leases: tuple[Lease, ...] = ()  # its own
     lease_spans: tuple[Span, ...] = ()  # the comments that state them
     id: str = ""
+    reason: str = ""  # given with its lease
     covered: bool = False  # by a lease comment, its own or one above it
     managed_by: str = ""  # the marker of another tool's managed block around it
 

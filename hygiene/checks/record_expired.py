@@ -1,0 +1,21 @@
+"""A record that is past the date of its expiry.
+
+A record in our format expires by default, after its type's lifetime. An ADR
+expires only by a label that says so:
+
+    - Status: accepted
+    - Expires: 2026-09-01
+
+Run `hygiene renew` if the decision still holds, or `hygiene retire`. `hygiene
+sweep` hides the file from agents meanwhile, and this becomes a notice.
+"""
+
+from collections.abc import Iterator
+
+from hygiene.checks.finding import Finding
+from hygiene.checks.leased import past_expiry
+from hygiene.survey.model import Survey
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    return past_expiry("record-expired", survey, (item for item in survey.items if not item.is_rule))

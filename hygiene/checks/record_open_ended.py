@@ -1,0 +1,26 @@
+"""A record in our format with no condition for revisiting it.
+
+Whoever is asked to renew the record needs to know what would change the
+decision. Name a circumstance, in words or as a condition that a program can
+test:
+
+    revisit_when: two people on the team have shipped TypeScript
+    until: exists services/*/tsconfig.json
+"""
+
+from collections.abc import Iterator
+
+from hygiene.checks.finding import Finding
+from hygiene.checks.leased import identity, subject
+from hygiene.survey.model import Survey
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for item in survey.items:
+        record = item.record
+        if not record or not record.native or not item.served:
+            continue
+        if not record.revisit_when and not any(lease.conditions for lease in record.leases):
+            message = f"{subject(item)} does not say what would reopen it"
+            remedy = "add `revisit_when:` with a circumstance that can change, or `until:` with a condition"
+            yield Finding("record-open-ended", item.path, item.span, message, identity(item), (remedy,))

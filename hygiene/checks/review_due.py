@@ -1,0 +1,22 @@
+"""A rule or record that is past its review date, or past a deadline in its own prose.
+
+Somebody wanted a second look. Agents still see the item meanwhile.
+
+    - Always use pnpm, not npm. <!-- hygiene: review 2026-04-15 -->
+    - Keep the old endpoint until March 2026.
+
+Look at it, then run `hygiene renew` or `hygiene retire`.
+"""
+
+from collections.abc import Iterator
+
+from hygiene.checks.finding import Finding
+from hygiene.checks.leased import finding, renew_or_retire, subject
+from hygiene.survey.model import Survey
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for item in survey.items:
+        if item.state == "due" and not item.verdict.met and (lease := item.verdict.lease):
+            what = "names a deadline that passed on" if lease.in_prose else "was due for review on"
+            yield finding("review-due", item, f"{subject(item)} {what} {lease.last_day}", *renew_or_retire(item))

@@ -1,0 +1,19 @@
+"""A rule that is past the date of its expiry.
+
+Agents follow a rule for as long as they can see it, whatever its date says.
+
+    - Never upgrade Django. <!-- hygiene: until 2026-03-01 -->
+
+Run `hygiene renew` if the reason still holds, or `hygiene retire`. `hygiene
+sweep` takes the rule out of its file meanwhile, and this becomes a notice.
+"""
+
+from collections.abc import Iterator
+
+from hygiene.checks.finding import Finding
+from hygiene.checks.leased import past_expiry
+from hygiene.survey.model import Survey
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    return past_expiry("rule-expired", survey, (item for item in survey.items if item.is_rule))

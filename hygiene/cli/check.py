@@ -1,0 +1,51 @@
+"""Find absolute rules with no condition, leases that have ended, and stale references."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+
+from hygiene import clock
+from hygiene.checks.finding import Outcome
+from hygiene.checks.run import run_checks
+from hygiene.cli.options import add_common, tell
+from hygiene.reports.summary import summary
+from hygiene.terminal import wants_colour
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders; default: the whole repository")
+    add("--diff", metavar="REF", help="fail only on findings that REF does not have")
+    add("--staged", action="store_true", help="check what is staged, and fail only on findings that HEAD does not have")
+    add("--strict", action="store_true", help="make every absolute rule and unreviewed record a warning")
+    levels = ("notice", "warning", "error", "never")
+    add("--fail-on", choices=levels, default="warning", help="the lowest level that exits 1; default: warning")
+    add("--no-fail-on-expiry", action="store_true", help="show what has expired or is due, but do not fail on it")
+    add("--no-baseline", action="store_true", help="show the findings that the baseline accepts too")
+    add("--discovered-only", action="store_true", help="pass over named files that a whole-tree run would not read")
+    add_common(parser, "text", "json", "github", "sarif", "gitlab")
+
+
+def run(args: Namespace) -> int:
+    outcome = _check(args)
+    report = import_module(f"hygiene.reports.{args.format}")
+    sys.stdout.write(
+        report.render(outcome, wants_colour(sys.stdout)) if args.format == "text" else report.render(outcome)
+    )
+    tell(summary(outcome))
+    return int(outcome.failed)
+
+
+def _check(args: Namespace) -> Outcome:
+    return run_checks(
+        args.paths,
+        today=clock.today(args.today),
+        diff=args.diff,
+        staged=args.staged,
+        strict=args.strict,
+        fail_on=args.fail_on,
+        fail_on_expiry=not args.no_fail_on_expiry,
+        discovered_only=args.discovered_only,
+        use_baseline=not args.no_baseline,
+        cache=not args.no_cache,
+    )

@@ -1,0 +1,32 @@
+"""The options that commands share."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from hygiene import clock
+from hygiene.survey.load import survey
+from hygiene.survey.model import Survey
+from hygiene.terminal import inert
+
+
+def add_common(parser: ArgumentParser, *formats: str) -> None:
+    """--today and --no-cache, and --format if formats are given; the first is the default."""
+    if formats:
+        parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
+    parser.add_argument("--today", metavar="DAY", help="judge leases on this day, as YYYY-MM-DD")
+    parser.add_argument("--no-cache", action="store_true", help="read every file anew, and store nothing")
+
+
+def survey_here(args: Namespace) -> Survey:
+    return survey(".", clock.today(args.today), cache=not args.no_cache)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def tell(message: str) -> None:
+    """Anything that is not the result."""
+    sys.stdout.flush()
+    print(inert(message), file=sys.stderr)

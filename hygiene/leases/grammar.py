@@ -1,0 +1,105 @@
+"""The words of a lease: `until dependency react >= 19 or 2027-06-01 id=k3f9`."""
+
+import re
+from typing import NamedTuple
+
+from hygiene.errors import Unreadable, suggestion
+from hygiene.leases.model import Condition, Lease, LeaseKind
+
+KEYWORDS: dict[str, LeaseKind] = {"until": "expiry", "review": "review", "permanent": "permanent"}
+CONDITIONS = ("dependency", "exists", "missing", "closed")
+OPERATORS = (">=", "<=", "==", "!=", ">", "<")
+_ATTRIBUTE = re.compile(r"""(?<!\S)([a-zA-Z]+)=(?!=)("[^"]*"|\S*)""")
+_DEPENDENCY = re.compile(r"([^\s<>=!~^]+) ?([<>=!~^]+) ?v?(\S+)")
+_VERSION = re.compile(r"\d{1,20}(\.\d{1,20})*([-.+]?[A-Za-z][\w.+-]*|-\d[\w.+-]*)?", re.ASCII)
+_ISSUE = re.compile(r"[\w-]+/[\w.-]+#\d{1,12}", re.ASCII)
+_ID = re.compile(r"[A-Za-z0-9][\w-]{0,63}", re.ASCII)
+
+
+class Statement(NamedTuple):
+    """All that one lease comment says."""
+
+    lease: Lease
+    id: str = ""
+    reason: str = ""
+
+    def comment(self) -> str:
+        keyword = next(word for word, kind in KEYWORDS.items() if kind == self.lease.kind)
+        # Nothing in a reason may end its quotes, the comment, or a table's cell.
+        reason = re.sub("-{2,}", "-", " ".join(self.reason.split())).translate(str.maketrans('"`|', "''/"))
+        parts = (keyword, self.lease.terms(), self.id and f"id={self.id}", reason and f'reason="{reason}"')
+        return f"<!-- hygiene: {' '.join(filter(None, parts))} -->"
+
+
+def parse_statement(text: str, line: int) -> Statement:
+    """Read what follows `hygiene:` in a comment. Raises Unreadable."""
+    keyword, _, rest = " ".join(text.split()).partition(" ")
+    kind = KEYWORDS.get(keyword.lower().rstrip(":"))
+    if kind is None:
+        raise Unreadable(f"{keyword!r} starts no lease; {suggestion(keyword, [*KEYWORDS, 'ignore'])}", line)
+    attributes = {name.lower(): value.strip('"') for name, value in _ATTRIBUTE.findall(rest)}
+    terms = _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in ("id", "reason") else match[0], rest).strip()
+    if "id" in attributes and not _ID.fullmatch(attributes["id"]):
+        raise Unreadable(f"an id is letters, digits, - and _, not {attributes['id']!r}", line)
+    if kind == "permanent" and terms:
+        raise Unreadable(f'permanent takes no date or condition; to say why, write reason="{terms}"', line)
+    lease = Lease(kind, line) if kind == "permanent" else parse_terms(terms, kind, line)
+    return Statement(lease, attributes.get("id", ""), attributes.get("reason", ""))
+
+
+def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
+    """Read dates and conditions joined by `or`. Raises Unreadable."""
+    days, conditions = [], []
+    for term in re.split(r"(?:^| )or(?: |$)", " ".join(text.split()), flags=re.IGNORECASE):
+        word, _, subject = term.partition(" ")
+        if not term:
+            raise Unreadable("a date or a condition is missing", line)
+        if word.lower() in CONDITIONS:
+            conditions.append(_condition(word.lower(), subject, kind, line))
+            continue
+        from hygiene.documents.dates import parse_date
+
+        try:
+            days.append(parse_date(term))
+        except Unreadable as error:
+            advice = suggestion(word, CONDITIONS)
+            misspelt = word.isalpha() and (advice.endswith("?") or not re.search(r"\d{4}", term))
+            cause = f"{term!r} is neither a date nor a condition; {advice}" if misspelt else error.cause
+            raise Unreadable(cause, line) from None
+    return Lease(kind, line, min(days, default=None), tuple(conditions))
+
+
+def _condition(word: str, subject: str, kind: LeaseKind, line: int) -> Condition:
+    if re.search(r" (and|&&|\|\|) ", subject, re.IGNORECASE):
+        raise Unreadable("conditions are joined by `or` alone", line)
+    if word == "dependency":
+        return _dependency(subject.replace("`", ""), line)
+    if word == "closed":
+        if not _ISSUE.fullmatch(subject):
+            raise Unreadable(f"closed takes OWNER/REPO#N, not {subject!r}", line)
+        if kind != "review":
+            raise Unreadable(
+                "closed cannot be tested offline, so it can only end a review: write `review closed ...`", line
+            )
+        return Condition("closed", subject)
+    glob = subject.strip("`'\"").replace("\\", "/").removeprefix("./")
+    if not glob or ".." in glob.split("/"):
+        raise Unreadable(f"{word} takes a path or a glob inside the repository, not {subject!r}", line)
+    # A stray word after the glob would make `missing` true at once, and end the lease on a typo.
+    if " " in glob and subject[0] not in "`'\"":
+        raise Unreadable(f"{word} takes one glob; put {subject!r} in quotes if the spaces belong to it", line)
+    return Condition("exists" if word == "exists" else "missing", glob)
+
+
+def _dependency(text: str, line: int) -> Condition:
+    match = _DEPENDENCY.fullmatch(text)
+    if not match:
+        raise Unreadable(f"dependency takes NAME OP VERSION, as in `dependency react >= 19`, not {text!r}", line)
+    name, operator, version = match.groups()
+    operator = "==" if operator == "=" else operator
+    if operator not in OPERATORS:
+        advice = f"did you mean {operator[::-1]}?" if operator[::-1] in OPERATORS else suggestion(operator, OPERATORS)
+        raise Unreadable(f"{operator!r} is no comparison; {advice}", line)
+    if not _VERSION.fullmatch(version) or version.lower().endswith(".x"):
+        raise Unreadable(f"{version!r} is no version; write one such as 6 or 5.10.2", line)
+    return Condition("dependency", name, operator, version)

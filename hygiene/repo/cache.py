@@ -1,0 +1,59 @@
+"""Plain data kept between runs, outside the working tree. Whatever goes wrong with it is only a miss."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from hashlib import blake2b
+
+_UNUSED_SECONDS = 30 * 24 * 3600
+
+
+def cache_folder() -> str:
+    if chosen := os.environ.get("HYGIENE_CACHE_DIR"):
+        return chosen
+    usual = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA", "~")}.get(sys.platform, "~/.cache")
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(usual), "rule-hygiene")
+
+
+def digest(*parts: str | bytes) -> str:
+    summed = blake2b(digest_size=16)
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
+        summed.update(b"%d:" % len(data) + data)
+    return summed.hexdigest()
+
+
+class Cache:
+    """One small file for each slot, so that parallel runs never share a write and an edit replaces its entry."""
+
+    def __init__(self, root: str) -> None:
+        self.folder = os.path.join(cache_folder(), "parsed", digest(root))
+
+    def get(self, slot: str, key: str) -> bytes | None:
+        try:
+            with open(os.path.join(self.folder, digest(slot)), "rb") as file:
+                seal, _, payload = file.read().partition(b"\n")
+        except OSError:
+            return None
+        # The seal covers both: another key or a damaged payload are alike a miss.
+        return payload if seal == digest(key, payload).encode() else None
+
+    def put(self, slot: str, key: str, payload: bytes) -> None:
+        with suppress(OSError):
+            if not os.path.isdir(self.folder):
+                self._create()
+            # No rename is needed: a torn or interleaved write breaks the seal.
+            with open(os.path.join(self.folder, digest(slot)), "wb") as file:
+                file.write(digest(key, payload).encode() + b"\n" + payload)
+
+    def _create(self) -> None:
+        """A repository's first run also clears out those that have gained no file for a month."""
+        parent = os.path.dirname(self.folder)
+        os.makedirs(cache_folder(), 0o700, exist_ok=True)
+        os.makedirs(self.folder, 0o700, exist_ok=True)
+        for entry in list(os.scandir(parent)):
+            if entry.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                from shutil import rmtree
+
+                rmtree(entry.path, ignore_errors=True)

@@ -1,0 +1,94 @@
+"""Changes to a checkout, gathered in memory. A draft is a tree too, so it can be read back before it is written."""
+
+import os
+from functools import cached_property
+
+from hygiene.errors import HygieneError, Unreadable
+from hygiene.repo.text import MAX_BYTES, encode_like
+from hygiene.repo.tree import Tree, too_large
+from hygiene.repo.write import write_atomically
+
+_ANY_SIZE = 1024 * MAX_BYTES
+
+
+class Draft(Tree):
+    def __init__(self, base: Tree) -> None:
+        self.base = base
+        self.root = base.root
+        self.revision = base.revision
+        self.changes: dict[str, bytes | None] = {}  # by real path, in the order of writing; None removes the file
+        self._originals: dict[str, bytes | None] = {}
+
+    def write(self, path: str, text: str) -> None:
+        """Text with \\n line ends. A file that exists keeps its encoding and its own line ends."""
+        real = self._writable(path)
+        original = self._originals[real]
+        try:
+            self._set(real, text.encode() if original is None else encode_like(original, text))
+        except Unreadable as error:
+            raise error.within(real) from None
+        except UnicodeEncodeError:
+            raise HygieneError(f"cannot write {real}: the new text is not valid Unicode") from None
+
+    def remove(self, path: str) -> None:
+        self._set(self._writable(path), None)
+
+    def apply(self) -> None:
+        """Each file atomically: new ones first and removals last, so text that moves is never in neither place."""
+        for path in self.changes:
+            if self._stored(path) != self._originals[path]:
+                raise HygieneError(f"{path} changed while it was being edited; nothing was written, so try again")
+        for path in sorted(
+            self.changes, key=lambda path: (self.changes[path] is None, self._originals[path] is not None)
+        ):
+            target, data = os.path.join(self.root, path), self.changes[path]
+            if data is None:
+                os.unlink(target)
+            else:
+                write_atomically(target, data, exclusive=self._originals[path] is None)
+
+    @cached_property
+    def files(self) -> list[str]:
+        kept = [path for path in self.base.files if self.changes.get(path, b"") is not None]
+        return kept + [
+            path for path, data in self.changes.items() if data is not None and path not in self.base.file_set
+        ]
+
+    def resolve(self, path: str) -> str | None:
+        return self.base.resolve(path)
+
+    def exists(self, path: str) -> bool:
+        real = self.resolve(path) or ""
+        return self.changes[real] is not None if real in self.changes else self.base.exists(path)
+
+    def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
+        real = self.resolve(path) or ""
+        if real not in self.changes:
+            return self.base.read_bytes(path, limit)
+        data = self.changes[real]
+        if data is None:
+            raise Unreadable("cannot be opened: No such file or directory")
+        if len(data) > limit:
+            raise too_large(limit)
+        return data
+
+    def _writable(self, path: str) -> str:
+        real = self.resolve(path)
+        if not real or ".git" in real.lower().split("/"):
+            raise HygieneError(f"cannot write {path}: it leads out of the repository's own files")
+        if real not in self._originals:
+            self._originals[real] = self._stored(real)
+        return real
+
+    def _stored(self, path: str) -> bytes | None:
+        try:
+            return self.base.read_bytes(path, _ANY_SIZE) if self.base.exists(path) else None
+        except Unreadable as error:
+            raise error.within(path) from None
+
+    def _set(self, path: str, data: bytes | None) -> None:
+        self.changes[path] = data
+        if data == self._originals[path]:
+            del self.changes[path]
+        for derived in ("files", "file_set"):
+            vars(self).pop(derived, None)

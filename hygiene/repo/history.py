@@ -1,0 +1,70 @@
+"""When files changed and where they went. A shallow clone dates everything at its tip, so it gives no dates."""
+
+import posixpath
+from collections.abc import Collection
+from datetime import UTC, date, datetime
+from functools import cached_property
+
+from hygiene.repo import git
+from hygiene.repo.tree import Tree
+
+_MAX_PATHSPECS = 200
+
+
+class History:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    @cached_property
+    def _shallow_answer(self) -> str | None:
+        return git.ask(self.tree.root, "rev-parse", "--is-shallow-repository") if self.tree.in_git else None
+
+    @property
+    def shallow(self) -> bool:
+        return self._shallow_answer == "true"
+
+    @property
+    def complete(self) -> bool:
+        return self._shallow_answer == "false"
+
+    def last_changed(self, paths: Collection[str]) -> dict[str, date]:
+        """The day of each file's last commit, from one walk of their folders' log. Unknown ones are left out."""
+        if not paths or not self.complete:
+            return {}
+        folders = {posixpath.dirname(path) or path for path in paths if not path.startswith("../")}
+        limits = [f":(literal){folder}" for folder in sorted(folders)] if len(folders) <= _MAX_PATHSPECS else []
+        options = ("--no-renames", "--name-only", "-z", "--format=%x01%at")
+        log = git.ask(self.tree.root, "log", *options, self.tree.revision, "--", *limits) or ""
+        wanted, days = set(paths), {}
+        for commit in log.split("\x01")[1:]:
+            moment, *names = commit.split("\0")
+            for name in names:
+                if (path := name.removeprefix("\n")) in wanted and moment.isdecimal():
+                    wanted.remove(path)
+                    days[path] = _day(moment)
+        return days
+
+    def line_days(self, path: str) -> dict[int, date]:
+        """The day on which each committed line was written, through moves and changes of white space."""
+        blame = git.ask(self.tree.root, "blame", "-w", "-M", "--no-textconv", "--incremental", "--", path)
+        written: dict[str, date] = {}
+        runs = []
+        for row in blame.split("\n") if blame and self.complete else ():
+            key, _, value = row.partition(" ")
+            if len(key) >= 40:
+                runs.append((key, *map(int, value.split()[1:])))
+            elif key == "author-time" and runs[-1][0].strip("0"):
+                written[runs[-1][0]] = _day(value)
+        return {
+            line: written[commit]
+            for commit, first, count in runs
+            if commit in written
+            for line in range(first, first + count)
+        }
+
+
+def _day(seconds: str) -> date:
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC).date()
+    except (OverflowError, ValueError, OSError):
+        return date.max

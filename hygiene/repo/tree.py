@@ -1,0 +1,142 @@
+"""The files of a repository as they are on disk."""
+
+import os
+import stat
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+from hygiene.errors import HygieneError, Unreadable
+from hygiene.repo import git
+from hygiene.repo.text import MAX_BYTES, decode
+
+# Not worth a walk when there is no git to say what is ignored.
+_NEVER_WALKED = {".git", ".hg", ".svn", "node_modules", ".venv", "site-packages", "__pycache__", ".tox"}
+
+
+class Tree(ABC):
+    """One state of a repository. Paths are relative to the root, with `/`."""
+
+    root: str
+    revision = "HEAD"  # whose history is this tree's
+
+    @property
+    @abstractmethod
+    def files(self) -> list[str]:
+        """Tracked files, and untracked ones that git does not ignore. One deleted but still in the index is listed."""
+
+    @abstractmethod
+    def resolve(self, path: str) -> str | None:
+        """The path with every link followed; None if that leads out of the root or in a circle."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool:
+        """Whether a file or a folder is there, inside the root."""
+
+    @abstractmethod
+    def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
+        """Raises Unreadable."""
+
+    def read(self, path: str, limit: int = MAX_BYTES) -> str:
+        """The text, with \\n for every line end. Raises Unreadable."""
+        return decode(self.read_bytes(path, limit))
+
+    @cached_property
+    def file_set(self) -> frozenset[str]:
+        return frozenset(self.files)
+
+    @cached_property
+    def in_git(self) -> bool:
+        return os.path.lexists(os.path.join(self.root, ".git"))
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(f"larger than the limit of {limit / MAX_BYTES:g} MiB")
+
+
+class WorkingTree(Tree):
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.root = os.path.realpath(root)
+        self.named_outside: set[str] = set()  # files beyond the root that the user named outright
+        self._resolved: dict[str, str | None] = {"": ""}
+
+    @classmethod
+    def around(cls, path: str | os.PathLike[str]) -> "WorkingTree":
+        """The repository that holds a path, else the path's own folder."""
+        if not os.path.lexists(path):
+            raise HygieneError(f"no such file or folder: {os.fspath(path)}")
+        start = folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
+        while not os.path.lexists(os.path.join(folder, ".git")):
+            folder, name = os.path.split(folder)
+            if not name:
+                return cls(start)
+        return cls(folder)
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, *path.split("/"))
+
+    def relative(self, typed: str | os.PathLike[str]) -> str:
+        """A path as the user typed it, counted from the root instead. A link at its end is not followed."""
+        folder, name = os.path.split(os.path.abspath(typed))
+        full = os.path.realpath(typed) if os.path.isdir(typed) else os.path.join(os.path.realpath(folder), name)
+        try:
+            return os.path.relpath(full, self.root).replace(os.sep, "/")
+        except ValueError:
+            raise HygieneError(f"{os.fspath(typed)} is on another drive than {self.root}") from None
+
+    @cached_property
+    def files(self) -> list[str]:
+        listing = git.ask(self.root, "ls-files", "-z", "-co", "--exclude-standard") if self.in_git else None
+        return sorted(self._walk("")) if listing is None else listing.split("\0")[:-1]
+
+    def _walk(self, start: str) -> list[str]:
+        found, pending = [], [start]
+        while pending:
+            folder = pending.pop()
+            try:
+                entries = list(os.scandir(self.absolute(folder)))
+            except OSError:
+                continue
+            if folder and any(entry.name == ".git" for entry in entries):
+                continue  # a worktree, a submodule or somebody else's repository
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    found.append(folder + entry.name)
+                elif entry.name not in _NEVER_WALKED:
+                    pending.append(f"{folder}{entry.name}/")
+        return found
+
+    def resolve(self, path: str) -> str | None:
+        if path in self.named_outside:
+            return path
+        if path not in self._resolved:
+            self._resolved[path] = self._follow(path)
+        return self._resolved[path]
+
+    def _follow(self, path: str) -> str | None:
+        if "\0" in path:
+            return None
+        real = os.path.realpath(self.absolute(path))
+        inside = os.path.join(self.root, "")
+        if os.path.islink(real) or not (real + os.sep).startswith(inside):
+            return None
+        return real[len(inside) :].replace(os.sep, "/")
+
+    def exists(self, path: str) -> bool:
+        real = self.resolve(path)
+        return real is not None and os.path.exists(self.absolute(real))
+
+    def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
+        real = self.resolve(path)
+        if real is None:
+            raise Unreadable("a link that leads out of the repository, or to itself")
+        try:
+            status = os.stat(self.absolute(real))
+            # Opening a FIFO would block.
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable("not a regular file")
+            if status.st_size > limit:
+                raise too_large(limit)
+            with open(self.absolute(real), "rb") as file:
+                return file.read()
+        except OSError as error:
+            raise Unreadable(f"cannot be opened: {error.strerror}") from None

@@ -1,0 +1,163 @@
+"""Finds and reads a repository's files."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from typing import TypeVar
+
+from hygiene import clock
+from hygiene.config import FILE_NAME, Config, parse_config
+from hygiene.documents.span import Problem
+from hygiene.errors import HygieneError, Unreadable
+from hygiene.records.locate import candidates
+from hygiene.records.model import DayOrder, Record
+from hygiene.repo import discovery
+from hygiene.repo.text import decode
+from hygiene.repo.tree import Tree, WorkingTree
+from hygiene.rules.model import Ignore, InstructionFile
+from hygiene.survey.copies import drop_copies
+from hygiene.survey.memo import Memo
+from hygiene.survey.model import ClosedResolver, Survey
+
+T = TypeVar("T")
+MAX_IMPORT_HOPS = 4
+
+
+def survey(
+    start: str | os.PathLike[str] = ".",
+    today: date | None = None,
+    *,
+    cache: bool = True,
+    closed: ClosedResolver | None = None,
+) -> Survey:
+    """The repository around a path, as it is on disk now. `closed` answers conditions about GitHub's issues."""
+    tree = WorkingTree.around(start)
+    memo = Memo(tree.root, enabled=cache)
+    return fill(Survey(tree, load_config(tree, memo), today or clock.today(), closed), memo)
+
+
+def load_config(tree: Tree, memo: Memo) -> Config:
+    if not tree.exists(FILE_NAME):
+        if tree.exists(".hygiene.yml"):
+            raise HygieneError(f".hygiene.yml is not read; rename it to {FILE_NAME}")
+        return Config()
+    try:
+        data = tree.read_bytes(FILE_NAME)
+        return memo.recall("config", (data,), lambda: parse_config(decode(data)))
+    except Unreadable as error:
+        raise error.within(FILE_NAME) from None
+
+
+def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] | None = None) -> Survey:
+    """Read what discovery finds, `among` some paths if given, and the `named` files wherever they lie."""
+    tree, config = empty.tree, empty.config
+    paths = tree.files if among is None else among
+    loader = _Loader(empty, memo)
+    instructions = loader.admit(discovery.instruction_paths(tree, paths, config))
+    by_name = set(filter(discovery.is_instruction_file, instructions))
+    loader.read_records(path for path in loader.admit(candidates(paths, config.record_folders)) if path not in by_name)
+    for path in named:
+        if not (real := loader.follow(path)):
+            continue
+        empty.skipped.pop(real, None)
+        if real not in loader.records and real not in instructions and not discovery.is_instruction_file(path):
+            loader.read_records([real], named=True)
+        instructions.append(real)
+    loader.read_instructions(instructions)
+    empty.records = [loader.records[path] for path in sorted(loader.records)]
+    empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)])
+    empty.problems |= {read.path: read.problems for read in (*empty.records, *empty.files) if read.problems}
+    empty.ignores |= {file.path: file.ignores for file in empty.files if file.ignores}
+    return empty
+
+
+class _Loader:
+    def __init__(self, survey: Survey, memo: Memo) -> None:
+        self.survey = survey
+        self.tree = survey.tree
+        self.memo = memo
+        self.files: dict[str, InstructionFile] = {}
+        self.records: dict[str, Record] = {}
+
+    def admit(self, paths: Iterable[str]) -> list[str]:
+        """The real files behind the paths, each once, without those to skip."""
+        admitted = {}
+        for path in paths:
+            real = None if discovery.is_skipped(path, self.survey.config) else self.follow(path)
+            if real and (real == path or not discovery.is_skipped(real, self.survey.config)):
+                admitted[real] = None
+            elif self.tree.exists(path):
+                self.survey.skipped[path] = "dependency, worktree, fixture or excluded"
+        return list(admitted)
+
+    def follow(self, path: str) -> str | None:
+        real = self.tree.resolve(path)
+        if real is None:
+            self.survey.skipped[path] = "link out of the repository, or to itself"
+        elif self.tree.exists(real):
+            return real
+        elif real != path:
+            self.survey.problems[path] = (Problem(1, f"a link to {real}, which does not exist"),)
+        return None
+
+    def read(self, path: str, slot: str, settings: str, reader: Callable[[str], T]) -> T | None:
+        try:
+            data = self.tree.read_bytes(path)
+            return self.memo.recall(f"{slot} {path}", (data, settings), lambda: reader(decode(data)))
+        except Unreadable as error:
+            self.survey.problems[path] = (Problem(error.line, error.cause),)
+            return None
+
+    def read_records(self, paths: Iterable[str], *, named: bool = False) -> None:
+        read = [record for path in paths if (record := self.read_record(path, None, named))]
+        habits: dict[str, set[DayOrder]] = {}
+        for record in self.records.values():
+            habits.setdefault(posixpath.dirname(record.path), set()).update(record.day_orders)
+        for record in read:
+            habit = habits[posixpath.dirname(record.path)]
+            if record.needs_day_order and len(habit) == 1:
+                self.read_record(record.path, next(iter(habit)), named)
+
+    def read_record(self, path: str, order: DayOrder | None, named: bool) -> Record | None:
+        lifetimes = self.survey.config.lifetimes
+
+        def reader(text: str) -> tuple[Record | None, tuple[Ignore, ...]]:
+            from hygiene.records.reader import read_record
+            from hygiene.rules.directives import whole_file_ignores
+
+            record = read_record(path, text, lifetimes, order, named)
+            return record, whole_file_ignores(text) if record and "hygiene" in text else ()
+
+        record, ignores = self.read(path, f"record {order} {named}", repr(lifetimes), reader) or (None, ())
+        if record:
+            self.records[path] = record
+            self.survey.ignores[path] = ignores
+        elif not named and path not in self.survey.problems:
+            self.survey.skipped[path] = "template, index or guide"
+        return record
+
+    def read_instructions(self, paths: list[str]) -> None:
+        for _ in range(1 + MAX_IMPORT_HOPS):
+            fresh = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
+            files = [file for path in fresh if (file := self.read_instruction_file(path))]
+            paths = self.admit(path for file in files for target in file.imports if (path := self.locate(target, file)))
+
+    def read_instruction_file(self, path: str) -> InstructionFile | None:
+        def reader(text: str) -> InstructionFile:
+            from hygiene.rules.reader import read_instructions
+
+            return read_instructions(path, text)
+
+        if file := self.read(path, "instructions", "", reader):
+            self.files[path] = file
+            self.survey.skipped.pop(path, None)
+        return file
+
+    def locate(self, target: str, importer: InstructionFile) -> str | None:
+        """Claude Code and Gemini count from the importing file, Cursor from the root."""
+        for folder in (posixpath.dirname(importer.path), ""):
+            path = posixpath.normpath(posixpath.join(folder, target))
+            if discovery.is_prose(path) and path in self.tree.file_set:
+                return path
+        return None

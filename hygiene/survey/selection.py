@@ -1,0 +1,35 @@
+"""The part of a repository that the paths on a command line ask for."""
+
+import os
+from collections.abc import Sequence
+
+from hygiene.errors import HygieneError
+from hygiene.repo.tree import WorkingTree
+
+
+class Selection:
+    def __init__(self, tree: WorkingTree, typed: Sequence[str | os.PathLike[str]], discovered_only: bool) -> None:
+        self.folders: list[str] = []
+        self.files: set[str] = set()
+        self.named: list[str] = []  # checked whether or not discovery would find them
+        for argument in typed:
+            if not os.path.lexists(argument):
+                raise HygieneError(f"no such file or folder: {os.fspath(argument)}")
+            path = tree.relative(argument)
+            outside = path.partition("/")[0] == ".."
+            if os.path.isdir(argument):
+                if outside and not os.path.islink(argument):
+                    raise HygieneError(f"{os.fspath(argument)} is outside {tree.root}; check it in a run of its own")
+                self.folders.append("" if path == "." else path + "/")
+                continue
+            if outside:
+                tree.named_outside.add(path)
+            self.files |= {path, tree.resolve(path) or path}
+            if not discovered_only:
+                self.named.append(path)
+        # One file in a home folder is no reason to walk all that lies below it.
+        alone = self.named and not self.folders and not tree.in_git
+        self.among = os.listdir(tree.root) if alone else None
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.files or str(path).startswith(tuple(self.folders))
