@@ -46,7 +46,7 @@ def explanation(check: str) -> str:
 
 def all_findings(survey: Survey, *, strict: bool = False) -> list[Finding]:
     """In the order of the files, with their levels, `off` included; without those that a comment silences."""
-    findings = []
+    findings: list[Finding] = []
     for module in CHECKS.values():
         found: Iterator[Finding] = module.check(survey)
         findings += (_levelled(finding, survey, strict) for finding in found if not _ignored(finding, survey))

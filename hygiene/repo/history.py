@@ -48,11 +48,12 @@ class History:
         """The day on which each committed line was written, through moves and changes of white space."""
         blame = git.ask(self.tree.root, "blame", "-w", "-M", "--no-textconv", "--incremental", "--", path)
         written: dict[str, date] = {}
-        runs = []
+        runs: list[tuple[str, int, int]] = []
         for row in blame.split("\n") if blame and self.complete else ():
             key, _, value = row.partition(" ")
             if len(key) >= 40:
-                runs.append((key, *map(int, value.split()[1:])))
+                _, first_line, length = value.split()
+                runs.append((key, int(first_line), int(length)))
             elif key == "author-time" and runs[-1][0].strip("0"):
                 written[runs[-1][0]] = _day(value)
         return {

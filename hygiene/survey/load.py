@@ -37,6 +37,11 @@ def survey(
     return fill(Survey(tree, load_config(tree, memo), today or clock.today(), closed), memo)
 
 
+def resurvey(before: Survey, tree: Tree) -> Survey:
+    """Another state of the same repository, such as a draft, under the same config and on the same day."""
+    return fill(Survey(tree, before.config, before.today, before.closed), Memo(tree.root, keeps=False))
+
+
 def load_config(tree: Tree, memo: Memo) -> Config:
     if not tree.exists(FILE_NAME):
         if tree.exists(".hygiene.yml"):
@@ -67,7 +72,8 @@ def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] 
     loader.read_instructions(instructions)
     empty.records = [loader.records[path] for path in sorted(loader.records)]
     empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)])
-    empty.problems |= {read.path: read.problems for read in (*empty.records, *empty.files) if read.problems}
+    empty.problems |= {record.path: record.problems for record in empty.records if record.problems}
+    empty.problems |= {file.path: file.problems for file in empty.files if file.problems}
     empty.ignores |= {file.path: file.ignores for file in empty.files if file.ignores}
     return empty
 
@@ -82,7 +88,7 @@ class _Loader:
 
     def admit(self, paths: Iterable[str]) -> list[str]:
         """The real files behind the paths, each once, without those to skip."""
-        admitted = {}
+        admitted: dict[str, None] = {}
         for path in paths:
             real = None if discovery.is_skipped(path, self.survey.config) else self.follow(path)
             if real and (real == path or not discovery.is_skipped(real, self.survey.config)):

@@ -18,8 +18,9 @@ from hygiene.rules import model as rule_model
 T = TypeVar("T")
 _READERS = ("config.py", "plainyaml.py", "repo", "documents", "leases", "rules", "records", "survey")
 # The only things that stored data can become.
-_BUILDERS: dict[str, Callable[[Any], Any]] = {"tuple": tuple, "dict": dict, "date": date.fromordinal} | {
-    name: lambda fields, kind=kind: kind(*fields)  # type: ignore[misc]
+_PLAIN: dict[str, Callable[[Any], object]] = {"tuple": tuple, "dict": dict, "date": date.fromordinal}
+_MODELS: dict[str, Callable[..., object]] = {
+    name: kind
     for module in (config, span, lease_model, record_model, rule_model)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and issubclass(kind, tuple)
@@ -54,7 +55,12 @@ def _flatten(value: Any) -> Any:
     return {"date": value.toordinal()} if isinstance(value, date) else value
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=lambda pairs: _BUILDERS[pairs[0][0]](pairs[0][1]))
+def _rebuild(pairs: list[tuple[str, Any]]) -> object:
+    name, parts = pairs[0]
+    return _MODELS[name](*parts) if name in _MODELS else _PLAIN[name](parts)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_rebuild)
 
 
 @cache
