@@ -7,7 +7,7 @@ from hygiene.transcripts.model import Json
 
 def read_record(record: Json, draft: Draft) -> bool:
     choices = tables(record.get("choices"))
-    if not read_message(table(choices[0].get("message")) if choices else record, draft):
+    if record.keys() != {"usage"} and not read_message(table(choices[0].get("message")) if choices else record, draft):
         return False
     draft.spend(record.get("usage"))
     return True

@@ -48,6 +48,8 @@ class Draft:
         """Figures under one key replace each other; a total replaces all."""
         figures = table(usage)
         spent = Usage(_sum(figures, _INPUT_KEYS), _sum(figures, _OUTPUT_KEYS))
+        if not any(spent):
+            spent = Usage(_sum(figures, ("total_tokens",)), 0)
         if any(spent):
             if total:
                 self._usage.clear()

@@ -23,17 +23,25 @@ _READERS = {
 class NotALog(HygieneError):
     """Nothing in it is a record of any agent that we know."""
 
+    def __init__(self, name: str, found: Transcript) -> None:
+        contents = found.warning.replace("passed over", "it has") or "it is empty"
+        super().__init__(f"{name}: not a log of Claude Code, Codex or pi, nor a list of chat messages ({contents})")
+        self.flaws = found.flaws
+
 
 def read_log(path: str | os.PathLike[str]) -> Transcript:
+    return parse_log(log_bytes(path), os.fspath(path))
+
+
+def log_bytes(path: str | os.PathLike[str]) -> bytes:
     name = os.fspath(path)
     try:
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > MAX_BYTES:
                 raise HygieneError(f"{name}: larger than 1 GiB, the limit for a log")
-            data = file.read()
+            return file.read()
     except OSError as error:
         raise HygieneError(f"cannot read {name}: {error.strerror}") from None
-    return parse_log(data, name)
 
 
 def parse_log(data: str | bytes, name: str = "the output") -> Transcript:
@@ -72,6 +80,5 @@ def _read(records: Iterable[scan.Located], draft: Draft, name: str) -> Transcrip
         else:
             draft.flaws["unknown record"] += 1
     if not votes:
-        found = draft.finish("").warning.replace("passed over", "it has") or "it is empty"
-        raise NotALog(f"{name}: not a log of Claude Code, Codex or pi, nor a list of chat messages ({found})")
+        raise NotALog(name, draft.finish(""))
     return draft.finish(votes.most_common(1)[0][0])

@@ -60,6 +60,8 @@ def _scan(text: str, found: list[Located]) -> int:
             value, end = _DECODER.raw_decode(text, position)
             if isinstance(value, dict) and "type" not in value and _holds_messages(value):
                 _scan_wrapper(text, position, found)
+                if "usage" in value:
+                    found.append((end - 1, {"usage": value["usage"]}))
             else:
                 found.append((position, value))
         count, position = count + 1, _skip(text, end)

@@ -1,0 +1,104 @@
+"""Recall for the hooks of Claude Code and Codex: all that fits after a compaction, then what each prompt bears on."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from hygiene.recall.api import surroundings
+from hygiene.recall.archive import Archive
+from hygiene.recall.basket import Basket
+from hygiene.recall.index import cache_of, load_archive
+from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry
+from hygiene.recall.ranking import Ranking
+from hygiene.recall.report import as_text, heading
+from hygiene.recall.selection import GraphChoice
+from hygiene.repo.cache import digest
+from hygiene.terminal import counted, inert, one_line
+from hygiene.transcripts.draft import string
+from hygiene.transcripts.read import NotALog
+
+# Worded as facts: an order in a hook's output can trip an agent's defences against injection.
+OPENING = "These excerpts are from this conversation before it was compacted. Files may have changed since.\n"
+CUT_NOTE_LENGTH = 300
+_KEY = "hook 1"
+# The harness supplies these anew, and what this hook said earlier is logged as one of them.
+_SUPPLIED = ("system", "context", "summary")
+
+
+@dataclass
+class Memory:
+    """What was said since the last compaction."""
+
+    compactions: int = 0
+    forgotten: int = 0  # the number of blocks that lie before it
+    said: list[str] = field(default_factory=list)  # digests of blocks, and of the lines of shortened ones
+
+
+def recalled_context(event: Mapping[str, Any], room: int) -> str:
+    """At most `room` characters for the agent; empty if it lacks nothing."""
+    log, name = string(event.get("transcript_path")), event.get("hook_event_name")
+    compacted = name == "SessionStart" and event.get("source") == "compact"
+    if not (compacted or name == "UserPromptSubmit") or not os.path.isfile(log := os.path.expanduser(log)):
+        return ""
+    try:
+        archive = load_archive(log)
+    except NotALog:  # a session's log starts out empty
+        return ""
+    store, slot = cache_of(log), f"hook {string(event.get('session_id'))}"
+    memory = Memory(**json.loads(store.get(slot, _KEY) or "{}"))
+    logged = sum(entry.lines[0] < archive.compactions[-1] for entry in archive.entries) if archive.compactions else 0
+    if afresh := compacted or len(archive.compactions) > memory.compactions:
+        # The log can lag behind the event, and then does not show this compaction yet.
+        lags = compacted and any(entry.kind not in _SUPPLIED for entry in archive.entries[logged:])
+        memory = Memory(len(archive.compactions) + lags, len(archive.entries) if lags else logged)
+    memory.forgotten = max(memory.forgotten, logged)
+    if not memory.forgotten:
+        return ""
+    context = _recall(archive, event, memory, room, afresh)
+    store.put(slot, _KEY, json.dumps(vars(memory)).encode())
+    return context
+
+
+def _recall(archive: Archive, event: Mapping[str, Any], memory: Memory, room: int, afresh: bool) -> str:
+    last_request = next((entry.text for entry in reversed(archive.entries) if entry.kind == "user"), "")
+    request = string(event.get("prompt")) or (last_request if afresh else "")
+    redactor, renames = surroundings(archive, string(event.get("cwd")) or ".")
+    prints = [digest(entry.text) for entry in archive.entries]
+    said = set(memory.said)
+    last_twin = {text: place for place, text in enumerate(prints)}
+    barred = {
+        place
+        for place, entry in enumerate(archive.entries)
+        if place >= memory.forgotten
+        or entry.kind in _SUPPLIED
+        or prints[place] in said
+        or last_twin[prints[place]] > place
+    }
+    entries = [_unsaid(e, said) if f"part {p}" in said else e for e, p in zip(archive.entries, prints, strict=True)]
+    tokens = (room - len(OPENING) - (CUT_NOTE_LENGTH if afresh else 0)) // CHARACTERS_PER_TOKEN
+    basket = Basket(entries, tokens, redactor, lambda block: heading(block) + "\n")
+    choice = GraphChoice(Ranking(archive, request, renames), basket, barred)
+    (choice.choose if afresh else choice.choose_concerned)()
+    for place, block in basket.chosen.items():
+        part = place in basket.shortened
+        memory.said += [f"part {prints[place]}", *map(digest, block.text.split("\n")[1:])] if part else [prints[place]]
+    if not basket.chosen:
+        return ""
+    return inert(OPENING + as_text(basket.blocks()).replace("\r\n", "\n") + (_cut_note(choice.cut()) if afresh else ""))
+
+
+def _unsaid(entry: Entry, said: set[str]) -> Entry:
+    """The rest of a block that was shortened, under its first line."""
+    first, *others = entry.text.split("\n")
+    rest = [line for line in others if digest(line) not in said]
+    return entry._replace(text="\n".join([first, "[...]", *rest]) if rest else "")
+
+
+def _cut_note(cuts: Sequence[Cut]) -> str:
+    if not cuts:
+        return ""
+    which = "; ".join(f"{cut.what} (line {cut.lines[0]})" for cut in reversed(cuts))
+    note = f"--- Cut for lack of room, and still in the session's log: {counted(len(cuts), 'protected block')}: {which}"
+    return "\n" + one_line(note, CUT_NOTE_LENGTH - 1)

@@ -1,0 +1,90 @@
+"""Recall for one request, from a log or from messages in memory."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from hygiene.errors import HygieneError, suggestion
+from hygiene.recall.archive import Archive
+from hygiene.recall.attention import measured_rows, with_attention
+from hygiene.recall.basket import Basket
+from hygiene.recall.expired import redactor_for
+from hygiene.recall.index import cache_of, load_archive
+from hygiene.recall.model import STRATEGIES, Cut, Recollection, Rename, Strategy
+from hygiene.recall.ranking import Ranking
+from hygiene.recall.redaction import Redactor
+from hygiene.recall.renames import renames_in_git
+from hygiene.recall.selection import GraphChoice, choose_all, choose_recent
+from hygiene.repo.cache import Cache
+from hygiene.repo.tree import WorkingTree
+from hygiene.survey.load import survey
+from hygiene.transcripts.model import Transcript
+from hygiene.transcripts.read import from_messages
+
+
+def recall_blocks(
+    log: str | os.PathLike[str] | Iterable[object],
+    request: str,
+    budget: int,
+    *,
+    strategy: Strategy = "graph",
+    root: str | os.PathLike[str] = ".",
+    today: date | None = None,
+    attention: str | None = None,
+) -> Recollection:
+    """The blocks of a conversation that a request needs, within `budget` tokens of four characters.
+
+    `log` is a log's path, or the whole history as a list of messages. What has expired in the repository around
+    `root` is left out. `attention` names a local model to weigh new blocks with. Raises HygieneError.
+    """
+    if strategy not in STRATEGIES:
+        raise HygieneError(f"no strategy {strategy}; {suggestion(strategy, STRATEGIES)}")
+    if budget < 0:
+        raise HygieneError(f"the budget is a number of tokens, and cannot be {budget}")
+    archive = open_archive(log, attention)
+    redactor, renames = surroundings(archive, root, today)
+    return select(archive, request, budget, strategy, redactor, renames)
+
+
+def open_archive(
+    log: str | os.PathLike[str] | Iterable[object], attention: str | None = None, *, cache: bool = True
+) -> Archive:
+    if isinstance(log, str | os.PathLike):
+        archive, store = load_archive(log, cache=cache), cache_of(log)
+    else:
+        archive = Archive()
+        archive.extend(from_messages(log))
+        store = Cache(f"messages {[entry.text for entry in archive.entries[:2]]}")
+    if attention:
+        rows = measured_rows(archive.entries, attention, store if cache else None)
+        archive.entries = with_attention(archive.entries, rows)
+    return archive
+
+
+def surroundings(
+    archive: Archive, root: str | os.PathLike[str], today: date | None = None, *, cache: bool = True
+) -> tuple[Redactor, list[Rename]]:
+    """What has expired or been renamed, around `root` and in the checkout that the log was written in."""
+    trees = [WorkingTree.around(root)]
+    folder = trees[0].root
+    if os.path.isabs(archive.cwd) and os.path.isdir(archive.cwd) and (own := WorkingTree.around(archive.cwd)).in_git:
+        folder = archive.cwd
+        trees += [own] if own.root != trees[0].root else []
+    redactor = redactor_for([survey(tree.root, today, cache=cache) for tree in trees])
+    return redactor, renames_in_git(folder)
+
+
+def select(
+    archive: Archive, request: str, budget: int, strategy: Strategy, redactor: Redactor, renames: Sequence[Rename] = ()
+) -> Recollection:
+    basket = Basket(archive.entries, sys.maxsize if strategy == "full" else budget, redactor)
+    cut: tuple[Cut, ...] = ()
+    if strategy == "graph":
+        choice = GraphChoice(Ranking(archive, request, renames), basket)
+        choice.choose()
+        cut = choice.cut()
+    else:
+        (choose_all if strategy == "full" else choose_recent)(basket)
+    warning = Transcript("", (), flaws=archive.flaws).warning
+    return Recollection(basket.blocks(), cut, tuple(sorted(redactor.found)), warning)

@@ -1,0 +1,72 @@
+"""The blocks chosen so far, and the room that is left."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from hygiene.recall.excerpt import excerpt
+from hygiene.recall.model import CHARACTERS_PER_TOKEN, Entry, Recalled, block_id, tokens_in
+from hygiene.recall.redaction import Redactor
+
+SMALLEST_EXCERPT = 30  # tokens
+
+
+class Basket:
+    """Every text passes the redactor on its way in. `heading` is what a caller prints with a block, at its own cost."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        room: int,
+        redactor: Redactor,
+        heading: Callable[[Recalled], str] = lambda _: "",
+    ) -> None:
+        self.entries = entries
+        self.room = room
+        self.chosen: dict[int, Recalled] = {}
+        self.shortened: set[int] = set()
+        self._redactor = redactor
+        self._heading = heading
+        self._texts: dict[int, str] = {}
+
+    def text(self, place: int) -> str:
+        """Empty if all of it has expired."""
+        if place not in self._texts:
+            self._texts[place] = self._redactor.clean(self.entries[place])
+        return self._texts[place]
+
+    def blocks(self) -> tuple[Recalled, ...]:
+        return tuple(self.chosen[place] for place in sorted(self.chosen))
+
+    def cost(self, place: int, why: str) -> int:
+        return self._cost(self._block(place, self.text(place), why))
+
+    def take(self, place: int, why: str, limit: int | None = None) -> bool:
+        """The whole block, if it fits within the room and the limit."""
+        return bool(self.text(place)) and self._put(place, self._block(place, self.text(place), why), limit)
+
+    def take_part(self, place: int, why: str, weights: Mapping[str, float], limit: int) -> bool:
+        why += "; shortened to fit"
+        tokens = min(limit, self.room) - self._cost(self._block(place, "", why))
+        if tokens < SMALLEST_EXCERPT or not self.text(place):
+            return False
+        text = excerpt(self.text(place), weights, tokens * CHARACTERS_PER_TOKEN)
+        if taken := self._put(place, self._block(place, text, why), limit):
+            self.shortened.add(place)
+        return taken
+
+    def _block(self, place: int, text: str, why: str) -> Recalled:
+        entry = self.entries[place]
+        if self.text(place) != entry.text:
+            why = f"{self._redactor.clean_text(why)}; expired text left out"
+        supports = tuple(map(block_id, entry.supports))
+        return Recalled(block_id(place), entry.kind, tuple(entry.lines), text, tokens_in(text), why, supports)
+
+    def _cost(self, block: Recalled) -> int:
+        return block.tokens + tokens_in(self._heading(block))
+
+    def _put(self, place: int, block: Recalled, limit: int | None) -> bool:
+        cost = self._cost(block)
+        if place in self.chosen or cost > self.room or (limit is not None and cost > limit):
+            return False
+        self.chosen[place] = block
+        self.room -= cost
+        return True

@@ -1,0 +1,70 @@
+"""What the archive holds, and what a request gets back."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from hygiene.transcripts.model import Kind
+
+Strategy = Literal["graph", "recent", "full"]
+STRATEGIES: tuple[Strategy, ...] = ("graph", "recent", "full")
+CHARACTERS_PER_TOKEN = 4
+
+
+def tokens_in(text: str) -> int:
+    return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def block_id(place: int) -> str:
+    """Stable as the log grows."""
+    return f"b{place + 1}"
+
+
+class Entry(NamedTuple):
+    """A block of the log. It depends on no later block, so the archive only ever grows."""
+
+    kind: Kind
+    lines: Sequence[int]
+    text: str
+    importance: float  # 1 is ordinary
+    reads: Sequence[str] = ()  # the files that it shows, by their names at the time
+    edits: Sequence[str] = ()  # and those that it changed
+    supports: Sequence[int] = ()  # the places of the earlier blocks that it rests on
+    instructs: bool = False  # it holds the user's own words
+
+
+class Rename(NamedTuple):
+    old: str
+    new: str
+    is_path: bool  # else an identifier
+    place: int  # it holds for the blocks up to this one; a later block with the old name means a new file
+
+
+class Recalled(NamedTuple):
+    id: str
+    kind: Kind
+    lines: tuple[int, ...]
+    text: str
+    tokens: int
+    why: str
+    supports: tuple[str, ...] = ()  # ids of the blocks that it rests on, chosen or not
+
+
+class Cut(NamedTuple):
+    """A protected block that did not fit whole."""
+
+    id: str
+    lines: tuple[int, ...]
+    tokens: int  # that were lost
+    what: str
+    shortened: bool  # else left out
+
+
+class Recollection(NamedTuple):
+    blocks: tuple[Recalled, ...]  # in the log's order
+    cut: tuple[Cut, ...] = ()
+    expired: tuple[str, ...] = ()  # where the expired text that was left out lives
+    warning: str = ""  # what was wrong with the log
+
+    @property
+    def tokens(self) -> int:
+        return sum(block.tokens for block in self.blocks)

@@ -1,0 +1,133 @@
+"""Choosing blocks within a budget. No model is called."""
+
+import heapq
+import re
+from collections.abc import Container, Iterable
+
+from hygiene.recall.basket import Basket
+from hygiene.recall.model import Cut, block_id, tokens_in
+from hygiene.recall.ranking import Ranking
+
+_LINE_NUMBER = re.compile(r"^ *\d+[→\t:-]", re.M)
+_SHORTEST_LINE = 12  # shorter ones, such as a closing brace, repeat without being repetition
+INSTRUCTION = "the user's own words"
+
+
+def choose_all(basket: Basket) -> None:
+    for place in range(len(basket.entries)):
+        basket.take(place, "the full history")
+
+
+def choose_recent(basket: Basket) -> None:
+    """The end of the log. A block that is larger than the whole budget is stepped over."""
+    budget = basket.room
+    for place in reversed(range(len(basket.entries))):
+        if not basket.take(place, "recent") and 0 < tokens_in(basket.text(place)) <= budget:
+            return
+
+
+class GraphChoice:
+    """Protected blocks, then those that the request names, then the rest by worth, each with its supports."""
+
+    def __init__(self, ranking: Ranking, basket: Basket, barred: Container[int] = ()) -> None:
+        self.ranking = ranking
+        self.basket = basket
+        self._open = [place for place in range(len(basket.entries)) if place not in barred]
+        self._barred = barred
+        self.protected = {place: INSTRUCTION for place in self._open if basket.entries[place].instructs}
+        for path, place in ranking.last_edits.items():
+            if place not in barred:
+                earlier = self.protected.get(place)
+                self.protected[place] = f"{earlier}, {path}" if earlier else f"last edit of {path}"
+        self._named = {place: why for place, why in ranking.named().items() if place not in barred}
+        self._queue: list[tuple[float, int, float, str]] = []  # minus worth now, minus place, worth if all new, why
+        self._lines: set[str] = set()
+
+    def choose(self) -> None:
+        self._take_protected()
+        self._take_named_within(self.basket.room)
+        self._take_by_worth(self._open)
+
+    def choose_concerned(self) -> None:
+        """Only what bears on the request, however much room is left."""
+        self._take_named_within(self.basket.room)
+        self._take_by_worth(place for place in self.ranking.concerned() if place not in self._barred)
+
+    def _take_protected(self) -> None:
+        basket, worth = self.basket, self.ranking.worth
+        order = sorted(self.protected, key=lambda place: (-worth[place], -place))
+        instructions = [place for place in order if self.protected[place] == INSTRUCTION]
+        if not self._all_fit(order):
+            # Something must go in any case, so what the request names is not starved: it may have a third.
+            for place in instructions if self._all_fit(instructions) else ():
+                self._take(place)
+            self._take_named_within(basket.room // 3)
+        for place in instructions:
+            self._take(place)
+        for place in instructions:
+            if place not in basket.chosen:
+                basket.take_part(place, self._why(place), self.ranking.weights, basket.room // 2)
+        for place in order:
+            self._take(place)
+
+    def _take_by_worth(self, places: Iterable[int]) -> None:
+        """Lazy greedy: a block loses worth as others show its lines, and is weighed again when it comes up."""
+        self._queue += [(-self.ranking.worth[place], -place, self.ranking.worth[place], "") for place in places]
+        heapq.heapify(self._queue)
+        while self._queue and self.basket.room > 0:
+            minus_worth, minus_place, whole_worth, why = heapq.heappop(self._queue)
+            place = -minus_place
+            if place in self.basket.chosen or self.ranking.tokens[place] > self.basket.room:
+                continue
+            worth = whole_worth * (1.0 if place in self.ranking.latest else self._novelty(place))
+            if worth < -minus_worth and self._queue and worth < -self._queue[0][0]:
+                heapq.heappush(self._queue, (-worth, minus_place, whole_worth, why))
+            else:
+                # Halved for a support's own supports, so that a chain fades out.
+                self._take(place, why or self.ranking.reason(place), worth / 2 if why else worth)
+
+    def cut(self) -> tuple[Cut, ...]:
+        basket, lost = self.basket, []
+        for place, what in sorted(self.protected.items()):
+            if (place in basket.shortened or place not in basket.chosen) and basket.text(place):
+                kept = basket.chosen[place].tokens if place in basket.chosen else 0
+                lines = tuple(basket.entries[place].lines)
+                lost.append(Cut(block_id(place), lines, tokens_in(basket.text(place)) - kept, what, bool(kept)))
+        return tuple(lost)
+
+    def _all_fit(self, places: list[int]) -> bool:
+        room = self.basket.room
+        return all((room := room - self.basket.cost(place, self._why(place))) >= 0 for place in places)
+
+    def _take_named_within(self, share: int) -> None:
+        basket, floor = self.basket, self.basket.room - share
+        top = max(self.ranking.worth, default=0.0)
+        for place in self._named:
+            if place in basket.chosen or basket.take(place, self._why(place), basket.room - floor):
+                self._follow(place, top)
+        for place in self._named:
+            if place not in basket.chosen:
+                basket.take_part(place, self._why(place), self.ranking.weights, (basket.room - floor) * 2 // 3)
+
+    def _why(self, place: int) -> str:
+        protected = f"protected: {self.protected[place]}" if place in self.protected else ""
+        return "; ".join(filter(None, (protected, self._named.get(place))))
+
+    def _take(self, place: int, why: str = "", worth: float | None = None) -> None:
+        if self.basket.take(place, self._why(place) or why):
+            self._follow(place, self.ranking.worth[place] if worth is None else worth)
+
+    def _follow(self, place: int, worth: float) -> None:
+        """Notes the lines of a chosen block, and queues its supports at its worth."""
+        self._lines |= self._lines_of(place)
+        for support in self.basket.entries[place].supports:
+            if support not in self._barred:
+                heapq.heappush(self._queue, (-worth, -support, worth, f"supports {block_id(place)}"))
+
+    def _novelty(self, place: int) -> float:
+        lines = self._lines_of(place)
+        return len(lines - self._lines) / len(lines) if lines else 1.0
+
+    def _lines_of(self, place: int) -> set[str]:
+        lines = map(str.strip, _LINE_NUMBER.sub("", self.basket.entries[place].text).split("\n"))
+        return {line for line in lines if len(line) >= _SHORTEST_LINE}
