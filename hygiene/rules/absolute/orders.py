@@ -1,0 +1,64 @@
+"""The absolute orders in a sentence, told from descriptions and advice that use the same words."""
+
+from typing import NamedTuple
+
+from hygiene.rules.absolute.sentences import Sentence
+
+# Each list of phrases under [orders], and whether its orders ban. At one position the first list wins.
+LISTS = {"bans": True, "demands": False, "further_bans": True, "further_demands": False}
+LISTS |= {"contrasts": False, "fragments": True}
+_NEED_AN_INSTRUCTION = ("further_bans", "further_demands", "contrasts")
+
+
+class Order(NamedTuple):
+    """Its absolute words; none, if a lead-in or a mark supplies the force."""
+
+    start: int
+    end: int
+    bans: bool
+    form: str = ""  # the list that its words are in
+
+
+def find_orders(sentence: Sentence) -> list[Order]:
+    if sentence.asks:
+        return []
+    found: dict[int, Order] = {}
+    for form, bans in LISTS.items():
+        for start, end in sentence.language[f"orders.{form}"].find(sentence.words):
+            if start not in found and _is_order(sentence, start, form):
+                found[start] = Order(start, end, bans, form)
+    orders: list[Order] = []
+    for order in sorted(found.values()):
+        if not orders or order.start >= orders[-1].end:
+            orders.append(order)
+    return orders
+
+
+def _is_order(sentence: Sentence, position: int, form: str) -> bool:
+    language, words = sentence.language, sentence.words
+    if language["orders.lookalikes"].covers(words, position):
+        return False
+    if language["orders.reports"].find(words, range(position)):
+        return False
+    return form not in _NEED_AN_INSTRUCTION or instructs(sentence, sentence.part(position))
+
+
+def instructs(sentence: Sentence, part: range) -> bool:
+    """Whether these words tell the reader to do something, and do not merely advise it."""
+    return bool(sentence.language["orders.instructions"].find(sentence.words, part)) and not advises(sentence, part)
+
+
+def advises(sentence: Sentence, part: range) -> bool:
+    return bool(sentence.language["orders.advice"].find(sentence.words, part))
+
+
+def reach(sentence: Sentence, order: Order) -> range:
+    """The words that the order is about: its part of the sentence, less any reason or further instruction."""
+    words = sentence.words
+    part = sentence.part(order.start)
+    stop = part.stop
+    if order.end >= stop and words[stop : stop + 1] == [":"] and len(part) <= order.end - order.start + 1:
+        stop = sentence.part(stop + 1).stop  # "Never: ..."
+    turns = sentence.language["orders.turns"].find(words, range(part.start, stop))
+    start = max((turn.start for turn in turns if turn.start <= order.start), default=part.start)
+    return range(start, min((turn.start for turn in turns if turn.start > order.end), default=stop))

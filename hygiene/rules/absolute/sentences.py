@@ -1,0 +1,104 @@
+"""Splits a block into sentences, with code, quoted speech and struck words put out of play."""
+
+import re
+
+from hygiene.documents.blocks import Block
+from hygiene.rules.absolute.language import Chooser, plain_words, signs
+from hygiene.rules.absolute.words import Words, fold
+
+BAN_MARKS = "❌🚫⛔✗✘✖❎🙅"
+PRAISE_MARKS = "✅✔✓☑👍⭕"
+_QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "「": "」", "『": "』", "‘": "’", "'": "'"}
+_LONGEST_QUOTE = 400
+_INERT = re.compile(r"""["“„«「『‘]|'(?<![\w`]')|https?://[^\s)]*[^\s).,;:]|\[(?:[xX]|![A-Za-z]+)\]""")
+_STOP = re.compile(rf"[.!?](?=[\s)]|$)|[。！？\n{BAN_MARKS}{PRAISE_MARKS}]")
+_ABBREVIATIONS = frozenset(("e.g", "i.e", "eg", "ie", "vs", "cf", "ex", "ej", "incl", "bzw", "ggf", "z.b", "z", "örn"))
+
+
+class Sentence(Words):
+    def __init__(self, block: Block, masked: str, start: int, end: int, chooser: Chooser) -> None:
+        self.language = chooser.choose(masked[start:end])
+        super().__init__(masked, start, end, self.language.spaced)
+        self.block = block
+        self.text = block.inline.text[start:end].strip()
+        self.asks = masked[end - 1] in "?？"
+
+    def extent(self, start: int, end: int) -> tuple[int, int]:
+        """Where these words stand in the block's inline text, code spans and quotes at full length."""
+        first, last = self.offsets(end - 1)
+        text = self.block.inline.text
+        if text[first] == "`":
+            last = dict(self.block.inline.code).get(first, last)
+        elif text[first] in _QUOTES:
+            last = max(last, _quote_end(text, first))
+        return self.offsets(start)[0], last
+
+    def written(self, start: int, end: int) -> str:
+        """These words as the author spelt them."""
+        return self.block.inline.text[slice(*self.extent(start, end))]
+
+
+def split_sentences(block: Block, chooser: Chooser) -> list[Sentence]:
+    masked = _masked(block)
+    folded = fold(masked)
+    cuts = [0]
+    for stop in _STOP.finditer(masked):
+        if stop[0] in BAN_MARKS + PRAISE_MARKS:
+            cuts.append(stop.start())
+        elif _ends_sentence(masked, stop.start()):
+            cuts.append(stop.end())
+    ranges = zip(cuts, [*cuts[1:], len(masked)], strict=True)
+    sentences = (Sentence(block, folded, start, end, chooser) for start, end in ranges if start < end)
+    return [sentence for sentence in sentences if sentence.words]
+
+
+def _ends_sentence(text: str, index: int) -> bool:
+    before, after = text[max(index - 8, 0) : index], text[index + 1 : index + 24].lstrip()
+    if text[index] == "\n":
+        # Lines often stand for sentences, but a wrapped line can start with a name.
+        first = plain_words(after)[:1]
+        if after[:1].isupper():
+            return bool(first) and first[0] in signs().words and not after[:2].isupper()
+        return signs().foreign(before[-1:], []) and not before[-1].islower()
+    if text[index] != ".":
+        return True
+    word = before.rpartition(" ")[2].lstrip("(").lower()
+    return word not in _ABBREVIATIONS and (after[:1].isupper() or not (word == "etc" or word.endswith(".")))
+
+
+def _masked(block: Block) -> str:
+    """The inline text at its own length, with its line breaks back and one mark for each code span or quote."""
+    inline = block.inline
+    text = inline.text
+    if "\n" in block.text:
+        pieces = zip(inline.starts, inline.origins, strict=True)
+        text = _overwrite(text, [(start, start + 1, "\n") for start, origin in pieces if block.text[origin] == "\n"])
+    text = _overwrite(text, [(start, end, "`") for start, end in inline.code])
+    text = _overwrite(text, [(start, end, "") for start, end in inline.struck])
+    inert, position = [], 0
+    while opener := _INERT.search(text, position):
+        start, position = opener.span()
+        if opener[0] not in _QUOTES:
+            inert.append((start, position, ""))
+        elif end := _quote_end(text, start):
+            closes_sentence = text[end - 2] in ".!?" and text[end : end + 2].strip().isupper()
+            inert.append((start, end, '".' if closes_sentence else '"'))
+            position = end
+    return _overwrite(text, inert)
+
+
+def _quote_end(text: str, start: int) -> int:
+    """Just past the mark that closes this quote, or 0. An apostrophe inside a word closes nothing."""
+    closer = _QUOTES[text[start]]
+    end = text.find(closer, start + 1, start + _LONGEST_QUOTE) + 1
+    while end and closer in "'’" and text[end : end + 1].isascii() and text[end : end + 1].isalpha():
+        end = text.find(closer, end, start + _LONGEST_QUOTE) + 1
+    return end
+
+
+def _overwrite(text: str, ranges: list[tuple[int, int, str]]) -> str:
+    pieces, position = [], 0
+    for start, end, mark in ranges:
+        pieces += [text[position:start], mark.ljust(end - start)]
+        position = end
+    return "".join(pieces) + text[position:]

@@ -1,0 +1,54 @@
+"""A sentence as a list of lower-case words and marks, with the clauses that the marks divide it into."""
+
+import re
+from functools import cache
+
+CODE, QUOTE, BAR = "<code>", "<quote>", "<bar>"
+PART_MARKS = frozenset((";", ":", "—", BAR))
+MARKS = PART_MARKS | {",", "(", ")"}
+
+_SPELLINGS = {"`": CODE, '"': QUOTE, "|": BAR, "，": ",", "、": ",", "；": ";", "：": ":", "（": "(", "）": ")"}
+_SPELLINGS |= dict.fromkeys(("-", "--", "–", "->", "=>", "→", "⇒"), "—") | dict.fromkeys("/&·・", "+")
+_MARK = r"""[-=]>|--|(?<!\S)-(?!\S)|[`"|,;:()—–→⇒/&+·，、；：（）・]"""
+_WORD = r"(?:(?<!\S)(?:--?|\.)|@)?[^\W_]++(?:[-_.@]++[^\W_]++|'(?:[tsdm]|re|ll|ve)\b)*+(?:\+\+|\#)?"
+
+
+def fold(text: str) -> str:
+    """Lower case of the same length, in which the usual variants of a letter are one."""
+    if text.isascii():
+        return text.lower()
+    return text.replace("İ", "i").lower().replace("ı", "i").replace("ё", "е").replace("’", "'")
+
+
+@cache
+def _tokens(spaced: bool) -> re.Pattern[str]:
+    # Where words are not spaced, or take endings freely, each character of the script is a word.
+    return re.compile(f"{_WORD}|{_MARK}" if spaced else rf"(?a:{_WORD})|{_MARK}|[^\W_]")
+
+
+class Words:
+    """Positions count words; a range leaves out its end."""
+
+    def __init__(self, text: str, start: int, end: int, spaced: bool) -> None:
+        """`text` is folded."""
+        self._found = list(_tokens(spaced).finditer(text, start, end))
+        self.words = [_SPELLINGS.get(word := match[0], word) for match in self._found]
+
+    def offsets(self, position: int) -> tuple[int, int]:
+        return self._found[position].span()
+
+    def clause(self, position: int) -> range:
+        """The words around this one, up to any mark."""
+        return self._between(position, MARKS)
+
+    def part(self, position: int) -> range:
+        """The words around this one, up to a colon, semicolon, dash or table bar."""
+        return self._between(position, PART_MARKS)
+
+    def _between(self, position: int, marks: frozenset[str]) -> range:
+        start = end = position
+        while start and self.words[start - 1] not in marks:
+            start -= 1
+        while end < len(self.words) and self.words[end] not in marks:
+            end += 1
+        return range(start, end)
