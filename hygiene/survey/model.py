@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from copy import copy
 from datetime import date
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hygiene.config import Config
 from hygiene.documents.span import Problem, Span
@@ -15,6 +15,9 @@ from hygiene.records.model import Record
 from hygiene.repo.history import History
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
+
+if TYPE_CHECKING:
+    from hygiene.repo.manifests.lookup import Manifests
 
 State = Literal["live", "expiring", "due", "unreviewed", "expired", "inactive", "invalid"]
 SERVED = ("live", "expiring", "due", "unreviewed")
@@ -100,7 +103,7 @@ class Survey:
                 return self.closed(condition)
             from hygiene.leases.conditions import answer
 
-            return answer(condition, self.tree, path)
+            return answer(condition, self.manifests, path)
 
         return judge(leases, self.today, ask)
 
@@ -119,15 +122,25 @@ class Survey:
     def unleased(self) -> list[tuple[str, Rule, Absolute]]:
         """Each absolute order that no lease covers, with its file, of the kind that it is in this repository."""
         return [
-            (file.path, rule, self._in_context(absolute))
+            (file.path, rule, self._in_context(absolute, file.path))
             for file in self.files
             for rule in file.rules
             if not rule.covered
             for absolute in rule.absolutes
         ]
 
-    def _in_context(self, absolute: Absolute) -> Absolute:
-        return absolute
+    def _in_context(self, absolute: Absolute, path: str) -> Absolute:
+        if absolute.kind != "convention" or not absolute.names:
+            return absolute
+        from hygiene.survey.technologies import with_technology
+
+        return with_technology(absolute, self.manifests, path)
+
+    @cached_property
+    def manifests(self) -> "Manifests":
+        from hygiene.repo.manifests.lookup import Manifests
+
+        return Manifests(self.tree) if self.whole is self else self.whole.manifests
 
     def is_swept(self, item: Item) -> bool:
         """Whether an expired item is out of agents' sight."""

@@ -1,0 +1,53 @@
+"""What every package manager's files come down to."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+# How versions are ordered, and what a bare version means in a range: Cargo's 1.2 is npm's ^1.2.
+Dialect = Literal["npm", "cargo", "python", "exact"]
+
+
+class Dependency(NamedTuple):
+    name: str
+    spec: str  # a range as written; empty if any version will do
+    direct: bool = True
+
+
+class Manifest(NamedTuple):
+    dependencies: list[Dependency]
+    members: tuple[str, ...] = ()  # globs for the folders that share its lock file
+    includes: tuple[str, ...] = ()  # more files of the same form, from its own folder
+
+
+class Lock(NamedTuple):
+    """Names are normalised."""
+
+    copies: dict[str, list[str]]  # every version of each package
+    placed: Mapping[tuple[str, str], str] = {}  # by name and folder, the copy that code in the folder gets
+    resolved: Mapping[tuple[str, str], str] = {}  # by name and range
+
+
+class Ecosystem(NamedTuple):
+    """Its readers raise Unreadable."""
+
+    dialect: Dialect
+    normalise: Callable[[str], str]
+    read_manifest: Callable[[str, str], Manifest]  # from the file's name and its text
+    read_lock: Callable[[str, str], Lock] | None = None
+
+
+class Listing(NamedTuple):
+    """What one file says of one package's version."""
+
+    source: str
+    name: str
+    version: str = ""  # a range, unless it is locked
+    dialect: Dialect = "exact"
+    locked: bool = False
+    fault: str = ""  # why the file cannot be read
+
+    def __str__(self) -> str:
+        if self.fault:
+            return f"{self.source} cannot be read ({self.fault})"
+        verb = "has" if self.locked or self.dialect == "exact" else "asks for"
+        return f"{self.source} {verb} {self.name} {self.version or 'in any version'}"

@@ -1,0 +1,21 @@
+"""Gemfile.lock. The Gemfile is a program, but the lock repeats what it asks for."""
+
+import re
+
+from hygiene.repo.manifests.data import require
+from hygiene.repo.manifests.model import Dependency, Ecosystem, Manifest
+
+# What follows a hyphen is a platform: nokogiri (1.16.0-x86_64-linux).
+_GEM = re.compile(r"^    ([\w.-]+) \((\d[^)\s-]*)", re.MULTILINE)
+_ASKED_FOR = re.compile(r"^  ([\w.-]+)(?:[ !]|$)", re.MULTILINE)
+_RUBY = re.compile(r"^RUBY VERSION\n +ruby ([\d.]+)", re.MULTILINE)
+
+
+def read_manifest(name: str, text: str) -> Manifest:
+    require("^(?:GEM|PATH|GIT|DEPENDENCIES)$", text, "a Bundler lock")
+    direct = set(_ASKED_FOR.findall(text.partition("\nDEPENDENCIES\n")[2].partition("\n\n")[0]))
+    gems = [Dependency(gem, version, gem in direct) for gem, version in _GEM.findall(text)]
+    return Manifest(gems + [Dependency("ruby", version) for version in _RUBY.findall(text)])
+
+
+ECOSYSTEM = Ecosystem("exact", str.lower, read_manifest)

@@ -1,0 +1,276 @@
+import pytest
+
+from hygiene.leases.conditions import answer
+from hygiene.leases.grammar import parse_terms
+from hygiene.repo.draft import Draft
+from hygiene.repo.manifests.lookup import Manifests
+from hygiene.repo.stored_tree import StoredTree
+from hygiene.repo.tree import WorkingTree
+from tests.repo import locks
+from tests.repo.locks import npm_lock, package, toml_lock
+
+
+def ask(tree, terms, path="AGENTS.md"):
+    return answer(parse_terms(terms, "review", 1).conditions[0], Manifests(tree), path)
+
+
+def needs(spec, **more):
+    return package(dependencies={"picker": spec}, **more)
+
+
+def pyproject(*requirements):
+    return f"[project]\ndependencies = {list(requirements)}\n"
+
+
+PICKER = {"package.json": package(dependencies={"@ui/picker": ">=5"})}
+WORKSPACE = {
+    "package.json": package(workspaces=["apps/*"]),
+    "apps/new/package.json": needs("*"),
+    "apps/old/package.json": needs("*"),
+    "package-lock.json": npm_lock({"node_modules/picker": "6.1.0", "apps/old/node_modules/picker": "5.0.0"}),
+}
+CRATES = {
+    "Cargo.toml": '[workspace]\n[workspace.dependencies]\nserde_json = "1.0"\n',
+    "core/Cargo.toml": '[dependencies]\nserde_json.workspace = true\nold = { package = "syn", version = "1" }\n',
+    "Cargo.lock": toml_lock(("serde_json", "1.0.120"), ("syn", "1.0.109"), ("syn", "2.0.60")),
+}
+
+UNKNOWN = {
+    "no manifest": ({}, "dependency picker >= 6", "no manifest or lock file lists picker"),
+    "open range": ({"package.json": needs(">=5")}, "dependency picker >= 6", "does not settle"),
+    "range across the line": ({"package.json": needs("^6.0.0")}, "dependency picker >= 6.2", "does not settle"),
+    "either major": ({"package.json": needs("^5 || ^6")}, "dependency picker >= 6", "does not settle"),
+    "a tag": ({"package.json": needs("latest")}, "dependency picker >= 6", "cannot be compared"),
+    "a git address": ({"package.json": needs("github:ui/picker#v6")}, "dependency picker >= 6", "cannot be compared"),
+    "broken manifest": ({"package.json": "{\n,"}, "dependency picker >= 6", "package.json cannot be read (line 2"),
+    "broken lock, though the range would do": (
+        {"package.json": needs("^6"), "package-lock.json": '{"packages": '},
+        "dependency picker >= 6",
+        "package-lock.json cannot be read",
+    ),
+    "lock in conflict": (
+        PICKER | {"yarn.lock": locks.YARN_1 + "<<<<<<< HEAD\n"},
+        "dependency @ui/picker >= 6",
+        "line 11: holds a merge conflict",
+    ),
+    "lock that is a pointer to large storage": (
+        PICKER | {"pnpm-lock.yaml": "oid sha256:00\nsize 9\n"},
+        "dependency @ui/picker >= 6",
+        "not a pnpm lock",
+    ),
+    "members disagree": (WORKSPACE, "dependency picker >= 6", "picker 6.1.0, but package-lock.json has picker 5.0.0"),
+    "two locks disagree": (
+        PICKER | {"yarn.lock": locks.YARN_1, "package-lock.json": npm_lock({"node_modules/@ui/picker": "5.0.0"})},
+        "dependency @ui/picker >= 6",
+        "yarn.lock has @ui/picker 6.1.0, but",
+    ),
+    "a fork for each Python": (
+        {"pyproject.toml": pyproject("numpy"), "uv.lock": toml_lock(("numpy", "1.26.4"), ("numpy", "2.1.0"))},
+        "dependency numpy >= 2",
+        "but uv.lock has numpy 1.26.4",
+    ),
+    "two ecosystems, one name": (
+        {"package.json": needs("^6"), "requirements.txt": "picker==2.0\n"},
+        "dependency picker >= 6",
+        "but requirements.txt",
+    ),
+    "only an example has it": ({"examples/a/package.json": needs("^6")}, "dependency picker >= 6", "no manifest"),
+    "only a fixture has it": ({"tests/fixtures/package.json": needs("^6")}, "dependency picker >= 6", "no manifest"),
+    "module replaced by a folder": ({"go.mod": locks.GO_MOD}, "dependency example.com/local >= 1", "../local"),
+    "an issue": ({}, "closed acme/shop#1", "github sync"),
+    "glob meant for any depth": ({"src/a.coffee": ""}, "missing *.coffee", "write **/*.coffee"),
+    "braces": ({"a.js": ""}, "missing *.{js,ts}", "braces"),
+}
+
+SETTLED = {
+    "caret below": ({"package.json": needs("^5.8.0")}, "picker >= 6", False, "package.json asks for picker ^5.8.0"),
+    "caret above": ({"package.json": needs("^6.1")}, "picker >= 6", True, "package.json asks for picker ^6.1"),
+    "lock before range": (
+        {"package.json": needs("^6"), "package-lock.json": npm_lock({"node_modules/picker": "5.9.0"})},
+        "picker >= 6",
+        False,
+        "package-lock.json has picker 5.9.0",
+    ),
+    "a release candidate is not the release": (
+        {"package-lock.json": npm_lock({"node_modules/picker": "6.0.0-rc.1"})},
+        "picker >= 6",
+        False,
+        "package-lock.json has picker 6.0.0-rc.1",
+    ),
+    "another package's copy does not count": (
+        {
+            "package.json": needs("*"),
+            "package-lock.json": npm_lock({"node_modules/picker": "5.0.0", "node_modules/a/node_modules/picker": "7"}),
+        },
+        "picker >= 6",
+        False,
+        "package-lock.json has picker 5.0.0",
+    ),
+    **{
+        name: (PICKER | {file: text}, "@ui/picker == 6.1", True, f"{file} has @ui/picker 6.1.0")
+        for name, file, text in [
+            ("npm 1", "package-lock.json", locks.NPM_1),
+            ("pnpm 5", "pnpm-lock.yaml", locks.PNPM_5),
+            ("pnpm 6", "pnpm-lock.yaml", locks.PNPM_6),
+            ("pnpm 9", "pnpm-lock.yaml", locks.PNPM_9),
+            ("Yarn classic", "yarn.lock", locks.YARN_1),
+            ("Yarn berry", "yarn.lock", locks.YARN_BERRY),
+            ("Bun", "bun.lock", locks.BUN),
+            ("saved on Windows", "yarn.lock", b"\xef\xbb\xbf" + locks.YARN_1.replace("\n", "\r\n").encode()),
+        ]
+    },
+    "needed by another": ({"pnpm-lock.yaml": locks.PNPM_9}, "left-pad > 1", True, "pnpm-lock.yaml has left-pad 1.3.0"),
+    "project in a folder": (
+        {"web/package.json": needs("^6")},
+        "picker >= 6",
+        True,
+        "web/package.json asks for picker ^6",
+    ),
+    "name in another spelling": (
+        {"pyproject.toml": pyproject("Zope.Interface>=5"), "poetry.lock": toml_lock(("zope-interface", "5.10"))},
+        "zope_interface > 5.9",
+        True,
+        "poetry.lock has Zope.Interface 5.10",
+    ),
+    "a pin outranks a range": (
+        {"pyproject.toml": pyproject("django>=4"), "requirements/base.txt": "Django[argon2]==5.2 \\\n --hash=a:b\n"},
+        "django >= 5",
+        True,
+        "requirements/base.txt asks for Django ==5.2",
+    ),
+    "included file, in UTF-16": (
+        {"requirements.txt": "-r pins/web.txt\n", "pins/web.txt": "-r web.txt\nflask~=2.3 # why\n".encode("utf-16")},
+        "flask >= 3",
+        False,
+        "pins/web.txt asks for flask ~=2.3",
+    ),
+    "Poetry group": (
+        {"pyproject.toml": '[tool.poetry.group.dev.dependencies]\npytest = { version = "^8.1" }\n'},
+        "pytest >= 8",
+        True,
+        "pyproject.toml asks for pytest ^8.1",
+    ),
+    "dependency group": (
+        {"pyproject.toml": '[dependency-groups]\ndev = [{ include-group = "a" }, "ruff (<0.5); os_name == \'nt\'"]\n'},
+        "ruff >= 1",
+        False,
+        "pyproject.toml asks for ruff <0.5",
+    ),
+    "a broken lock of another kind": (
+        {"requirements.txt": "flask==3.0\n", "package-lock.json": "?"},
+        "flask >= 3",
+        True,
+        "requirements.txt asks for flask ==3.0",
+    ),
+    "workspace crate": (CRATES, "serde-json >= 1.0.100", True, "Cargo.lock has serde_json 1.0.120"),
+    "the copy of a crate that is asked for": (CRATES, "syn >= 2", False, "Cargo.lock has syn 1.0.109"),
+    "major version in a module's path": (
+        {"go.mod": locks.GO_MOD},
+        "example.com/db >= v5",
+        True,
+        "go.mod has example.com/db/v5 v5.4.1",
+    ),
+    "replaced module": (
+        {"go.mod": locks.GO_MOD},
+        "example.com/forked >= 1.5",
+        True,
+        "go.mod has example.com/forked v1.7.0",
+    ),
+    "Go itself": ({"go.mod": locks.GO_MOD}, "go >= 1.23", False, "go.mod has go 1.22"),
+    "gem for a platform": (
+        {"Gemfile.lock": locks.GEMFILE_LOCK},
+        "nokogiri == 1.16.2",
+        True,
+        "Gemfile.lock has nokogiri 1.16.2",
+    ),
+    "gem before its release": (
+        {"Gemfile.lock": locks.GEMFILE_LOCK},
+        "rails >= 8",
+        False,
+        "Gemfile.lock has rails 8.0.0.rc1",
+    ),
+}
+
+NEAREST = {
+    "member with the shared copy": (WORKSPACE, "apps/new/AGENTS.md", True),
+    "member with its own copy": (WORKSPACE, "apps/old/.cursor/rules/a.mdc", False),
+    "nearer manifest": ({"package.json": needs("^6"), "old/package.json": needs("^5")}, "old/src/AGENTS.md", False),
+    "further up": ({"package.json": needs("^6"), "old/package.json": "{}"}, "old/AGENTS.md", True),
+    "no member of the lock above": (
+        {
+            "package.json": needs("^6"),
+            "package-lock.json": npm_lock({"node_modules/picker": "6.1.0"}),
+            "tool/package.json": needs("^5"),
+        },
+        "tool/AGENTS.md",
+        False,
+    ),
+    "pnpm catalog": (
+        {"pnpm-lock.yaml": locks.PNPM_9.replace("@ui/", ""), "apps/shop/package.json": needs("catalog:")},
+        "apps/shop/AGENTS.md",
+        False,
+    ),
+    "uv member": (
+        {
+            "pyproject.toml": '[tool.uv.workspace]\nmembers = ["libs/*"]\n',
+            "libs/a/pyproject.toml": pyproject("picker"),
+            "uv.lock": toml_lock(("picker", "6.0")),
+        },
+        "libs/a/AGENTS.md",
+        True,
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "terms", "why"), UNKNOWN.values(), ids=UNKNOWN)
+def test_unknown_says_why(folder, files, terms, why):
+    truth, evidence = ask(WorkingTree(folder.write(files).root), terms)
+    assert truth is None
+    assert why in evidence
+
+
+@pytest.mark.parametrize(("files", "terms", "truth", "evidence"), SETTLED.values(), ids=SETTLED)
+def test_settled_with_evidence(folder, files, terms, truth, evidence):
+    assert ask(WorkingTree(folder.write(files).root), f"dependency {terms}") == (truth, evidence)
+
+
+@pytest.mark.parametrize(("files", "path", "truth"), NEAREST.values(), ids=NEAREST)
+def test_nearest_manifest_first(folder, files, path, truth):
+    assert ask(WorkingTree(folder.write(files).root), "dependency picker >= 6", path).truth is truth
+
+
+def test_huge_lock_is_unknown(folder, monkeypatch):
+    monkeypatch.setattr("hygiene.repo.manifests.projects.MAX_LOCK_BYTES", 10)
+    tree = WorkingTree(folder.write(PICKER | {"yarn.lock": locks.YARN_1}).root)
+    truth, evidence = ask(tree, "dependency @ui/picker >= 6")
+    assert truth is None
+    assert "larger than the limit" in evidence
+
+
+def test_exists_and_missing(repo):
+    repo.commit({".gitignore": "local.cfg\n", "local.cfg": "", "svc/a/tsconfig.json": "", "svc/old.js": "", "x": ""})
+    (repo.root / "x").unlink()
+    tree = WorkingTree(repo.root)
+    assert ask(tree, "exists svc/*/tsconfig.json") == (True, "svc/a/tsconfig.json exists")
+    assert ask(tree, "missing svc/a") == (False, "svc/a/tsconfig.json exists")
+    assert ask(tree, "missing x") == (True, "nothing matches x")
+    assert ask(tree, "exists tsconfig.json").truth is False
+    assert ask(tree, "missing local.cfg").truth is None
+    assert ask(tree, "missing old.js", "svc/AGENTS.md").truth is None
+
+
+def test_commit_and_draft_are_read_as_they_are(repo):
+    repo.commit({"package.json": needs("^5")}).write({"package.json": needs("^6")})
+    draft = Draft(WorkingTree(repo.root))
+    draft.write("package.json", needs("*"))
+    trees = (StoredTree.at(str(repo.root), "HEAD"), WorkingTree(repo.root), draft)
+    assert [ask(tree, "dependency picker >= 6").truth for tree in trees] == [False, True, None]
+
+
+def test_finding_gives_the_evidence(repo):
+    rule = "- Stay on React 18. <!-- hygiene: until dependency picker >= 6 -->\n"
+    repo.commit({"AGENTS.md": rule, "package.json": needs(">=5")})
+    assert repo.run("check").code == 0
+    result = repo.write({"package-lock.json": npm_lock({"node_modules/picker": "6.1.0"})}).run("check")
+    assert result.code == 1
+    assert "package-lock.json has picker 6.1.0" in result.out
