@@ -5,9 +5,30 @@ from hygiene.rules.absolute.phrases import Hit
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.words import MARKS
 
+_AFTERTHOUGHT_REACH = 6  # sentences
 
-def is_conditional(sentence: Sentence, order: Order) -> bool:
-    """By the words of its own sentence."""
+
+def is_limited(order: Order, sentences: list[Sentence], index: int) -> bool:
+    """Whether this order, in the block's sentence of this index, has a condition anywhere in the block."""
+    sentence = sentences[index]
+    if _limited_in_sentence(sentence, order) or _has_afterthought(sentence, order.end):
+        return True
+    if any(map(_has_afterthought, sentences[index + 1 : index + _AFTERTHOUGHT_REACH])):
+        return True
+    if sentence.block.kind == "row":
+        return any(_is_condition(other) for other in sentences[:_AFTERTHOUGHT_REACH] if other.cell != sentence.cell)
+    return index == 1 and _opens_with_condition(sentences[0])
+
+
+def limits_items(lead_in: Sentence) -> bool:
+    return any(_find(lead_in, name) for name in ("exceptions", "clauses", "exceptions_to_bans"))
+
+
+def limits_parent(sub_item: list[Sentence]) -> bool:
+    return any(map(_has_afterthought, sub_item[:1]))
+
+
+def _limited_in_sentence(sentence: Sentence, order: Order) -> bool:
     exceptions = _find(sentence, "exceptions") + (_find(sentence, "exceptions_to_bans") if order.bans else [])
     clauses = _find(sentence, "clauses")
     if not exceptions and not clauses:
@@ -15,44 +36,55 @@ def is_conditional(sentence: Sentence, order: Order) -> bool:
     own = reach(sentence, order)
     if any(hit.start in own and not _in_aside(sentence, hit, order) for hit in clauses):
         return True
-    # "Do not add X, and do not change Y, unless asked" excepts both.
-    rest = range(own.stop, sentence.part(order.start).stop)
-    if any(hit.start in own or (hit.start in rest and sentence.words[hit.start - 1] in MARKS) for hit in exceptions):
+    if any(hit.start < order.start and _sets_scene(sentence, hit) for hit in exceptions + clauses):
         return True
-    return any(hit.start < order.start and _sets_scene(sentence, hit) for hit in exceptions + clauses)
+    part = sentence.part(order.start)
+    if _is_title(sentence, part):
+        return any(hit.start >= own.start for hit in exceptions)
+    # "Do not add X, and do not change Y, unless asked" excepts both.
+    rest = range(own.stop, part.stop)
+    return any(hit.start in own or (hit.start in rest and sentence.words[hit.start - 1] in MARKS) for hit in exceptions)
 
 
-def has_condition(sentence: Sentence) -> bool:
-    """Whether a lead-in limits what it introduces."""
-    return bool(_find(sentence, "exceptions") or _find(sentence, "clauses"))
+def _find(sentence: Sentence, name: str) -> list[Hit]:
+    hits = sentence.find(f"conditions.{name}")
+    return [hit for hit in hits if not sentence.covers("conditions.lookalikes", hit.start)]
 
 
-def has_exception(sentence: Sentence, start: int) -> bool:
-    return any(hit.start >= start for hit in _find(sentence, "exceptions"))
-
-
-def qualifies_earlier_rule(sentence: Sentence, start: int = 0) -> bool:
+def _has_afterthought(sentence: Sentence, start: int = 0) -> bool:
     """Whether the words from here on limit a rule stated before them: "The one exception is ..."."""
     return any(hit.start >= start for hit in _find(sentence, "afterthoughts"))
 
 
-def _find(sentence: Sentence, name: str) -> list[Hit]:
-    language, words = sentence.language, sentence.words
-    hits = language[f"conditions.{name}"].find(words)
-    return [hit for hit in hits if not language["conditions.lookalikes"].covers(words, hit.start)]
+def _is_title(sentence: Sentence, part: range) -> bool:
+    """A bold title only sums up the rule that follows its colon or dash."""
+    mark = sentence.words[part.stop : part.stop + 1]
+    return part.start == 0 and mark in ([":"], ["—"]) and sentence.block.text.startswith("**")
 
 
 def _in_aside(sentence: Sentence, hit: Hit, order: Order) -> bool:
     """A "when" deep inside brackets belongs to the remark that they hold."""
-    if sentence.language.conditions_first:
-        return False
-    first, last = sorted((hit.start, order.start))
-    between = sentence.words[first:last]
-    return between.count("(") != between.count(")") and hit.start > order.start and between[-1] != "("
+    between = sentence.words[order.start : hit.start]
+    return not sentence.language.conditions_first and between.count("(") > between.count(")") and between[-1] != "("
 
 
 def _sets_scene(sentence: Sentence, hit: Hit) -> bool:
-    """A condition that opens its part of the sentence holds for all that follows."""
+    """A condition that opens a clause of its own holds for all that follows."""
+    clause = sentence.clause(hit.start)
     if sentence.language.conditions_first:
-        return sentence.clause(hit.start).start == sentence.part(hit.start).start
-    return hit.start == sentence.clause(hit.start).start and sentence.words[hit.start - 1 : hit.start] != ["("]
+        return clause.start == sentence.part(hit.start).start and not sentence.find(
+            "orders.turns", range(clause.stop + 2)
+        )
+    return hit.start == clause.start and sentence.words[hit.start - 1 : hit.start] not in (["("], [")"])
+
+
+def _opens_with_condition(sentence: Sentence) -> bool:
+    """ "If the build is red, stop. Do not push." is one rule."""
+    return any(
+        _sets_scene(sentence, hit) and sentence.clause(hit.start).start == sentence.part(hit.start).start
+        for hit in _find(sentence, "clauses")
+    )
+
+
+def _is_condition(cell: Sentence) -> bool:
+    return bool(_find(cell, "exceptions")) or _opens_with_condition(cell)

@@ -10,9 +10,9 @@ from hygiene.rules.model import Absolute, Kind
 _WORST_FIRST = ("perishable", "convention", "safety")
 
 
-def judge(sentence: Sentence, orders: list[Order], context: list[Sentence]) -> Absolute:
+def judge(sentence: Sentence, orders: list[Order], context: list[Sentence], lead_in: Sentence | None) -> Absolute:
     """The worst of a sentence's orders. `context` holds the sentences that may give its reason."""
-    state = _passing_state([sentence, *context])
+    state = _passing_state([sentence, *context, *([lead_in] if lead_in else [])])
     verdicts = [_judge(sentence, order, state) for order in orders]
     if any(verdict.kind == "safety" for verdict in verdicts):
         # In "Never log tokens, not even in tests" the second order only echoes the first.
@@ -31,7 +31,7 @@ def _echoes(order: Order) -> bool:
 def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
     own = reach(sentence, order)
     choice = find_choice(sentence, order, own)
-    unsafe = sentence.language["kinds.safety"].find(sentence.words, own) or _holds_danger(sentence, own)
+    unsafe = sentence.find("kinds.safety", own) or _holds_danger(sentence, own)
     kind: Kind = "perishable" if choice.technology or (state and not unsafe) else "safety" if unsafe else "convention"
     return Absolute(
         kind,
@@ -46,7 +46,7 @@ def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
 
 def _passing_state(sentences: list[Sentence]) -> str:
     for sentence in sentences:
-        for start, end in sentence.language["kinds.passing_states"].find(sentence.words):
+        for start, end in sentence.find("kinds.passing_states"):
             return sentence.written(start, end)
     return ""
 

@@ -1,88 +1,135 @@
 """What a heading, a lead-in, a column's header or a ban mark does to the block under it."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-from hygiene.documents.blocks import Block
-from hygiene.rules.absolute.conditions import has_condition
+from hygiene.documents.blocks import Block, Document
+from hygiene.rules.absolute.conditions import limits_items
 from hygiene.rules.absolute.orders import Order, advises, find_orders, instructs
+from hygiene.rules.absolute.prose import FORCES, Prose
 from hygiene.rules.absolute.sentences import BAN_MARKS, PRAISE_MARKS, Sentence
 
-LISTS = ("bans", "demands", "duties", "descriptions")
 _LONGEST_TITLE = 60
+_LONGEST_CAPTION = 3  # words, of a title whose force is its mark: "❌ Bad"
 
 
 class LeadIn(NamedTuple):
     force: str = ""  # the list under [lead_ins] that its words are in
-    conditional: bool = False
     sentence: Sentence | None = None
+    column: int = 0  # the cell of each row that it governs
 
     @property
     def orders(self) -> bool:
-        return self.force in ("bans", "demands", "duties")
+        return self.force in FORCES
 
 
-def read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
+_NONE = LeadIn()
+
+
+class LeadIns:
+    def __init__(self, document: Document, prose: Prose) -> None:
+        self._prose = prose
+        self._introducers = {block.lead_in for block in document.blocks}
+        self._previous = {later: earlier for earlier, later in pairwise(document.blocks)}
+        self._captions = {code.lead_in for code in document.code}
+        self._known: dict[Block | None, LeadIn] = {None: _NONE}
+        self._limiting: dict[Block | None, bool] = {None: False}
+
+    def over(self, block: Block) -> LeadIn:
+        """The lead-in that makes an order of this item or row, if any."""
+        direct, heading = block.lead_in, block.heading
+        for source in (block.header, direct):
+            if source in self._prose.candidates and (found := self._read(source)).orders:
+                return found
+        # A heading's ban reaches past an opening remark, but not past a lead-in of the list's own.
+        follows_heading = direct and direct.kind == "paragraph" and self._previous.get(direct) is heading
+        if follows_heading and heading in self._prose.candidates and self._read(heading).force == "bans":
+            return _NONE if self._read(direct).sentence else self._read(heading)
+        return _NONE
+
+    def limit(self, block: Block) -> bool:
+        """Whether the lead-in of its list, or of a list around that, states a condition."""
+        if block.lead_in not in self._limiting:
+            sentence = self._read(block.lead_in).sentence
+            self._limiting[block.lead_in] = sentence is not None and limits_items(sentence)
+        return self._limiting[block.lead_in] or (block.parent is not None and self.limit(block.parent))
+
+    def describe(self, block: Block) -> bool:
+        """Whether it stands where "No X" states a fact, as under "Limitations"."""
+        return any(self._read(source).force == "descriptions" for source in (block.lead_in, block.heading))
+
+    def is_caption(self, block: Block) -> bool:
+        return block.kind == "paragraph" and block in self._captions
+
+    def hands_on(self, sentence: Sentence) -> bool:
+        """Whether its force goes to the items or the example below, so that it is no rule itself."""
+        block = sentence.block
+        found = self._read(block)
+        if block.kind == "row" or found.sentence is not sentence:
+            return False
+        if block in self._introducers and found.orders:
+            return found.force != "duties" or block.kind == "heading"
+        return bool(sentence.find("lead_ins.bare"))
+
+    def _read(self, block: Block | None) -> LeadIn:
+        if block and block not in self._known:
+            sentences = self._prose.sentences(block)
+            self._known[block] = _read_header(sentences) if block.kind == "row" else _read_lead_in(block, sentences)
+        return self._known[block]
+
+
+def _read_header(cells: list[Sentence]) -> LeadIn:
+    return next((LeadIn("bans", cell, cell.cell) for cell in cells if _force(cell, True) == "bans"), _NONE)
+
+
+def _read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
     if not sentences:
-        return LeadIn()
+        return _NONE
     last = sentences[-1]
-    is_title = block.kind == "heading" or (len(sentences) == 1 and _looks_like_title(last))
-    if not is_title and last.words[-1] != ":":
-        return LeadIn()
-    force = force_of(last, range(len(last.words)), is_title)
-    return LeadIn(force, has_condition(last) or (last.words[-1] == ":" and _leaves_out(last)), last)
+    is_short = len(sentences) == 1 and len(last.text) <= _LONGEST_TITLE and last.text[-1] not in ".。"
+    is_title = block.kind == "heading" or is_short
+    return LeadIn(_force(last, is_title), last) if is_title or last.words[-1] == ":" else _NONE
 
 
-def _looks_like_title(sentence: Sentence) -> bool:
-    return len(sentence.text) <= _LONGEST_TITLE and sentence.text[-1] not in ".。"
-
-
-def _leaves_out(sentence: Sentence) -> bool:
-    """ "Never do these without asking:"."""
-    return bool(sentence.language["conditions.exceptions_to_bans"].find(sentence.words))
-
-
-def force_of(sentence: Sentence, within: range, is_title: bool) -> str:
-    language, words = sentence.language, sentence.words
-    if language["lead_ins.lookalikes"].find(words, within):
+def _force(sentence: Sentence, is_title: bool) -> str:
+    if sentence.find("lead_ins.lookalikes"):
         return ""
-    for name in LISTS if is_title else LISTS[:2]:
-        if language[f"lead_ins.{name}"].find(words, within):
-            return name
-    if (
-        is_title
-        and len(within) <= 3
-        and sentence.written(within.start, within.stop)
-        and _starts_with(sentence, BAN_MARKS)
-    ):
+    for force in ("bans", "demands"):
+        if sentence.find(f"lead_ins.{force}"):
+            return force
+    if sentence.find("lead_ins.pointers"):
+        for order in find_orders(sentence)[-1:]:
+            if order.form in ("bans", "demands"):
+                return order.form
+    if not is_title:
+        return ""
+    if sentence.text[0] in BAN_MARKS and len(sentence.words) <= _LONGEST_CAPTION and not _is_status(sentence):
         return "bans"
-    if language["lead_ins.pointers"].find(words, within) and (orders := find_orders(sentence)):
-        return {"bans": "bans", "demands": "demands"}.get(orders[-1].form, "")
-    return ""
+    return next((force for force in ("duties", "descriptions") if sentence.find(f"lead_ins.{force}")), "")
 
 
-def inherited_order(sentence: Sentence, force: str, position: int = 0) -> Order | None:
+def inherited_order(sentence: Sentence, force: str) -> Order | None:
     """The order that an item's first sentence becomes under a lead-in of this force."""
-    part = sentence.part(position)
-    if sentence.asks or not part or _starts_with(sentence, PRAISE_MARKS if force == "bans" else BAN_MARKS):
+    if not force or sentence.asks or sentence.text[0] in (PRAISE_MARKS if force == "bans" else BAN_MARKS):
         return None
-    if sentence.language["lead_ins.remarks"].find(sentence.words, range(position, position + 1)):
+    if sentence.find("lead_ins.remarks", range(1)):
         return None
-    if force == "bans":
-        return Order(position, position, True)
-    whole = range(position, len(sentence.words))
-    if advises(sentence, part) or (force == "duties" and not instructs(sentence, whole)):
+    whole = range(len(sentence.words))
+    if force != "bans" and (
+        advises(sentence, sentence.part(0)) or (force == "duties" and not instructs(sentence, whole))
+    ):
         return None
-    return Order(position, position, False)
+    return Order(0, 0, force == "bans")
 
 
 def marked_order(sentence: Sentence) -> Order | None:
     """The ban that a mark such as ❌ makes of a sentence, unless it captions an example or reports a status."""
-    if not _starts_with(sentence, BAN_MARKS) or sentence.block.kind in ("heading", "row") or sentence.words[-1] == ":":
+    if sentence.text[0] not in BAN_MARKS or sentence.block.kind in ("heading", "row") or sentence.words[-1] == ":":
         return None
-    if sentence.language["lead_ins.statuses"].find(sentence.words):
+    if _is_status(sentence) or sentence.find("lead_ins.captions"):
         return None
     return Order(0, 0, True)
 
 
-def _starts_with(sentence: Sentence, marks: str) -> bool:
-    return sentence.text[0] in marks
+def _is_status(sentence: Sentence) -> bool:
+    return bool(sentence.find("lead_ins.statuses"))

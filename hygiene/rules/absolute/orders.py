@@ -5,8 +5,8 @@ from typing import NamedTuple
 from hygiene.rules.absolute.sentences import Sentence
 
 # Each list of phrases under [orders], and whether its orders ban. At one position the first list wins.
-LISTS = {"bans": True, "demands": False, "further_bans": True, "further_demands": False}
-LISTS |= {"contrasts": False, "fragments": True}
+FORMS = {"bans": True, "demands": False, "further_bans": True, "further_demands": False}
+FORMS |= {"contrasts": False, "fragments": True}
 _NEED_AN_INSTRUCTION = ("further_bans", "further_demands", "contrasts")
 
 
@@ -23,8 +23,8 @@ def find_orders(sentence: Sentence) -> list[Order]:
     if sentence.asks:
         return []
     found: dict[int, Order] = {}
-    for form, bans in LISTS.items():
-        for start, end in sentence.language[f"orders.{form}"].find(sentence.words):
+    for form, bans in FORMS.items():
+        for start, end in sentence.find(f"orders.{form}"):
             if start not in found and _is_order(sentence, start, form):
                 found[start] = Order(start, end, bans, form)
     orders: list[Order] = []
@@ -35,21 +35,18 @@ def find_orders(sentence: Sentence) -> list[Order]:
 
 
 def _is_order(sentence: Sentence, position: int, form: str) -> bool:
-    language, words = sentence.language, sentence.words
-    if language["orders.lookalikes"].covers(words, position):
-        return False
-    if language["orders.reports"].find(words, range(position)):
+    if sentence.covers("orders.lookalikes", position) or sentence.find("orders.reports", range(position)):
         return False
     return form not in _NEED_AN_INSTRUCTION or instructs(sentence, sentence.part(position))
 
 
 def instructs(sentence: Sentence, part: range) -> bool:
     """Whether these words tell the reader to do something, and do not merely advise it."""
-    return bool(sentence.language["orders.instructions"].find(sentence.words, part)) and not advises(sentence, part)
+    return bool(sentence.find("orders.instructions", part)) and not advises(sentence, part)
 
 
 def advises(sentence: Sentence, part: range) -> bool:
-    return bool(sentence.language["orders.advice"].find(sentence.words, part))
+    return bool(sentence.find("orders.advice", part))
 
 
 def reach(sentence: Sentence, order: Order) -> range:
@@ -57,8 +54,8 @@ def reach(sentence: Sentence, order: Order) -> range:
     words = sentence.words
     part = sentence.part(order.start)
     stop = part.stop
-    if order.end >= stop and words[stop : stop + 1] == [":"] and len(part) <= order.end - order.start + 1:
-        stop = sentence.part(stop + 1).stop  # "Never: ..."
-    turns = sentence.language["orders.turns"].find(words, range(part.start, stop))
+    if words[stop : stop + 1] == [":"] and (order.end >= stop - 1 or not order.form):
+        stop = sentence.part(stop + 1).stop  # "Never use: ...", or an item's label
+    turns = sentence.find("orders.turns", range(part.start, stop))
     start = max((turn.start for turn in turns if turn.start <= order.start), default=part.start)
     return range(start, min((turn.start for turn in turns if turn.start > order.end), default=stop))

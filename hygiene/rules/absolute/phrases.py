@@ -189,7 +189,3 @@ class Phrases:
             if phrases and (end := max([phrase.end(words, position) for phrase in phrases])) > 0:
                 hits.append(Hit(position, end))
         return hits
-
-    def covers(self, words: list[str], position: int) -> bool:
-        """Whether a phrase takes in this word, having started at it or just before."""
-        return any(hit.end > position for hit in self.find(words, range(max(position - 5, 0), position + 1)))

@@ -1,27 +1,44 @@
 """Splits a block into sentences, with code, quoted speech and struck words put out of play."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from hygiene.documents.blocks import Block
 from hygiene.rules.absolute.language import Chooser, plain_words, signs
+from hygiene.rules.absolute.phrases import Hit
 from hygiene.rules.absolute.words import Words, fold
 
 BAN_MARKS = "❌🚫⛔✗✘✖❎🙅"
 PRAISE_MARKS = "✅✔✓☑👍⭕"
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "「": "」", "『": "』", "‘": "’", "'": "'"}
 _LONGEST_QUOTE = 400
+_LONGEST_LOOKALIKE = 5
 _INERT = re.compile(r"""["“„«「『‘]|'(?<![\w`]')|https?://[^\s)]*[^\s).,;:]|\[(?:[xX]|![A-Za-z]+)\]""")
-_STOP = re.compile(rf"[.!?](?=[\s)]|$)|[。！？\n{BAN_MARKS}{PRAISE_MARKS}]")
+_STOP = re.compile(rf"[.!?](?:\)(?= [A-Z])|(?=\s|$))|[。！？\n{BAN_MARKS}{PRAISE_MARKS}]")
 _ABBREVIATIONS = frozenset(("e.g", "i.e", "eg", "ie", "vs", "cf", "ex", "ej", "incl", "bzw", "ggf", "z.b", "z", "örn"))
 
 
 class Sentence(Words):
-    def __init__(self, block: Block, masked: str, start: int, end: int, chooser: Chooser) -> None:
+    def __init__(self, block: Block, masked: str, start: int, end: int, cell: int, chooser: Chooser) -> None:
         self.language = chooser.choose(masked[start:end])
         super().__init__(masked, start, end, self.language.spaced)
         self.block = block
         self.text = block.inline.text[start:end].strip()
         self.asks = masked[end - 1] in "?？"
+        self.cell = cell  # its column, in a table's row
+        self._hits: dict[str, list[Hit]] = {}
+
+    def find(self, key: str, within: range | None = None) -> list[Hit]:
+        """Where the phrases under this key of its language's file start."""
+        if key not in self._hits:
+            self._hits[key] = self.language[key].find(self.words)
+        return self._hits[key] if within is None else [hit for hit in self._hits[key] if hit.start in within]
+
+    def covers(self, key: str, position: int) -> bool:
+        """Whether such a phrase takes in this word, having started at it or shortly before."""
+        starts = range(max(position - _LONGEST_LOOKALIKE, 0), position + 1)
+        return any(hit.end > position for hit in self.language[key].find(self.words, starts))
 
     def extent(self, start: int, end: int) -> tuple[int, int]:
         """Where these words stand in the block's inline text, code spans and quotes at full length."""
@@ -41,15 +58,23 @@ class Sentence(Words):
 def split_sentences(block: Block, chooser: Chooser) -> list[Sentence]:
     masked = _masked(block)
     folded = fold(masked)
-    cuts = [0]
-    for stop in _STOP.finditer(masked):
-        if stop[0] in BAN_MARKS + PRAISE_MARKS:
-            cuts.append(stop.start())
-        elif _ends_sentence(masked, stop.start()):
-            cuts.append(stop.end())
-    ranges = zip(cuts, [*cuts[1:], len(masked)], strict=True)
-    sentences = (Sentence(block, folded, start, end, chooser) for start, end in ranges if start < end)
+    sentences = [
+        Sentence(block, folded, start, end, column, chooser)
+        for column, cell in enumerate(block.inline.cells() if block.kind == "row" else [(0, len(masked))])
+        for start, end in pairwise(_cuts(masked, *cell))
+        if start < end
+    ]
     return [sentence for sentence in sentences if sentence.words]
+
+
+def _cuts(text: str, start: int, end: int) -> Iterator[int]:
+    yield start
+    for stop in _STOP.finditer(text, start, end):
+        if stop[0] in BAN_MARKS + PRAISE_MARKS:
+            yield stop.start()
+        elif _ends_sentence(text, stop.start()):
+            yield stop.end()
+    yield end
 
 
 def _ends_sentence(text: str, index: int) -> bool:

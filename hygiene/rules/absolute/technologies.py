@@ -7,8 +7,6 @@ from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.words import CODE, MARKS, QUOTE
 
-_NAME = ("<platform>", "<library>", "<unknown>", "<command>")
-
 
 class Choice(NamedTuple):
     technology: str = ""
@@ -19,36 +17,46 @@ class Choice(NamedTuple):
 
 def find_choice(sentence: Sentence, order: Order, own: range) -> Choice:
     names = []
-    # What "Files that import X must ..." says of X is no order.
-    follows_order = order.form in ("bans", "demands", "further_bans") and not sentence.language.conditions_first
     for position in own:
         if not (kind := _kind(sentence, position)):
             continue
         last = _last_word(sentence, position)
-        # Phrases see the whole name as one word that says what sort of name it is.
-        words = [*sentence.words[:position], kind, *sentence.words[last + 1 :]]
-        here = range(position, position + 1)
-        language = sentence.language
-        if language["technologies.mentions"].find(words, here):
+        name = _Name(sentence, position, last, kind)
+        if not name.is_chosen_by(order):
             continue
-        named = language["technologies.named"].find(words, here)
-        is_object = position == order.end or language["technologies.subjects"].find(words, here)
-        if not follows_order or position >= order.start:
-            is_object = is_object or language["technologies.objects"].find(words, here)
-            is_object = is_object or (
-                kind != "<unknown>" and kind != "<command>" and _has_version(sentence, position, last)
-            )
-        if not is_object or not (named or language["technologies.whole"].find(words, here)):
-            continue
-        name = sentence.written(position, last + 1).replace("`", "").strip("\"'“”「」 ")
+        written = sentence.written(position, last + 1).replace("`", "").strip("\"'“”「」 ")
         if kind == "<command>":
-            name = _chosen_program(sentence, position, order)
-        elif kind == "<unknown>" and not (named and _looks_named(sentence, position)):
-            names.append(name.lower())
+            written = _chosen_program(sentence, position, order)
+        elif kind == "<unknown>" and not name.is_surely_one():
+            names.append(written.lower())
             continue
-        if name:
-            return Choice(name, last, order.form == "contrasts" and position >= order.end)
+        if written:
+            return Choice(written, last, order.form == "contrasts" and position >= order.end)
     return Choice(names=tuple(names))
+
+
+class _Name:
+    """A name in its sentence. Phrases see it as one word, which says what sort of name it is."""
+
+    def __init__(self, sentence: Sentence, position: int, last: int, kind: str) -> None:
+        self._sentence, self._position = sentence, position
+        self._words = [*sentence.words[:position], kind, *sentence.words[last + 1 :]]
+        self._versioned = kind in ("<platform>", "<library>") and last > position and _is_version(sentence.words[last])
+
+    def _fits(self, key: str) -> bool:
+        phrases = self._sentence.language[f"technologies.{key}"]
+        return bool(phrases.find(self._words, range(self._position, self._position + 1)))
+
+    def is_chosen_by(self, order: Order) -> bool:
+        is_object = self._position == order.end or self._fits("objects")
+        if self._versioned and (is_object or self._fits("versions")):
+            return not self._fits("mentions")
+        return is_object and (self._fits("whole") or self._fits("named")) and not self._fits("mentions")
+
+    def is_surely_one(self) -> bool:
+        """ "The `foo` library" and "the Foo library" name one; "the logging library" does not."""
+        first = self._sentence.written(self._position, self._position + 1)[0]
+        return self._fits("named") and (first == "`" or (self._position > 0 and first.isupper()))
 
 
 def _kind(sentence: Sentence, position: int) -> str:
@@ -68,19 +76,14 @@ def _last_word(sentence: Sentence, position: int) -> int:
     words, last = sentence.words, position
     while last + 1 < len(words) and last - position < 3:
         following = words[last + 1]
-        if not (following.lstrip("v")[:1].isdigit() or f"{words[last]}·{following}" in known().libraries):
+        if not (_is_version(following) or f"{words[last]}·{following}" in known().libraries):
             break
         last += 1
     return last
 
 
-def _has_version(sentence: Sentence, position: int, last: int) -> bool:
-    return last > position and sentence.words[last].lstrip("v")[:1].isdigit()
-
-
-def _looks_named(sentence: Sentence, position: int) -> bool:
-    """ "The `foo` library" and "the Foo library" name one; "the logging library" does not."""
-    return sentence.words[position] == CODE or (position > 0 and sentence.written(position, position + 1)[0].isupper())
+def _is_version(word: str) -> bool:
+    return word.lstrip("v")[:1].isdigit()
 
 
 def _chosen_program(sentence: Sentence, position: int, order: Order) -> str:

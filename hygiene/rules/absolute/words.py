@@ -3,13 +3,13 @@
 import re
 from functools import cache
 
-CODE, QUOTE, BAR = "<code>", "<quote>", "<bar>"
-PART_MARKS = frozenset((";", ":", "—", BAR))
+CODE, QUOTE = "<code>", "<quote>"
+PART_MARKS = frozenset((";", ":", "—"))
 MARKS = PART_MARKS | {",", "(", ")"}
 
-_SPELLINGS = {"`": CODE, '"': QUOTE, "|": BAR, "，": ",", "、": ",", "；": ";", "：": ":", "（": "(", "）": ")"}
+_SPELLINGS = {"`": CODE, '"': QUOTE, "，": ",", "、": ",", "；": ";", "：": ":", "（": "(", "）": ")"}
 _SPELLINGS |= dict.fromkeys(("-", "--", "–", "->", "=>", "→", "⇒"), "—") | dict.fromkeys("/&·・", "+")
-_MARK = r"""[-=]>|--|(?<!\S)-(?!\S)|[`"|,;:()—–→⇒/&+·，、；：（）・]"""
+_MARK = r"""[-=]>|--|(?<!\S)-(?!\S)|[`",;:()—–→⇒/&+·，、；：（）・]"""
 _WORD = r"(?:(?<!\S)(?:--?|\.)|@)?[^\W_]++(?:[-_.@]++[^\W_]++|'(?:[tsdm]|re|ll|ve)\b)*+(?:\+\+|\#)?"
 
 
@@ -42,7 +42,7 @@ class Words:
         return self._between(position, MARKS)
 
     def part(self, position: int) -> range:
-        """The words around this one, up to a colon, semicolon, dash or table bar."""
+        """The words around this one, up to a colon, semicolon or dash."""
         return self._between(position, PART_MARKS)
 
     def _between(self, position: int, marks: frozenset[str]) -> range:
