@@ -34,16 +34,16 @@ class Adr:
         stated = [field for field in self.fields if field.meaning == "status" and status_of(field.value)]
         if len(stated) != 1 or stated[0].zone not in ("body", "links"):
             return
-        place = next(n for n, section in enumerate(self.outline.sections) if stated[0].index < section.body.stop)
+        place = next(n for n, section in enumerate(self.outline.sections) if stated[0].line_index < section.body.stop)
         section = self.outline.sections[place]
         early = not any(other.meaning in ("context", "decision") for other in self.outline.sections[:place])
         if (
             early
             or section.meaning in ("decision", "links")
-            or section is self.outline.sections[-1]
-            and section.level < 3
+            or (section is self.outline.sections[-1]
+            and section.level < 3)
         ):
-            first, last = max(stated[0].index - 6, section.heading), min(stated[0].index + 8, section.body.stop)
+            first, last = max(stated[0].line_index - 6, section.heading), min(stated[0].line_index + 8, section.body.stop)
             self.zone_of[first:last] = ["head"] * (last - first)
             self.fields = [*front_fields(self.front), *body_fields(self.outline, self.zone_of)]
 
@@ -82,7 +82,7 @@ class Adr:
             line=line,
             status=status,
             date=max(timeline.days, default=None),
-            leases=tuple(term.lease for term in timeline.leases()),
+            leases=tuple(timeline.leases()),
             decision=summary(self.outline, "decision"),
             reason=summary(self.outline, "reason", "context"),
             revisit_when=self._revisit_when(),
@@ -90,7 +90,7 @@ class Adr:
             evidence=self.front.items("evidence"),
             tags=tuple(filter(None, (tag.strip("[]`# ") for tag in self._value("tags").split(",")))),
             superseded_by=(successor or self._named_successor()) if status == "retired" else "",
-            problems=() if history else tuple(timeline.problems),
+            problems=() if history else tuple(problem for _, problem in timeline.faults),
             day_orders=tuple(written.shows for written in timeline.seen if written.shows),
             needs_day_order=any(written.two_ways for written in timeline.seen),
             named_date=in_name[0].first if in_name else None,
@@ -104,7 +104,7 @@ class Adr:
 
     def _named_successor(self) -> str:
         """Once a record is known to be retired, a looser mention will do."""
-        after = [self.outline.lines[self.standing.index][self.standing.word.end :]] if self.standing else []
+        after = [self.outline.lines[self.standing.line_index][self.standing.word.end :]] if self.standing else []
         values = [field.value for field in self.fields if field.meaning in ("superseded_by", "see")]
         for text in [*after, *(field.value for field in self.own("status")), *values]:
             name = reference(text)

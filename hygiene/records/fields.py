@@ -15,7 +15,7 @@ Zone = Literal["head", "foot", "history", "links", "body"]
 Form = Literal["key", "line", "row", "column", "below"]
 
 _VALUED = frozenset(
-    "status date updated reviewed review_by review review_in expires revisit_when superseded_by see owner tags".split()
+    ["status", "date", "updated", "reviewed", "review_by", "review", "review_in", "expires", "revisit_when", "superseded_by", "see", "owner", "tags"]
 )
 _LONGEST_LINE = 2000
 _LABEL = re.compile(
@@ -33,7 +33,7 @@ class Field(NamedTuple):
     language: Language
     label: str
     value: str
-    index: int  # of the value's line, from 0
+    line_index: int  # of the value's line, from 0
     start: int  # where the value stands in that line
     end: int
     form: Form
@@ -126,7 +126,7 @@ def _below(label: Field, lines: list[str], headings: set[int]) -> list[Field]:
     """A label with nothing beside it takes the next line, unless that is another field or another section."""
     if label.meaning == "event":
         return [label]
-    for index in range(label.index + 1, min(label.index + 8, len(lines))):
+    for index in range(label.line_index + 1, min(label.line_index + 8, len(lines))):
         line = lines[index].rstrip()
         if not line or _TABLE_RULE.match(line) or not line.strip("*#~^ "):
             continue
@@ -136,7 +136,7 @@ def _below(label: Field, lines: list[str], headings: set[int]) -> list[Field]:
         if (labelled or index in headings) and not (label.meaning == "status" and _is_status_word(line, meaning)):
             break
         start = re.match(r"[\s>|:]*(?:[-*+#=]+ +)?", line).end()  # type: ignore[union-attr]
-        return [label._replace(value=line[start:], index=index, start=start, end=len(line), form="below")]
+        return [label._replace(value=line[start:], line_index=index, start=start, end=len(line), form="below")]
     return [label]
 
 

@@ -15,10 +15,10 @@ def blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
 
 
-def renewal_note(value: str) -> int:
-    """Where the "(renewed: why)" that our own edit left starts, else the value's length."""
-    for note in re.finditer(r" ?\(([^():]{2,20}): ", value):
-        if vocabulary.fold(note[1]) in vocabulary.phrases("records.renewed"):
+def note_start(value: str) -> int:
+    """Where the "(reason – ...)" or "(was – ...)" that our own edit left starts, else the value's length."""
+    for note in re.finditer(r" ?\(([^()]{2,20}?) – ", value):
+        if vocabulary.fold(note[1]) in (*vocabulary.phrases("labels.reason"), *vocabulary.phrases("records.was")):
             return note.start()
     return len(value)
 
@@ -27,7 +27,7 @@ def own_words(value: str) -> str:
     """Without struck text, addresses and the names of other records. A badge gives the words of its address."""
     if value.replace("-", "").isalnum():
         return value
-    value = _STRUCK.sub(blank, value[: renewal_note(value)].ljust(len(value)))
+    value = _STRUCK.sub(blank, value[: note_start(value)].ljust(len(value)))
     if badge := _BADGE.search(value):
         return (" " * badge.start(1) + re.sub(r"%20|\W", blank, badge[1])).ljust(len(value))
     return _ADDRESS.sub(blank, LINK.sub(_link_words, value))

@@ -33,7 +33,7 @@ def is_native(front: FrontMatter, lifetimes: Mapping[str, int]) -> bool:
             or (
                 status == "live"
                 and "date" not in keys
-                and (own or "created" in keys or "id" in keys and "type" in keys)
+                and (own or "created" in keys or ("id" in keys and "type" in keys))
             )
         )
     if status and status not in STATUSES:

@@ -15,6 +15,7 @@ from hygiene.errors import Unreadable
 MAX_LINES = 20_000
 Syntax = Literal["md", "rst", "adoc"]
 
+_ARGUMENT = ("context", "decision", "reason", "consequences")
 _FENCE = re.compile(r"[\s>]*+(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))")
 _ADOC_FENCE = re.compile(r"(-{4,}|\.{4,}|/{4,}|`{3})\w*\s*$")
 _RST_CODE = re.compile(r"\s*+(?:\.\. (?:(?:code|code-block|sourcecode|raw)::|(?!\[|[\w-]+::))|(?!\.\. ).*::\s*+$)")
@@ -96,9 +97,7 @@ def _hide_fenced(lines: list[str], syntax: Syntax) -> None:
             closes = fence and mark and mark[1].startswith(fence) and not line[mark.end(1) :].strip()
             fence = "" if closes else fence or (mark[1] if mark else "")
             lines[index] = ""
-        elif syntax == "adoc" and line.startswith("//"):
-            lines[index] = ""
-        elif (
+        elif (syntax == "adoc" and line.startswith("//")) or (
             line.startswith(("    ", "\t")) and after_gap and above and not (commented or _HOLDS_INDENTED.match(above))
         ):
             lines[index] = ""
@@ -171,5 +170,7 @@ def _heading_meaning(title: str) -> str:
         return ""
     label, colon, value = title.replace("：", ":").partition(":")
     meaning = label_meaning(label)[0]
+    if not meaning and " - " in label and label_meaning(part := label.rpartition(" - ")[2])[0] in _ARGUMENT:
+        return label_meaning(part)[0]
     # "Decision: use Postgres" is a title; "Status: accepted" is a field.
     return "" if colon and value.strip("*_ ") and meaning not in ("status", "date") else meaning

@@ -33,9 +33,7 @@ def is_record(adr: Adr, named: bool, folders: Sequence[str]) -> bool:
     if called_adr:
         return stated or decides or "context" in adr.meanings
     if named:
-        return (
-            stated and (decides or bool(adr.timeline.days or adr.timeline.terms or adr.timeline.problems))
-        ) or argued
+        return (stated and (decides or bool(adr.timeline.days or adr.timeline.terms or adr.timeline.faults))) or argued
     return stated and (argued or (decides and bool(adr.timeline.days))) if numbered or place == "design" else False
 
 
@@ -70,7 +68,7 @@ def _is_about_records(adr: Adr, folders: Sequence[str]) -> bool:
         # An index is a record only in a folder of its own, inside the folder of records.
         folder = path.rpartition("/")[0]
         inside = locate.place(folder, folders) != "elsewhere" or locate.has_adr_name(folder)
-        return not (inside and words and (adr.standing or names.is_numbered(path) and "decision" in adr.meanings))
+        return not (inside and words and (adr.standing or (names.is_numbered(path) and "decision" in adr.meanings)))
     filled = bool(adr.standing) and "decision" in adr.meanings
     if words and all(names.says("indexes", word) for word in words):
         return not (filled and names.is_numbered(path))

@@ -29,7 +29,7 @@ class Standing(NamedTuple):
     """The status word that holds, and the line that it stands on."""
 
     word: Word
-    index: int
+    line_index: int
     field: Field | None = None
 
 
@@ -143,11 +143,11 @@ def find_standing(outline: Outline, fields: list[Field], zone_of: list[Zone]) ->
 
 def _stated(outline: Outline, field: Field, others: list[Field]) -> Standing | None:
     if field.form == "column":  # of several rows, the furthest step
-        rows = [Standing(w, f.index, f) for f in others if f.form == "column" and (w := status_of(f.value))]
+        rows = [Standing(w, f.line_index, f) for f in others if f.form == "column" and (w := status_of(f.value))]
         return max(rows, key=lambda row: _RANK[row.word.status], default=None)
     word = status_of(field.value)
     standing = (
-        Standing(word._replace(start=word.start + field.start, end=word.end + field.start), field.index, field)
+        Standing(word._replace(start=word.start + field.start, end=word.end + field.start), field.line_index, field)
         if word
         else None
     )
@@ -167,11 +167,11 @@ def _stated(outline: Outline, field: Field, others: list[Field]) -> Standing | N
 
 def lines_below(outline: Outline, field: Field) -> range:
     """The rest of the section that a label heads."""
-    section = next(section for section in outline.sections if field.index < section.body.stop)
-    stop = section.body.stop if section.meaning == field.meaning else field.index
-    while stop < section.body.stop and (stop == field.index or outline.lines[stop].strip()):
+    section = next(section for section in outline.sections if field.line_index < section.body.stop)
+    stop = section.body.stop if section.meaning == field.meaning else field.line_index
+    while stop < section.body.stop and (stop == field.line_index or outline.lines[stop].strip()):
         stop += 1
-    return range(field.index + 1, min(stop, field.index + 40))
+    return range(field.line_index + 1, min(stop, field.line_index + 40))
 
 
 def _implied(outline: Outline, fields: list[Field], zone_of: list[Zone], labelled: bool) -> Iterator[Standing]:
@@ -180,10 +180,10 @@ def _implied(outline: Outline, fields: list[Field], zone_of: list[Zone], labelle
         return
     events = [f for f in fields if f.meaning == "event" and f.zone == "head" and _is_padding(_folded(f.value))]
     found = [
-        Standing(word, field.index)
+        Standing(word, field.line_index)
         for field in events
-        if (find_dates(field.value) or ":" not in outline.lines[field.index] + ":" * (field.form != "line"))
-        and (word := status_of(outline.lines[field.index] or field.label))
+        if (find_dates(field.value) or ":" not in outline.lines[field.line_index] + ":" * (field.form != "line"))
+        and (word := status_of(outline.lines[field.line_index] or field.label))
     ]
     yield from sorted(found, key=lambda standing: -_RANK[standing.word.status])
     for index, line in enumerate(outline.lines[:30]):

@@ -1,0 +1,148 @@
+"""Renewing and retiring an ADR in its own layout and language. Each edit is read back before it is returned."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from hygiene.documents.dates import DayOrder
+from hygiene.documents.frontmatter import read_front_matter
+from hygiene.edits.record_text.layout import add_field, language_of, note, word, write_field
+from hygiene.edits.record_text.spelling import spell_like
+from hygiene.errors import HygieneError
+from hygiene.records.adr import Adr
+from hygiene.records.fields import Field
+from hygiene.records.markup import dates_in, own_words
+from hygiene.records.timeline import Term
+
+
+def _read(path: str, text: str, order: DayOrder | None) -> Adr:
+    lines = text.split("\n")
+    return Adr(path, lines, read_front_matter(lines), order)
+
+
+def renew(
+    path: str, text: str, today: date, last_day: date | None, explicit: bool, reason: str, order: DayOrder | None
+) -> str:
+    adr = _read(path, text, order)
+    language = language_of(adr)
+    remark = note(language, "labels.reason", reason)
+    terms = _terms_to_move(adr, last_day, explicit)
+    counted = any(term.source == "interval" for term in terms)
+    # From the end backwards, so that each place is still where it was read.
+    for term in sorted(terms, key=lambda term: (term.field.line_index, term.field.start), reverse=True):
+        if term.source == "label" or (last_day and (explicit or term.source == "window")):
+            text = write_field(text, term.field, _moved(adr, term, today, last_day), "" if counted else remark)
+            remark = remark if counted else ""
+    if last_day is None and not all(term.source == "label" for term in terms):
+        text = _add(path, text, order, "review_by", word(language, "records.never"), remark)
+    elif counted or not (terms or explicit or any(lease.in_prose for lease in adr.timeline.leases())):
+        text = _mark_reviewed(_read(path, text, order), text, today, remark)
+    elif not terms:
+        value = _spell(adr, "", last_day) if last_day else word(language, "records.never")
+        text = _add(path, text, order, "review_by" if last_day else "expires", value, remark)
+
+    renewed = _read(path, text, order).record()
+    if renewed.problems or any(lease.last_day and lease.last_day < today for lease in renewed.leases):
+        raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
+    return text
+
+
+def _terms_to_move(adr: Adr, last_day: date | None, explicit: bool) -> list[Term]:
+    """The lease that ends first, and any other that would end before the new day or cannot be read."""
+    stated = sorted(adr.timeline.stated(), key=lambda term: term.lease.last_day or date.max)
+    pending = adr.timeline.leases()
+    moved = [
+        term
+        for term in stated
+        if (explicit and term is stated[0])
+        or (term.source == "interval" and (not explicit or last_day is None))
+        or (term.lease in pending and (term.lease.last_day or date.max) < (last_day or date.max))
+    ]
+    return moved + [term for term, _ in adr.timeline.faults]
+
+
+def _moved(adr: Adr, term: Term, today: date, last_day: date | None) -> str:
+    value, language = term.field.value, term.field.language
+    if last_day is None:
+        return word(language, "records.never")
+    if term.source == "interval":
+        new = f"{(last_day - today).days} {word(language, 'units.day')}"
+    else:
+        new = _spell(adr, value[term.start : term.end], last_day)
+    # "in 6 months" does not become "in 2027-06-01".
+    kept = value[: term.start] if term.source != "label" or dates_in(value, adr.order) else ""
+    return kept + new + value[term.end :]
+
+
+def _spell(adr: Adr, model: str, day: date) -> str:
+    model = model or next((field.value[:80] for field in adr.own("date")), "")
+    return spell_like(model, day, language_of(adr), adr.timeline.order)
+
+
+def _add(path: str, text: str, order: DayOrder | None, meaning: str, value: str, remark: str) -> str:
+    """Fill in a field that was left empty, else add one."""
+    adr = _read(path, text, order)
+    for field in adr.own(meaning):
+        if field.form != "below" and re.fullmatch(r"(?i)\W*(tb[dac]|n/a|none|yyyy\W*mm\W*dd)?\W*", field.value):
+            if field.value or field.form in ("key", "row") or re.search("[:：]", adr.outline.lines[field.line_index]):
+                return write_field(text, field, value, remark)
+    return add_field(adr, text, word(language_of(adr), f"labels.{meaning}"), value, remark)
+
+
+def _mark_reviewed(adr: Adr, text: str, today: date, remark: str) -> str:
+    for field in reversed(adr.timeline.fields):
+        dates = dates_in(field.value, adr.timeline.order) if field.meaning == "reviewed" else []
+        if dates and field.zone != "history" and field.form != "column":
+            start, end = dates[0].start, dates[0].end
+            value = field.value[:start] + _spell(adr, field.value[start:end], today) + field.value[end:]
+            return write_field(text, field, value, remark)
+    return _add(adr.path, text, adr.order, "reviewed", _spell(adr, "", today), remark)
+
+
+def retire(path: str, text: str, reason: str, order: DayOrder | None) -> str:
+    for edited in _ways_to_retire(_read(path, text, order), text, reason):
+        if _read(path, edited, order).record().status == "retired":
+            return edited
+    raise HygieneError("its status is laid out in a way that cannot be edited safely; change it by hand")
+
+
+def _ways_to_retire(adr: Adr, text: str, reason: str) -> Iterator[str]:
+    language = language_of(adr)
+    remark = note(language, "labels.reason", reason)
+    standing = adr.standing
+    fields = [field for field in adr.own("status") if field.value]
+    if standing and standing.field and standing.line_index != standing.field.line_index:
+        line = adr.outline.lines[standing.line_index].rstrip()
+        start = len(line) - len(re.sub(r"^[\s>]*(?:[-*+] +)?(?:\[[xX]\] +)?", "", line))
+        fields.insert(0, standing.field._replace(value=line[start:], line_index=standing.line_index, start=start, end=len(line)))
+    elif standing and standing.field:
+        fields.insert(0, standing.field)
+    for field in fields:
+        value, kept = _retired_value(adr, field)
+        yield write_field(text, field, value, remark + note(language, "records.was", kept))
+    yield _add(adr.path, text, adr.order, "status", word(language, "records.retire"), remark)
+
+
+def _retired_value(adr: Adr, field: Field) -> tuple[str, str]:
+    """The new value, and whatever the old one said beyond its status word, which must not be lost."""
+    standing = adr.standing
+    new = word(standing.word.language if standing else language_of(adr), "records.retire")
+    if not standing or standing.line_index != field.line_index:
+        return new, field.value if standing else ""
+    start, end = standing.word.start - field.start, standing.word.end - field.start
+    old, before, after = field.value[start:end], field.value[:start], field.value[end:]
+    new = new.lower() if old.islower() else new.upper() if old.isupper() and len(old) > 3 else new
+    if "://" in before and not own_words(field.value)[:start].strip(" "):
+        return before + new.replace(" ", "%20") + after, ""  # in a badge's address
+    if any(map(str.isalnum, own_words(before + after))) or "://" in after or "](" in after:
+        return new, field.value
+    # A tick or a green dot would now say the opposite.
+    return re.sub(r"[^\x00-\x7f] ?", "", before) + new + re.sub(r" ?[^\x00-\x7f]", "", after), ""
+
+
+def add_evidence(text: str, line: str) -> str:
+    """At the end, where it reads as a part of the record and disturbs no field."""
+    entry = "Evidence: " + " ".join(line.split()).replace("<", "&lt;")
+    body = text.rstrip("\n")
+    follows = body.rpartition("\n")[2].startswith("- Evidence: ")
+    return f"{body}\n{'' if follows else chr(10)}- {entry}\n"
