@@ -47,6 +47,7 @@ class Config(NamedTuple):
     lifetimes: Mapping[str, int] = DEFAULT_LIFETIMES
     unreviewed_after: int = 365
     github: GitHubConfig = GitHubConfig()
+    recall: bool = False  # whether the agents' hooks bring back what a compaction dropped
 
 
 Reader = Callable[[str, Node], Any]
@@ -63,6 +64,7 @@ def parse_config(text: str) -> Config:
         "lifetimes": lambda key, node: DEFAULT_LIFETIMES | _fields(key, node, dict.fromkeys(DEFAULT_LIFETIMES, _days)),
         "unreviewed_after": _days,
         "github": _github,
+        "recall": _switch,
     }
     return Config(**_fields("the config", load(text), readers))
 
@@ -119,6 +121,13 @@ def _paths(key: str, node: Node) -> tuple[str, ...]:
             raise Unreadable(f"{key} takes paths inside the repository, not {path!r}", entry.line)
         paths.append(path.removeprefix(".") if path.startswith("./") else path)
     return tuple(paths)
+
+
+def _switch(key: str, node: Node) -> bool:
+    word = _text(key, node).lower()
+    if word not in ("true", "yes", "on", "false", "no", "off"):
+        raise Unreadable(f"{key} takes true or false, not {word!r}", node.line)
+    return word in ("true", "yes", "on")
 
 
 def _days(key: str, node: Node) -> int:
