@@ -70,7 +70,7 @@ class Repo:
 def isolated(tmp_path_factory, monkeypatch):
     """Nothing of the developer's machine, or of the CI job that runs the tests, reaches them."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_", "HYGIENE_")) or name in ("NO_COLOR", "FORCE_COLOR"):
+        if name.startswith(("GIT_", "GITHUB_", "HYGIENE_")) or name in ("NO_COLOR", "FORCE_COLOR", "PYTHONUNBUFFERED"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HYGIENE_TODAY", TODAY)
     monkeypatch.setenv("HYGIENE_DEBUG", "1")

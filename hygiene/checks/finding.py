@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hygiene.config import LEVELS
 from hygiene.documents.span import Span
+from hygiene.repo.tree import Tree
 from hygiene.survey.model import Survey
 
 
@@ -29,7 +30,8 @@ class Outcome(NamedTuple):
     fail_on: str = "warning"
     switched_off: int = 0
     in_baseline: int = 0
-    in_base: int = 0
+    base: Tree | None = None  # what --diff or --staged compared with
+    not_new: tuple[Finding, ...] = ()  # not shown, as the base has them too
 
     def fails(self, finding: Finding) -> bool:
         return self.fail_on != "never" and not finding.excuse and finding.rank >= LEVELS.index(self.fail_on)

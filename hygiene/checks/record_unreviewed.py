@@ -21,7 +21,7 @@ def check(survey: Survey) -> Iterator[Finding]:
     for item in survey.items:
         if item.state == "unreviewed" and item.record:
             if not item.record.date:
-                what = "gives no date, and has had no commit since"
+                what = "gives no date, and has had no known change since"
             elif item.record.status == "proposed":
                 what = "has been a proposal since"
             else:

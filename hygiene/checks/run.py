@@ -51,19 +51,19 @@ def run_checks(
     known = baseline.read(working) if use_baseline else []
     accepted = _already(findings, known, survey, strict, baseline.can_accept)
 
-    in_baseline = in_base = 0
+    in_baseline, not_new = 0, []
     for finding in (finding for finding in findings if finding.level != "off"):
         if finding in accepted:
             in_baseline += 1
         elif finding in old and not finding.timed:
-            in_base += 1
+            not_new.append(finding)
         elif finding in old:
             outcome.findings.append(finding._replace(excuse=f"it is the same in {diff or 'HEAD'}"))
         elif not fail_on_expiry and (finding.timed or finding.check == "record-unreviewed"):
             outcome.findings.append(finding._replace(excuse="--no-fail-on-expiry is set"))
         else:
             outcome.findings.append(finding)
-    return outcome._replace(in_baseline=in_baseline, in_base=in_base)
+    return outcome._replace(in_baseline=in_baseline, base=base, not_new=tuple(not_new))
 
 
 def _trees(working: WorkingTree, diff: str | None, staged: bool) -> tuple[Tree, Tree | None]:

@@ -43,14 +43,14 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
+    name, *rest = _command_first(list(sys.argv[1:] if argv is None else argv))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # An agent takes exit 2 from a hook as an order to block the user's work.
-    failure = 1 if arguments[:1] == ["hook"] else 2
+    failure = 1 if name == "hook" else 2
     try:
-        code = _dispatch(arguments)
+        code = _dispatch(name, rest)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
@@ -69,10 +69,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code
 
 
-def _dispatch(arguments: list[str]) -> int:
-    # `--today` is the same option before the command as after it.
+def _command_first(arguments: list[str]) -> list[str]:
+    """`--today` is the same option before the command as after it."""
     leading = 0 if not arguments else 2 if arguments[0] == "--today" else int(arguments[0].startswith("--today="))
-    name, *rest = (arguments[leading:] or ["--help"]) + arguments[:leading]
+    return (arguments[leading:] or ["--help"]) + arguments[:leading]
+
+
+def _dispatch(name: str, rest: list[str]) -> int:
     if name in ("-h", "--help", "help"):
         print(_overview())
         return 0

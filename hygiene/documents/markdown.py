@@ -9,6 +9,7 @@ from hygiene.errors import Unreadable
 
 MAX_BLOCK_CHARACTERS = 16 * 1024
 _FRONT_MATTER_KEY = re.compile(r"""\s*(#|["']?[\w$@ .-]+["']?\s*[:=：])""")
+_SWALLOWED = re.compile(r"\n\n|^#{2,6} |^[-*] |\w[.。]$", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*)[^<>]*?(/?)>")
 
 
@@ -153,7 +154,7 @@ class _Builder:
         self.containers[-1].previous = None
         unclosed = token.markup and after - first - 1 <= token.content.count("\n") + (token.content[-1:] != "\n")
         # An open fence that ends with its item, or holds no more than one run of code, hides nothing.
-        if unclosed and not any(map(str.strip, lines[after:])) and "\n\n" in token.content.strip():
+        if unclosed and not any(map(str.strip, lines[after:])) and _SWALLOWED.search(token.content.strip()):
             cause = f"this {token.markup} fence is never closed, so the rest of the file reads as code"
             self.document.problems.append(Problem(first + 1, cause))
 

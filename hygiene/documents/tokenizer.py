@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, list_block
 from markdown_it.token import Token
 
 from hygiene.errors import Unreadable
@@ -38,6 +38,7 @@ def _parser() -> MarkdownIt:
     ruler = parser.block.ruler
     ruler.before("table", "guard", _guard, {"alt": [*_INTERRUPTS, "list"]})
     ruler.before("table", "indented", _indented_code)
+    ruler.at("list", _list, {"alt": _INTERRUPTS})
     ruler.before("heading", "comment", _comment, {"alt": _INTERRUPTS})
     ruler.before("heading", "tags", _tags, {"alt": _INTERRUPTS})
     ruler.before("lheading", "rows", _table, {"alt": _INTERRUPTS})
@@ -87,6 +88,16 @@ def _indented_code(state: StateBlock, line: int, end: int, silent: bool) -> bool
         after += 1
     _push(state, "code_block", line, after, state.getLines(line, after, state.blkIndent + 4, False))
     return True
+
+
+def _list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """CommonMark takes the second item of a list that is indented by four spaces for more of the first."""
+    if not silent:
+        return list_block(state, line, end, silent)
+    indent, state.listIndent = state.listIndent, -1
+    starts = list_block(state, line, end, silent)
+    state.listIndent = indent
+    return starts
 
 
 def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:

@@ -24,6 +24,10 @@ def digest(*parts: str | bytes) -> str:
     return summed.hexdigest()
 
 
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
 class Cache:
     """One small file for each slot, so that parallel runs never share a write and an edit replaces its entry."""
 
@@ -44,7 +48,7 @@ class Cache:
             if not os.path.isdir(self.folder):
                 self._create()
             # No rename is needed: a torn or interleaved write breaks the seal.
-            with open(os.path.join(self.folder, digest(slot)), "wb") as file:
+            with open(os.path.join(self.folder, digest(slot)), "wb", opener=_private) as file:
                 file.write(digest(key, payload).encode() + b"\n" + payload)
 
     def _create(self) -> None:

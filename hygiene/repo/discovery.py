@@ -11,11 +11,11 @@ from hygiene.repo.tree import Tree
 AIDER_CONFIG = ".aider.conf.yml"
 # Deeper down, a lower-case agents.md or gemini.md is a page of somebody's manual.
 _BY_NAME = re.compile(
-    r"(?:.*/)?(?:AGENTS|CLAUDE|GEMINI)(?i:(?:\.override|\.local)?\.md)"
+    r"(?s:.*/)?(?:AGENTS|CLAUDE|GEMINI)(?i:(?:\.override|\.local)?\.md)"
     r"|(?:\.claude/|\.junie/|\.github/)?(?i:(?:agents|claude|gemini)(?:\.override|\.local)?\.md)"
 )
 _BY_PLACE = re.compile(
-    r"""(?:.*/)?\.(?:
+    r"""(?s:.*/)?\.(?:
       (?:cursor|windsurf|cline|continue|roo)rules
     | cursor/rules/.+\.mdc
     | github/(?:copilot-instructions|instructions/.+\.instructions)\.md

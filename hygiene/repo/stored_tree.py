@@ -68,14 +68,19 @@ class StoredTree(Tree):
                     done.append(name)
                     continue
                 target, links = self._blob(blob).decode("utf-8", "surrogateescape"), links + 1
-                if links > _MAX_LINKS or posixpath.isabs(target):
+                if links > _MAX_LINKS:
+                    return path
+                if posixpath.isabs(target):
                     return None
                 pending += target.split("/")[::-1]
         return "/".join(done)
 
     def exists(self, path: str) -> bool:
         real = self.resolve(path)
-        return real in self._entries or real in self._folders
+        return (real in self._entries and not self.is_link(real)) or real in self._folders
+
+    def is_link(self, path: str) -> bool:
+        return self._entries.get(path, ("", ""))[0] == _LINK
 
     def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
         real = self.resolve(path)

@@ -26,7 +26,7 @@ class Tree(ABC):
 
     @abstractmethod
     def resolve(self, path: str) -> str | None:
-        """The path with every link followed; None if that leads out of the root or in a circle."""
+        """The path with every link followed; None if that leads out of the root."""
 
     @abstractmethod
     def exists(self, path: str) -> bool:
@@ -35,6 +35,9 @@ class Tree(ABC):
     @abstractmethod
     def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
         """Raises Unreadable."""
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(os.path.join(self.root, path))
 
     def read(self, path: str, limit: int = MAX_BYTES) -> str:
         """The text, with \\n for every line end. Raises Unreadable."""
@@ -53,6 +56,14 @@ def too_large(limit: int) -> Unreadable:
     return Unreadable(f"larger than the limit of {limit / MAX_BYTES:g} MiB")
 
 
+def typed_path(typed: str | os.PathLike[str]) -> str:
+    """A path from a command line, which must exist. Windows' backslashes are understood everywhere."""
+    for path in (os.fspath(typed), os.fspath(typed).replace("\\", "/")):
+        if os.path.lexists(path):
+            return path
+    raise HygieneError(f"no such file or folder: {os.fspath(typed)}")
+
+
 class WorkingTree(Tree):
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
@@ -62,8 +73,7 @@ class WorkingTree(Tree):
     @classmethod
     def around(cls, path: str | os.PathLike[str]) -> "WorkingTree":
         """The repository that holds a path, else the path's own folder."""
-        if not os.path.lexists(path):
-            raise HygieneError(f"no such file or folder: {os.fspath(path)}")
+        path = typed_path(path)
         start = folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
         while not os.path.lexists(os.path.join(folder, ".git")):
             folder, name = os.path.split(folder)
@@ -117,7 +127,7 @@ class WorkingTree(Tree):
             return None
         real = os.path.realpath(self.absolute(path))
         inside = os.path.join(self.root, "")
-        if os.path.islink(real) or not (real + os.sep).startswith(inside):
+        if not (real + os.sep).startswith(inside):
             return None
         return real[len(inside) :].replace(os.sep, "/")
 
@@ -128,7 +138,7 @@ class WorkingTree(Tree):
     def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
         real = self.resolve(path)
         if real is None:
-            raise Unreadable("a link that leads out of the repository, or to itself")
+            raise Unreadable("a link that leads out of the repository")
         try:
             status = os.stat(self.absolute(real))
             # Opening a FIFO would block.

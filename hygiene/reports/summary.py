@@ -13,7 +13,7 @@ def tally(outcome: Outcome) -> dict[str, int]:
         "failing": sum(map(outcome.fails, outcome.findings)),
         "off": outcome.switched_off,
         "in_baseline": outcome.in_baseline,
-        "in_base": outcome.in_base,
+        "in_base": len(outcome.not_new),
         "files": len(survey.files),
         "rules": sum(len(file.rules) for file in survey.files),
         "records": len(survey.records),

@@ -10,7 +10,7 @@ from hygiene import clock
 from hygiene.config import FILE_NAME, Config, parse_config
 from hygiene.documents.span import Problem
 from hygiene.errors import HygieneError, Unreadable
-from hygiene.records.locate import candidates
+from hygiene.records.locate import candidates, is_expected
 from hygiene.records.model import DayOrder, Record
 from hygiene.repo import discovery
 from hygiene.repo.text import decode
@@ -100,11 +100,13 @@ class _Loader:
     def follow(self, path: str) -> str | None:
         real = self.tree.resolve(path)
         if real is None:
-            self.survey.skipped[path] = "link out of the repository, or to itself"
+            self.survey.skipped[path] = "link out of the repository"
+            self.survey.note(f"{path} leads out of the repository, and was not read")
         elif self.tree.exists(real):
             return real
-        elif real != path:
-            self.survey.problems[path] = (Problem(1, f"a link to {real}, which does not exist"),)
+        elif self.tree.is_link(path):
+            cause = "a link to itself" if self.tree.is_link(real) else f"a link to {real}, which does not exist"
+            self.survey.problems[path] = (Problem(1, cause),)
         return None
 
     def read(self, path: str, slot: str, settings: str, reader: Callable[[str], T]) -> T | None:
@@ -126,19 +128,21 @@ class _Loader:
                 self.read_record(record.path, next(iter(habit)), named)
 
     def read_record(self, path: str, order: DayOrder | None, named: bool) -> Record | None:
-        lifetimes = self.survey.config.lifetimes
+        lifetimes, folders = self.survey.config.lifetimes, self.survey.config.record_folders
 
         def reader(text: str) -> tuple[Record | None, tuple[Ignore, ...]]:
             from hygiene.records.reader import read_record
             from hygiene.rules.directives import whole_file_ignores
 
-            record = read_record(path, text, lifetimes, order, named)
+            record = read_record(path, text, lifetimes, order, named, folders)
             return record, whole_file_ignores(text) if record and "hygiene" in text else ()
 
-        record, ignores = self.read(path, f"record {order} {named}", repr(lifetimes), reader) or (None, ())
+        record, ignores = self.read(path, f"record {order} {named}", repr((lifetimes, folders)), reader) or (None, ())
         if record:
             self.records[path] = record
             self.survey.ignores[path] = ignores
+        elif not is_expected(path, folders):
+            self.survey.problems.pop(path, None)  # a numbered page that was only a guess
         elif not named and path not in self.survey.problems:
             self.survey.skipped[path] = "template, index or guide"
         return record

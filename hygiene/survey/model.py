@@ -114,7 +114,10 @@ class Survey:
         committed = self.history.last_changed(undated)
         if undated and self.history.shallow:
             self.note("shallow clone: the age of records that give no date is unknown")
-        records = [self._record_item(record, record.date or committed.get(record.path)) for record in self.records]
+        records = [
+            self._record_item(record, record.date or committed.get(record.path) or record.named_date)
+            for record in self.records
+        ]
         rules = [(file.path, rule) for file in self.files for rule in file.rules if rule.leases or rule.lease_spans]
         return records + [self._rule_item(path, rule) for path, rule in rules]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from hygiene.errors import HygieneError
-from hygiene.repo.tree import WorkingTree
+from hygiene.repo.tree import WorkingTree, typed_path
 
 
 class Selection:
@@ -12,14 +12,12 @@ class Selection:
         self.folders: list[str] = []
         self.files: set[str] = set()
         self.named: list[str] = []  # checked whether or not discovery would find them
-        for argument in typed:
-            if not os.path.lexists(argument):
-                raise HygieneError(f"no such file or folder: {os.fspath(argument)}")
+        for argument in map(typed_path, typed):
             path = tree.relative(argument)
             outside = path.partition("/")[0] == ".."
             if os.path.isdir(argument):
                 if outside and not os.path.islink(argument):
-                    raise HygieneError(f"{os.fspath(argument)} is outside {tree.root}; check it in a run of its own")
+                    raise HygieneError(f"{argument} is outside {tree.root}; check it in a run of its own")
                 self.folders.append("" if path == "." else path + "/")
                 continue
             if outside:

@@ -1,0 +1,2 @@
+# The examples and the stored-format samples hold expired rules on purpose.
+exclude: [examples/, tests/]

@@ -1,0 +1,90 @@
+import pytest
+
+HOSTILE = "Never use jQuery. See `<img src=x onerror=\"document.title='run'\">` `</script><script>alert(1)</script>` | @team #1"
+
+
+@pytest.fixture
+def aged(repo):
+    old = "# Rules\n\n- Never use Gulp.\n- Never abbreviate names.\n- Never commit secrets.\n"
+    repo.commit({"AGENTS.md": old}, day="2023-12-25")
+    new = f"- {HOSTILE}\n- Keep Deno. <!-- hygiene: until 2026-11-01 -->\n- Keep Bun. <!-- hygiene: review 2027-03-01 -->\n"
+    adr = "# One region\n\n- Status: accepted\n- Date: 2020-01-01\n"
+    return repo.commit({"AGENTS.md": old + new, "docs/adr/0001-a.md": adr}, day="2026-10-01")
+
+
+def test_ranks_by_risk_with_each_rules_own_age(aged):
+    result = aged.run("audit", "--format", "json")
+    assert [(item["check"], item["written"]) for item in result.json["items"]] == [
+        ("rule-expired", "2026-10-01"),
+        ("absolute-perishable", "2023-12-25"),
+        ("absolute-perishable", "2026-10-01"),
+        ("record-unreviewed", "2020-01-01"),
+        ("absolute-convention", "2023-12-25"),
+        ("absolute-safety", "2023-12-25"),
+        (None, "2026-10-01"),
+    ]
+    assert result.json["repositories"][0]["tokens"] == len(aged.read("AGENTS.md")) // 4
+    assert (result.code, aged.git("status", "--porcelain", "--ignored")) == (0, "")
+
+
+def test_the_ten_worst_fit_on_the_first_screen(repo):
+    repo.write({"AGENTS.md": "".join(f"- Never use Gulp {number}.\n" for number in range(15))})
+    screen = repo.run("audit").out.splitlines()[:24]
+    assert sum("absolute-perishable" in line for line in screen) == 10
+
+
+def test_ages_are_unknown_when_uncommitted_or_shallow(aged, tmp_path):
+    aged.git("clone", "-q", "--depth=1", aged.root.as_uri(), str(tmp_path / "shallow"))
+    shallow = aged.run("audit", tmp_path / "shallow", "--format", "json").json
+    assert {item["written"] for item in shallow["items"] if item["kind"] == "rule"} == {None}
+    assert "shallow" in shallow["repositories"][0]["notes"][0]
+    aged.write({"AGENTS.md": "Never use Bower."})
+    assert aged.run("audit", "--format", "json").json["items"][0]["written"] is None
+
+
+def test_many_repositories_and_a_broken_config_in_one(aged, tmp_path):
+    aged.git("clone", "-q", ".", str(tmp_path / "twin"))
+    aged.write({".hygiene.yaml": "levls: {}"})
+    result = aged.run("audit", aged.root, tmp_path / "twin")
+    assert result == aged.run("audit", tmp_path)
+    assert result.code == 0
+    assert all(words in result.out for words in ("2 repositories", "twin/AGENTS.md:3", "repo: .hygiene.yaml:1"))
+
+
+def test_markdown_keeps_rule_text_inert(aged):
+    from markdown_it import MarkdownIt
+
+    source = aged.run("audit", "--format", "markdown").out
+    html = MarkdownIt("commonmark").enable("table").render(source)
+    assert ("<img" in html, "<script" in html, "@team" in html, "&lt;img src=x" in html) == (False, False, False, True)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "html"])
+def test_an_empty_folder(folder, form):
+    result = folder.run("audit", "--format", form)
+    assert (result.code, "Nothing needs fixing" in result.out) == (0, form != "json")
+
+
+@pytest.mark.browser
+def test_the_page(aged, page, tmp_path):
+    (tmp_path / "audit.html").write_text(aged.run("audit", "--format", "html").out)
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.goto((tmp_path / "audit.html").as_uri())
+    assert (len(requests), complaints, page.locator("img").count()) == (1, [], 0)
+    assert "<img src=x" in page.inner_text(".worst")
+    assert page.locator(".timeline i").count() == 2
+
+    rows = page.locator("#all tbody tr:visible")
+    page.select_option("#check", "absolute-perishable")
+    assert rows.count() == 2
+    page.fill("#words", "GULP")
+    assert (rows.count(), page.inner_text("#shown")) == (1, "1 of 7")
+
+    papers = set()
+    page.set_viewport_size({"width": 360, "height": 700})
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert (len(papers), rows.count(), page.evaluate("document.documentElement.scrollWidth")) == (2, 1, 360)

@@ -1,0 +1,86 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples/shop"
+CHECK = ("check", "--strict", "--format", "json")
+
+
+@pytest.fixture
+def shop(repo):
+    shutil.copytree(EXAMPLE, repo.root, dirs_exist_ok=True)
+    config = "overrides:\n  - paths: [docs]\n    levels: {review-due: error}\n"
+    return repo.commit({".hygiene.yaml": config, "CLAUDE.md": "@AGENTS.md [a](gone.md) <!-- hygiene: til -->"})
+
+
+def entries():
+    return [path for path in Path(os.environ["HYGIENE_CACHE_DIR"]).rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("command", [CHECK, ("check",), ("list", "--all", "--format", "json")], ids=" ".join)
+def test_cached_and_cold_output_are_the_same(shop, command):
+    cold = shop.run(*command, "--no-cache")
+    assert entries() == []
+    assert shop.run(*command) == shop.run(*command) == cold
+    assert entries()
+    assert shop.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_no_verdict_is_cached(shop):
+    before = shop.findings()
+    assert "condition-met AGENTS.md:8" in before
+    assert not any(finding.startswith("review-due") for finding in shop.findings("--today", "2025-06-01"))
+    shop.write({"package.json": '{"dependencies": {"react-select": "5.0.0"}}'})
+    assert set(before) - set(shop.findings()) == {"condition-met AGENTS.md:8"}
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(repo):
+    path = repo.write({"AGENTS.md": "Never use Gulp."}).root / "AGENTS.md"
+    assert repo.findings()
+    stamp = path.stat().st_mtime_ns
+    path.write_text("Maybe use Gulp.")
+    os.utime(path, ns=(stamp, stamp))
+    assert repo.findings() == []
+
+
+def test_a_new_lifetime_is_seen(repo):
+    record = "---\nid: 1\ntitle: A\ntype: rejected\nstatus: live\ncreated: 2026-11-01\nrevisit_when: b\n---\n"
+    assert repo.write({".decisions/0001-a.md": record}).run("check").code == 0
+    assert repo.write({".hygiene.yaml": "lifetimes: {rejected: 7}"}).run("check").code == 1
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data.replace(b"moment", b"tnemom"), lambda _: b"\xff"]
+)
+def test_survives_corruption(shop, damage):
+    expected = shop.run(*CHECK)
+    for entry in entries():
+        entry.write_bytes(damage(entry.read_bytes()))
+    assert shop.run(*CHECK) == expected
+
+
+def test_survives_a_cache_that_cannot_be_written(shop, monkeypatch):
+    expected = shop.run(*CHECK)
+    monkeypatch.setenv("HYGIENE_CACHE_DIR", os.path.join(os.devnull, "cache"))
+    assert shop.run(*CHECK) == expected
+
+
+def test_parallel_runs_agree(shop):
+    runs = [
+        subprocess.Popen([sys.executable, "-m", "hygiene", *CHECK], stdout=subprocess.PIPE, text=True) for _ in range(4)
+    ]
+    assert {run.communicate()[0] for run in runs} == {shop.run(*CHECK, "--no-cache").out}
+
+
+def test_a_warm_run_imports_no_parser(repo):
+    repo.write({"AGENTS.md": "Never use Gulp.", ".hygiene.yaml": "exclude: [a]"}).run("check")
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "hygiene", "check"], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "hygiene.checks.run" in imported
+    assert not imported & {"markdown_it", "yaml", "github", "dataclasses", "tomllib", "packaging", "tqdm"}

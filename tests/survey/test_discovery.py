@@ -1,0 +1,162 @@
+import codecs
+import os
+
+import pytest
+
+BAN = "Never use Gulp.\n"
+PASSED_OVER = [
+    "README.md",
+    "docs/agents.md",
+    ".cursor/rules/notes.md",
+    ".claude/skills/deploy/SKILL.md",
+    ".clinerules/workflows/release.md",
+    "node_modules/pkg/AGENTS.md",
+    "vendor/pkg/CLAUDE.md",
+    ".claude/worktrees/fix/AGENTS.md",
+    "tests/fixtures/AGENTS.md",
+    "pkg/testdata/.cursorrules",
+]
+FOUND = [
+    *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "claude.md", "Agents.MD"),
+    *("apps/café au lait/AGENTS.md", "tests/AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/api/style.md"),
+    *(".cursor/rules/a.mdc", "web/.cursor/rules/b/c.mdc", ".cursorrules", "web/.clinerules", ".clinerules/a.md"),
+    *(".github/copilot-instructions.md", ".github/instructions/a/b.instructions.md", ".windsurfrules"),
+    *(".devin/rules/a.md", ".windsurf/rules/a.md", ".roo/rules-code/a.md", ".kiro/steering/a.md", ".junie/AGENTS.md"),
+    *(".junie/guidelines.md", ".amazonq/rules/a.md", ".continue/rules/a.md", ".continuerules"),
+]
+
+
+def flagged(repo, *args):
+    return [finding.partition(" ")[2].rpartition(":")[0] for finding in repo.findings(*args)]
+
+
+@pytest.fixture(params=["repo", "folder"])
+def place(request):
+    """With git and without."""
+    return request.getfixturevalue(request.param)
+
+
+def test_passes_over(place):
+    assert flagged(place.write(dict.fromkeys(PASSED_OVER, BAN))) == []
+
+
+def test_finds_every_agents_files(place):
+    assert flagged(place.write(dict.fromkeys(FOUND, BAN))) == sorted(FOUND)
+
+
+def test_takes_untracked_files_but_neither_ignored_nor_deleted_ones(repo):
+    repo.commit({".gitignore": "CLAUDE.local.md\n", "GEMINI.md": BAN}).write({"CLAUDE.local.md": BAN, "AGENTS.md": BAN})
+    (repo.root / "GEMINI.md").unlink()
+    assert flagged(repo) == ["AGENTS.md"]
+
+
+def test_works_when_git_is_not_installed(repo, monkeypatch):
+    repo.commit({"AGENTS.md": BAN, "docs/adr/0001-a.md": "# A\n\nStatus: accepted\n"})
+    monkeypatch.setenv("PATH", "")
+    assert flagged(repo) == ["AGENTS.md"]
+
+
+def test_follows_imports_for_four_hops_and_through_a_cycle(place):
+    chain = {f"docs/{n}.md": f"{BAN}\n@{n + 1}.md and @1.md\n" for n in range(1, 6)}
+    place.write({"CLAUDE.md": "@docs/1.md @package.json", "package.json": '"Never use Gulp."', **chain})
+    assert flagged(place) == list(chain)[:4]
+
+
+def test_reads_what_aider_is_told_to(place):
+    assert flagged(place.write({".aider.conf.yml": "read: [CONVENTIONS.md]", "CONVENTIONS.md": BAN})) == [
+        "CONVENTIONS.md"
+    ]
+
+
+def test_reports_a_linked_file_once_whatever_its_name(place):
+    place.write({"docs/house-rules": BAN, "shared/a.md": BAN})
+    for link in ("AGENTS.md", "CLAUDE.md"):
+        (place.root / link).symlink_to("docs/house-rules")
+    (place.root / ".claude").mkdir()
+    (place.root / ".claude/rules").symlink_to("../shared")
+    assert flagged(place) == ["docs/house-rules", "shared/a.md"]
+
+
+def test_nothing_outside_the_root_is_read(place, tmp_path):
+    (tmp_path / "outside.md").write_text(BAN)
+    place.write({"CLAUDE.md": f"@../outside.md @{tmp_path}/outside.md @up/outside.md @~/outside.md"})
+    (place.root / "AGENTS.md").symlink_to("../outside.md")
+    (place.root / "up").symlink_to("..")
+    assert flagged(place) == flagged(place, "AGENTS.md") == []
+    assert "skipped 1 file" in place.run("check").err
+
+
+@pytest.mark.parametrize("source", [".rulesync/rules/a.md", ".ruler/a.md", ".apm/instructions/a.instructions.md"])
+def test_a_generated_copy_is_reported_at_its_source(place, source):
+    place.write({source: BAN, "CLAUDE.md": f"- {BAN}- Never use Bower.", ".cursor/rules/a.mdc": BAN})
+    assert place.findings() == [f"absolute-perishable {source}:1", "absolute-perishable CLAUDE.md:2"]
+    assert "2 copied rules" in place.run("check").err
+
+
+def test_config_includes_and_excludes(place):
+    config = "include: ['**/SKILL.md']\nexclude: [legacy]\nrecord_folders: [notes]\n"
+    files = dict.fromkeys(["a/SKILL.md", "node_modules/b/SKILL.md", "legacy/AGENTS.md"], BAN)
+    place.write({".hygiene.yaml": config, "notes/db.md": "# DB\n\nStatus: accepted\nExpires: 2026-01-01\n", **files})
+    assert flagged(place) == ["a/SKILL.md", "notes/db.md"]
+
+
+def test_a_named_file_is_checked_wherever_it_lies(repo):
+    repo.write(
+        {"vendor/tips.md": BAN, "x/db.md": "# DB\n\n- Status: accepted\n- Date: 2025-01-01\n- Expires: 2026-01-01\n"}
+    )
+    assert repo.findings("vendor/tips.md", "x/db.md") == [
+        "absolute-perishable vendor/tips.md:1",
+        "record-expired x/db.md:5",
+    ]
+
+
+def test_paths_count_from_the_root_wherever_it_is_run(repo, monkeypatch):
+    repo.write({"AGENTS.md": BAN, "web/AGENTS.md": BAN, "web2/AGENTS.md": BAN})
+    monkeypatch.chdir("web")
+    assert len(flagged(repo)) == 3
+    assert flagged(repo, ".") == flagged(repo, "AGENTS.md") == flagged(repo, "..\\web\\AGENTS.md") == ["web/AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    ],
+    ids=["BOM", "CRLF", "UTF-16"],
+)
+def test_how_a_file_is_saved_changes_nothing(repo, save):
+    files = {
+        "AGENTS.md": f"---\na: b\n---\n# É\n\n- {BAN}",
+        "docs/adr/0001-a.md": "---\nstatus: accepted\nexpires: 2026-01-01\n---\n# A\n",
+        ".hygiene.yaml": "levels:\n  record-expired: notice\n",
+    }
+    clean = repo.write(files).run("check", "--format", "json")
+    assert len(clean.json["findings"]) == 2
+    assert repo.write({path: save(text) for path, text in files.items()}).run("check", "--format", "json") == clean
+
+
+def test_an_unreadable_file_hides_no_other(folder):
+    folder.write({"AGENTS.md": BAN, "a/AGENTS.md": b"ok\n\xff", "b/AGENTS.md": "a\n" * 600_000})
+    os.mkfifo(folder.root / "CLAUDE.md")
+    (folder.root / "GEMINI.md").symlink_to("gone.md")
+    (folder.root / ".cursorrules").symlink_to(".cursorrules")
+    found = {f["path"]: f["message"] for f in folder.run("check", "--format", "json").json["findings"]}
+    causes = {
+        ".cursorrules": "itself",
+        "AGENTS.md": "Gulp",
+        "CLAUDE.md": "regular file",
+        "GEMINI.md": "gone.md",
+        "a/AGENTS.md": "UTF-8",
+        "b/AGENTS.md": "1 MiB",
+    }
+    assert list(found) == list(causes)
+    assert all(causes[path] in message for path, message in found.items())
+
+
+def test_a_folders_other_dates_settle_day_and_month(repo):
+    repo.write({"docs/adr/0001-a.md": "# A\n\nStatus: accepted\n\nReview by: 03/04/2027\n"})
+    assert repo.findings() == ["invalid docs/adr/0001-a.md:5"]
+    repo.write({"docs/adr/0002-b.md": "# B\n\nStatus: accepted\n\nDate: 25/11/2026\n"})
+    assert repo.run("show", "1", "--format", "json").json["expires_on"] == "2027-04-03"
