@@ -1,0 +1,1 @@
+from tests.github.fixture import hub  # noqa: F401

@@ -1,0 +1,170 @@
+"""Never a second issue, whatever happens to the file, the issue or the connection."""
+
+import pytest
+
+from hygiene.renewals import api
+from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, record, records
+from tests.github.standin import BOT, TOKEN
+
+BARE_RULES = RULES.replace(" id=dj4o", "")
+CHANGES = {
+    "a record is renamed": (RECORD, record(), ".decisions/0007-queues.md", record(title="Queues can wait")),
+    "a record moves": (RECORD, record(), "api/.decisions/0007-no-queue.md", record()),
+    "an ADR is renumbered and retitled": (ADR, DUE_ADR, "docs/adr/0009-x.md", DUE_ADR.replace("Run in", "Stay in")),
+    "a rule with an id is reworded": ("AGENTS.md", RULES, "AGENTS.md", RULES.replace("Never upgrade", "Pin")),
+    "a rule moves to another file": ("AGENTS.md", BARE_RULES, "CLAUDE.md", "Intro.\n\n" + BARE_RULES),
+    "a rule gains an id": ("AGENTS.md", BARE_RULES, "AGENTS.md", RULES),
+}
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+@pytest.mark.parametrize(("old_path", "old", "path", "new"), CHANGES.values(), ids=CHANGES)
+def test_the_issue_follows_its_decision(hub, state, old_path, old, path, new):
+    hub.push({old_path: old}).sync()
+    hub.threads[1].state = state
+    hub.repo.git("rm", "-q", old_path)
+    hub.push({path: new}).sync()
+    assert [issue.state for issue in hub.issues("all")] == [state]
+    assert state == "closed" or path in hub.threads[1].body
+
+
+def test_a_rename_that_history_does_not_show(hub):
+    hub.push({ADR: DUE_ADR}).sync()
+    hub.repo.git("mv", ADR, "docs/adr/0009-region.md")
+    hub.repo.git("commit", "-q", "--amend", "-m", "The only commit, as in a shallow clone")
+    hub.sync()
+    assert [issue.state for issue in hub.issues("all")] == ["open"]
+
+
+@pytest.mark.parametrize("login", [BOT, "maya"])
+def test_a_person_edits_title_body_and_labels(hub, login):
+    hub.login = login
+    hub.push({RECORD: record()}).sync()
+    issue = hub.threads[1]
+    issue.title, issue.labels, issue.body = "Queue?", [], "My notes.\r\n\r\n" + issue.body.replace("\n", "\r\n")
+    hub.sync()
+    assert hub.writes() == []
+
+
+@pytest.mark.parametrize(("first", "second"), [(BOT, "maya"), ("maya", BOT), ("wren", "maya")])
+def test_the_token_changes_hands(hub, first, second):
+    for hub.login in (first, second):
+        hub.push({RECORD: record()}).sync()
+    assert hub.writes() == []
+
+
+def test_an_apps_token_knows_its_own_issues(hub):
+    hub.login = "our-app[bot]"
+    assert "set `bot`" in hub.push({RECORD: record()}).sync().err
+    hub.sync()
+    hub.threads[1].labels = []
+    hub.sync("--bot", hub.login)
+    assert (len(hub.issues("all")), hub.writes()) == (1, [])
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+@pytest.mark.parametrize("author", ["stranger", "tess", "other-app[bot]"])
+def test_a_marker_from_somebody_without_write_permission_counts_for_nothing(hub, author, state):
+    hub.push({RECORD: record()}).sync()
+    hub.threads[1].author, hub.threads[1].state = author, state
+    hub.sync()
+    assert [(issue.author, issue.state) for issue in hub.issues("all")] == [(author, state), (BOT, "open")]
+
+
+def test_pull_requests_in_the_listing_and_later_pages(hub):
+    hub.push({RECORD: record()}).sync()
+    ours = hub.threads.pop(1)
+    for _ in range(230):
+        hub.add(BOT, "Quotes our issue", ours.body, labels=["hygiene"], head="topic")
+    hub.add(BOT, ours.title, ours.body, labels=ours.labels)
+    hub.sync()
+    assert [request.verb for request in hub.requests] == ["GET"] * 7
+
+
+@pytest.mark.parametrize("status", [502, None], ids=["502", "timeout"])
+@pytest.mark.parametrize(("after", "code"), [(True, 0), (False, 2)], ids=["took effect", "was lost"])
+def test_a_failed_create_is_not_repeated(hub, status, after, code):
+    hub.push({RECORD: record()}).fail("POST .*/issues$", status, after=after)
+    assert hub.sync().code == code
+    assert len(hub.writes()) == 1
+    hub.sync()
+    assert len(hub.issues("all")) == 1
+
+
+def test_a_listing_that_lags_behind_a_create(hub):
+    hub.unlisted = {1}
+    assert hub.push({RECORD: record()}).sync().code == 0
+    assert len(hub.issues("all")) == 1
+
+
+@pytest.mark.parametrize("old_server", [False, True])
+def test_a_twin_from_a_rival_run_is_closed(hub, old_server):
+    hub.before = lambda request: request.path.endswith("/issues") and request.body and hub.add(BOT, **request.body)
+    hub.fail("PATCH", 422, times=int(old_server))
+    hub.push({RECORD: record()}).sync()
+    twin = hub.threads[2]
+    assert hub.issues() == [hub.threads[1]]
+    assert (twin.state_reason, twin.comments) == ("not_planned" if old_server else "duplicate", ["Duplicate of #1"])
+
+
+@pytest.mark.parametrize("skip", [0, 1], ids=["by label", "by creator"])
+@pytest.mark.parametrize("status", [403, 404, 422, 500, None])
+def test_nothing_is_created_if_a_listing_fails(hub, status, skip):
+    hub.push({RECORD: record()}).fail("GET .*/issues$", status, times=3, skip=skip)
+    assert (hub.sync().code, hub.writes()) == (2, [])
+
+
+LIMITS = {
+    "retry-after": (403, "You have exceeded a secondary rate limit", {"Retry-After": "7"}, 7),
+    "a bare 429": (429, "Too many requests", {}, 60),
+    "the hourly limit": (403, "API rate limit exceeded", {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 1030}, 31),
+}
+
+
+@pytest.mark.parametrize(("status", "message", "headers", "wait"), LIMITS.values(), ids=LIMITS)
+def test_a_short_rate_limit_is_waited_out(hub, monkeypatch, status, message, headers, wait):
+    monkeypatch.setattr(api, "time", lambda: 1000)
+    hub.push({RECORD: record()}).fail("POST", status, message, headers)
+    assert (hub.sync().code, hub.waits, len(hub.issues())) == (0, [wait], 1)
+
+
+def test_after_a_long_rate_limit_the_rest_follows_next_time(hub):
+    hub.push(records(3)).fail("POST", 429, headers={"Retry-After": "3600"}, skip=1)
+    result = hub.sync()
+    assert (result.code, hub.waits, len(hub.issues()), result.err.count("left for the next run")) == (0, [], 1, 2)
+    hub.sync()
+    assert len(hub.issues("all")) == 3
+
+
+def test_an_issue_that_cannot_be_closed_keeps_its_place(hub):
+    hub.push({RECORD: record(), ".hygiene.yaml": "github:\n  max_open_issues: 1\n"}).sync()
+    hub.push({RECORD: record(ends="never"), "AGENTS.md": RULES}).fail("PATCH", 500, times=9)
+    assert (hub.sync().code, len(hub.issues())) == (2, 1)
+
+
+REFUSALS = {
+    "no permission": (lambda hub: hub.denied.add("issues: write"), "`issues: write`"),
+    "issues are off": (lambda hub: setattr(hub, "has_issues", False), "turn on Issues"),
+    "a wrong token": (lambda hub: hub.monkeypatch.setenv("GITHUB_TOKEN", TOKEN + "x"), "GITHUB_TOKEN is wrong"),
+    "no token": (lambda hub: hub.monkeypatch.delenv("GITHUB_TOKEN"), "set GITHUB_TOKEN"),
+    "a token of two lines": (lambda hub: hub.monkeypatch.setenv("GITHUB_TOKEN", f"{TOKEN}\nx"), "no token has"),
+    "no repository": (lambda hub: hub.monkeypatch.setenv("GITHUB_REPOSITORY", "shop"), "OWNER/REPO"),
+    "no scheme": (lambda hub: hub.monkeypatch.setenv("GITHUB_API_URL", hub.url[7:]), "GITHUB_API_URL must be"),
+    "a reply that echoes the token": (lambda hub: hub.fail("POST", 400, f"bad {TOKEN}"), "bad ***"),
+}
+
+
+@pytest.mark.parametrize(("arrange", "message"), REFUSALS.values(), ids=REFUSALS)
+def test_a_refusal_names_its_remedy_and_never_the_token(hub, arrange, message):
+    arrange(hub.push({RECORD: record()}))
+    result = hub.sync()
+    assert result.code == 2
+    assert message in result.err
+    assert TOKEN not in result.out + result.err
+
+
+def test_enterprise_has_its_api_under_a_path(hub, monkeypatch):
+    hub.prefix = "/api/v3"
+    monkeypatch.setenv("GITHUB_API_URL", f"{hub.url}/api/v3/")
+    assert hub.push({RECORD: record()}).sync().code == 0
+    assert len(hub.issues()) == 1
