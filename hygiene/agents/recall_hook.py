@@ -4,15 +4,16 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from hygiene.recall.api import surroundings
 from hygiene.recall.archive import Archive
 from hygiene.recall.basket import Basket
 from hygiene.recall.index import cache_of, load_archive
-from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry
+from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry, Recalled
 from hygiene.recall.ranking import Ranking
-from hygiene.recall.report import as_text, heading
+from hygiene.recall.report import as_text
 from hygiene.recall.selection import GraphChoice
 from hygiene.repo.cache import digest
 from hygiene.terminal import counted, inert, one_line
@@ -36,8 +37,8 @@ class Memory:
     said: list[str] = field(default_factory=list)  # digests of blocks, and of the lines of shortened ones
 
 
-def recalled_context(event: Mapping[str, Any], room: int) -> str:
-    """At most `room` characters for the agent; empty if it lacks nothing."""
+def recalled_context(event: Mapping[str, Any], room: int, today: date | None = None) -> str:
+    """At most `room` bytes of UTF-8 for the agent; empty if it lacks nothing."""
     log, name = string(event.get("transcript_path")), event.get("hook_event_name")
     compacted = name == "SessionStart" and event.get("source") == "compact"
     if not (compacted or name == "UserPromptSubmit") or not os.path.isfile(log := os.path.expanduser(log)):
@@ -56,15 +57,17 @@ def recalled_context(event: Mapping[str, Any], room: int) -> str:
     memory.forgotten = max(memory.forgotten, logged)
     if not memory.forgotten:
         return ""
-    context = _recall(archive, event, memory, room, afresh)
+    context = _recall(archive, event, memory, room, afresh, today)
     store.put(slot, _KEY, json.dumps(vars(memory)).encode())
     return context
 
 
-def _recall(archive: Archive, event: Mapping[str, Any], memory: Memory, room: int, afresh: bool) -> str:
+def _recall(
+    archive: Archive, event: Mapping[str, Any], memory: Memory, room: int, afresh: bool, today: date | None
+) -> str:
     last_request = next((entry.text for entry in reversed(archive.entries) if entry.kind == "user"), "")
     request = string(event.get("prompt")) or (last_request if afresh else "")
-    redactor, renames = surroundings(archive, string(event.get("cwd")) or ".")
+    redactor, renames = surroundings(archive, string(event.get("cwd")) or ".", today)
     prints = [digest(entry.text) for entry in archive.entries]
     said = set(memory.said)
     last_twin = {text: place for place, text in enumerate(prints)}
@@ -78,7 +81,7 @@ def _recall(archive: Archive, event: Mapping[str, Any], memory: Memory, room: in
     }
     entries = [_unsaid(e, said) if f"part {p}" in said else e for e, p in zip(archive.entries, prints, strict=True)]
     tokens = (room - len(OPENING) - (CUT_NOTE_LENGTH if afresh else 0)) // CHARACTERS_PER_TOKEN
-    basket = Basket(entries, tokens, redactor, lambda block: heading(block) + "\n")
+    basket = Basket(entries, tokens, redactor, _price)
     choice = GraphChoice(Ranking(archive, request, renames), basket, barred)
     (choice.choose if afresh else choice.choose_concerned)()
     for place, block in basket.chosen.items():
@@ -86,7 +89,12 @@ def _recall(archive: Archive, event: Mapping[str, Any], memory: Memory, room: in
         memory.said += [f"part {prints[place]}", *map(digest, block.text.split("\n")[1:])] if part else [prints[place]]
     if not basket.chosen:
         return ""
-    return inert(OPENING + as_text(basket.blocks()).replace("\r\n", "\n") + (_cut_note(choice.cut()) if afresh else ""))
+    return inert(OPENING + as_text(basket.blocks()) + (_cut_note(choice.cut()) if afresh else ""))
+
+
+def _price(block: Recalled) -> int:
+    """As the hook writes it out."""
+    return len(json.dumps(inert(as_text([block])), ensure_ascii=False).encode()) // CHARACTERS_PER_TOKEN + 1
 
 
 def _unsaid(entry: Entry, said: set[str]) -> Entry:
@@ -101,4 +109,4 @@ def _cut_note(cuts: Sequence[Cut]) -> str:
         return ""
     which = "; ".join(f"{cut.what} (line {cut.lines[0]})" for cut in reversed(cuts))
     note = f"--- Cut for lack of room, and still in the session's log: {counted(len(cuts), 'protected block')}: {which}"
-    return "\n" + one_line(note, CUT_NOTE_LENGTH - 1)
+    return "\n" + inert(one_line(note)).encode()[: CUT_NOTE_LENGTH - 1].decode(errors="ignore")

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "html":
         print(as_html(recalled, archive.entries, args.request, settings), end="")
     elif recalled.blocks:
-        print(inert(report.as_text(recalled.blocks).replace("\r\n", "\n")))
+        print(inert(report.as_text(recalled.blocks)))
     notes = report.notes(recalled)
     if args.format == "text":
         size = f"{len(recalled.blocks):,} of {counted(len(archive.entries), 'block')}"

@@ -10,21 +10,21 @@ SMALLEST_EXCERPT = 30  # tokens
 
 
 class Basket:
-    """Every text passes the redactor on its way in. `heading` is what a caller prints with a block, at its own cost."""
+    """Every text passes the redactor on its way in. `price` is the room that a block takes."""
 
     def __init__(
         self,
         entries: Sequence[Entry],
         room: int,
         redactor: Redactor,
-        heading: Callable[[Recalled], str] = lambda _: "",
+        price: Callable[[Recalled], int] = lambda block: block.tokens,
     ) -> None:
         self.entries = entries
         self.room = room
         self.chosen: dict[int, Recalled] = {}
         self.shortened: set[int] = set()
         self._redactor = redactor
-        self._heading = heading
+        self._cost = price
         self._texts: dict[int, str] = {}
 
     def text(self, place: int) -> str:
@@ -44,14 +44,19 @@ class Basket:
         return bool(self.text(place)) and self._put(place, self._block(place, self.text(place), why), limit)
 
     def take_part(self, place: int, why: str, weights: Mapping[str, float], limit: int) -> bool:
+        if place in self.chosen or limit < SMALLEST_EXCERPT:
+            return False
         why += "; shortened to fit"
         tokens = min(limit, self.room) - self._cost(self._block(place, "", why))
         if tokens < SMALLEST_EXCERPT or not self.text(place):
             return False
-        text = excerpt(self.text(place), weights, tokens * CHARACTERS_PER_TOKEN)
-        if taken := self._put(place, self._block(place, text, why), limit):
-            self.shortened.add(place)
-        return taken
+        # A price can be higher than the characters suggest, as it is for scripts of three bytes a letter.
+        for characters in (tokens * CHARACTERS_PER_TOKEN, tokens * 3, tokens):
+            text = excerpt(self.text(place), weights, characters)
+            if self._put(place, self._block(place, text, why), limit):
+                self.shortened.add(place)
+                return True
+        return False
 
     def _block(self, place: int, text: str, why: str) -> Recalled:
         entry = self.entries[place]
@@ -59,9 +64,6 @@ class Basket:
             why = f"{self._redactor.clean_text(why)}; expired text left out"
         supports = tuple(map(block_id, entry.supports))
         return Recalled(block_id(place), entry.kind, tuple(entry.lines), text, tokens_in(text), why, supports)
-
-    def _cost(self, block: Recalled) -> int:
-        return block.tokens + tokens_in(self._heading(block))
 
     def _put(self, place: int, block: Recalled, limit: int | None) -> bool:
         cost = self._cost(block)

@@ -19,7 +19,8 @@ from hygiene.recall.renames import Names
 from hygiene.recall.terms import DEFINED, identifiers_in, terms_in
 
 HALF_LIFE = 10  # tool calls after which recency is a half; it then falls as 1 / age, so that nothing reaches 0
-PAGE = 2000  # tokens: an anchor's worth, and the length past which a block starts to share terms by chance
+PAGE = 1000  # tokens: an anchor's worth, and the length past which a block starts to share terms by chance
+PARAGRAPH = 50  # tokens: no block is cheaper than this to an anchor
 PLAIN_WORD = 1 / 3  # of the weight of a term that is code
 RARE = 0.5  # the weight of a term that the square root of all blocks hold
 MOST_TERMS = 200
@@ -48,7 +49,11 @@ class Ranking:
         self._code |= {term for term in self._terms if DEFINED + term in archive.postings}
         self.weights = self._weigh_terms()
         self._holders = {term: archive.holding(term) for term in self.weights}
-        self.worth = self._appraise()
+        calls = list(accumulate(int(entry.kind == "tool") for entry in archive.entries))
+        self._ages = [calls[-1] - so_far for so_far in calls]
+        self.worth: list[float] = []
+        self.content: list[float] = []  # the worth without the anchor, which is what a block passes to its supports
+        self._appraise()
 
     def named(self) -> dict[int, str]:
         """The blocks that the request asks for by name, most specific first, each with the reason."""
@@ -62,7 +67,10 @@ class Ranking:
             holders = self.archive.holding(DEFINED + term) or self._holders[term]
             # The user's own mention of a name is protected anyway, and says least about it.
             for place in places or [max(holders, key=lambda p: (not entries[p].instructs, self.worth[p], p))]:
-                found.setdefault(place, f"the request names {self._spelt(term)}")
+                called = [posixpath.basename(path) for path in (*entries[place].edits, *entries[place].reads)]
+                renamed = places and term not in map(str.lower, called)
+                name = f"{term} (renamed, also {called[0]})" if renamed else self._spelt(term)
+                found.setdefault(place, f"the request names {name}")
         return found
 
     def concerned(self) -> set[int]:
@@ -104,10 +112,8 @@ class Ranking:
         }
         return dict(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:MOST_TERMS])
 
-    def _appraise(self) -> list[float]:
+    def _appraise(self) -> None:
         entries = self.archive.entries
-        calls = list(accumulate(int(entry.kind == "tool") for entry in entries))
-        self._ages = [calls[-1] - so_far for so_far in calls]
         recency = [1 / (1 + age / HALF_LIFE) for age in self._ages]
         relevance = [0.0] * len(entries)
         for term, weight in self.weights.items():
@@ -118,9 +124,9 @@ class Ranking:
             path: recency[places[-1]] + max(relevance[place] for place in places)
             for path, places in self.visits.items()
         }
-        worth = []
         for place, entry in enumerate(entries):
-            own, file_heat = recency[place] + relevance[place], heat.get(self.file_of.get(place, ""), 0.0)
-            anchor = file_heat if place in self.latest else entry.importance * own if entry.instructs else 0.0
-            worth.append(entry.importance * (own + file_heat) + anchor * PAGE / (self.tokens[place] + PAGE / 40))
-        return worth
+            file_heat = heat.get(self.file_of.get(place, ""), 0.0)
+            content = entry.importance * (recency[place] + relevance[place] + file_heat)
+            anchor = file_heat if place in self.latest else content if entry.instructs else 0.0
+            self.content.append(content)
+            self.worth.append(content + anchor * PAGE / (self.tokens[place] + PARAGRAPH))

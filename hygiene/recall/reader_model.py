@@ -1,6 +1,7 @@
 """A local language model that reads a window of blocks and tells where it looked. Needs the `attention` extra."""
 
 from collections.abc import Sequence
+from inspect import signature
 
 from hygiene.errors import HygieneError
 from hygiene.terminal import one_line
@@ -20,7 +21,7 @@ class ReaderModel:
             raise HygieneError("attention needs torch and transformers: install rule-hygiene[attention]") from None
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._torch = torch
+        self._torch, self._new_cache = torch, transformers.DynamicCache
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             self._model = transformers.AutoModelForCausalLM.from_pretrained(
@@ -28,6 +29,8 @@ class ReaderModel:
             ).base_model
         except (OSError, ValueError) as error:
             raise HygieneError(f"cannot load the model {name}: {one_line(str(error), 200)}") from None
+        # transformers 5 renamed it.
+        self._cache_argument = "cache" if "cache" in signature(self._model.forward).parameters else "past_key_values"
 
     def rows(self, texts: Sequence[str], wanted: int) -> list[list[float]]:
         """For each of the last `wanted` texts, its attention to each earlier one, nearest first.
@@ -40,12 +43,11 @@ class ReaderModel:
         for piece in pieces:
             starts.append(starts[-1] + len(piece))
         first, rows = len(pieces) - wanted, []
+        past = {self._cache_argument: self._new_cache()}
         with self._torch.inference_mode():
-            context = [token for piece in pieces[:first] for token in piece]
-            past = self._model(self._torch.tensor([context]), use_cache=True).past_key_values
+            self._model(self._torch.tensor([[token for piece in pieces[:first] for token in piece]]), **past)
             for at in range(first, len(pieces)):
-                step = self._model(self._torch.tensor([pieces[at]]), past_key_values=past, output_attentions=True)
-                past = step.past_key_values
+                step = self._model(self._torch.tensor([pieces[at]]), output_attentions=True, **past)
                 by_token = self._torch.stack([layer.mean(dim=(0, 1, 2)) for layer in step.attentions]).mean(dim=0)
                 pooled = [float(by_token[starts[other] : starts[other + 1]].mean()) for other in range(at - 1, 0, -1)]
                 rows.append([round(share / sum(pooled), 5) for share in pooled])

@@ -16,7 +16,9 @@ SENTENCE = 4  # or so many, if they are a whole sentence
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
 # What grep, cat -n and agents' file readers put before a line.
-_PREFIX = re.compile(r"^ *(?:[^\s:]{1,200}?(?:[:-]\d+[:-]|\.\w{1,12}:)|L?\d+ ?[→\t:|-])", re.M)
+_PREFIX = re.compile(
+    r"^ *(?:(?P<path>(?:[A-Za-z]:\\)?[^\s:]{1,200}?\.[A-Za-z]{1,12})(?:[:-]\d+[:-]|[:-])|L?\d+ ?[→\t:|-])", re.M
+)
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _COMMENT = re.compile(r"<!--[^<>]*-->")
@@ -89,7 +91,7 @@ class Redactor:
         for line in bare.split("\n"):
             end = start + len(line)
             prefix = _PREFIX.match(text, start, end)
-            if prefix and (address := self._expired_file(re.sub(r"[:-]\d+[:-]$|:$", "", prefix[0].strip()))):
+            if prefix and (address := self._expired_file(prefix["path"] or "")):
                 self.found.add(address)
                 hidden[start:end] = b"\1" * len(line)
             lines.append((start, end, _words(line)))

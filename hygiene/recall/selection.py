@@ -4,7 +4,7 @@ import heapq
 import re
 from collections.abc import Container, Iterable
 
-from hygiene.recall.basket import Basket
+from hygiene.recall.basket import SMALLEST_EXCERPT, Basket
 from hygiene.recall.model import Cut, block_id, tokens_in
 from hygiene.recall.ranking import Ranking
 
@@ -65,8 +65,7 @@ class GraphChoice:
         for place in instructions:
             self._take(place)
         for place in instructions:
-            if place not in basket.chosen:
-                basket.take_part(place, self._why(place), self.ranking.weights, basket.room // 2)
+            self._take(place, part=basket.room // 2)
         for place in order:
             self._take(place)
 
@@ -77,14 +76,17 @@ class GraphChoice:
         while self._queue and self.basket.room > 0:
             minus_worth, minus_place, whole_worth, why = heapq.heappop(self._queue)
             place = -minus_place
-            if place in self.basket.chosen or self.ranking.tokens[place] > self.basket.room:
+            half = self.basket.room // 2
+            divisible = half >= SMALLEST_EXCERPT and (why or place in self.ranking.file_of)
+            if place in self.basket.chosen or (self.ranking.tokens[place] > self.basket.room and not divisible):
                 continue
             worth = whole_worth * (1.0 if place in self.ranking.latest else self._novelty(place))
             if worth < -minus_worth and self._queue and worth < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-worth, minus_place, whole_worth, why))
             else:
                 # Halved for a support's own supports, so that a chain fades out.
-                self._take(place, why or self.ranking.reason(place), worth / 2 if why else worth)
+                reason = why or self.ranking.reason(place)
+                self._take(place, reason, worth / 2 if why else None, part=half if divisible else 0)
 
     def cut(self) -> tuple[Cut, ...]:
         basket, lost = self.basket, []
@@ -106,28 +108,29 @@ class GraphChoice:
             if place in basket.chosen or basket.take(place, self._why(place), basket.room - floor):
                 self._follow(place, top)
         for place in self._named:
-            if place not in basket.chosen:
-                basket.take_part(place, self._why(place), self.ranking.weights, (basket.room - floor) * 2 // 3)
+            basket.take_part(place, self._why(place), self.ranking.weights, (basket.room - floor) * 2 // 3)
 
     def _why(self, place: int) -> str:
         protected = f"protected: {self.protected[place]}" if place in self.protected else ""
         return "; ".join(filter(None, (protected, self._named.get(place))))
 
-    def _take(self, place: int, why: str = "", worth: float | None = None) -> None:
-        if self.basket.take(place, self._why(place) or why):
-            self._follow(place, self.ranking.worth[place] if worth is None else worth)
+    def _take(self, place: int, why: str = "", worth: float | None = None, part: int = 0) -> None:
+        """The whole block if it fits, else `part` tokens of it."""
+        why = self._why(place) or why
+        if self.basket.take(place, why) or self.basket.take_part(place, why, self.ranking.weights, part):
+            self._follow(place, self.ranking.content[place] if worth is None else worth)
 
     def _follow(self, place: int, worth: float) -> None:
         """Notes the lines of a chosen block, and queues its supports at its worth."""
-        self._lines |= self._lines_of(place)
+        self._lines |= _lines_of(self.basket.chosen[place].text)
         for support in self.basket.entries[place].supports:
             if support not in self._barred:
                 heapq.heappush(self._queue, (-worth, -support, worth, f"supports {block_id(place)}"))
 
     def _novelty(self, place: int) -> float:
-        lines = self._lines_of(place)
+        lines = _lines_of(self.basket.entries[place].text)
         return len(lines - self._lines) / len(lines) if lines else 1.0
 
-    def _lines_of(self, place: int) -> set[str]:
-        lines = map(str.strip, _LINE_NUMBER.sub("", self.basket.entries[place].text).split("\n"))
-        return {line for line in lines if len(line) >= _SHORTEST_LINE}
+
+def _lines_of(text: str) -> set[str]:
+    return {line for line in map(str.strip, _LINE_NUMBER.sub("", text).split("\n")) if len(line) >= _SHORTEST_LINE}

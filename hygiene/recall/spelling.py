@@ -1,6 +1,7 @@
-"""A tool call and its result as one text that an agent can read."""
+"""A block, such as a tool call and its result, as one text that an agent can read."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import Any
@@ -8,12 +9,16 @@ from typing import Any
 from hygiene.transcripts.draft import tables
 from hygiene.transcripts.model import Block
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _REPLACEMENT_KEYS = (("old_string", "new_string"), ("oldText", "newText"), ("old_str", "new_str"))
 
 
 def spell(block: Block) -> str:
-    if block.kind != "tool":
-        return block.text
+    """Without a terminal's colours and line ends, which cost tokens and break up words."""
+    return _COLOUR.sub("", _spell_call(block) if block.kind == "tool" else block.text).replace("\r\n", "\n")
+
+
+def _spell_call(block: Block) -> str:
     arguments = dict(block.arguments)
     changes = [_as_change(old, new) for old, new in replacements(arguments)]
     if changes:

@@ -12,7 +12,7 @@ def read_record(record: Json, draft: Draft) -> bool:
         case "turn.completed":
             draft.spend(record.get("usage"))
             draft.error = ""  # an earlier error, such as a lost connection, was overcome
-        case "turn.failed" | "error":
+        case "turn.failed" | "error" if record.keys() <= {"type", "message", "error"}:
             draft.error = string(record.get("message") or table(record.get("error")).get("message")) or "error"
         case other:
             return other in ("thread.started", "turn.started", "item.started", "item.updated")

@@ -27,6 +27,8 @@ _SUMMARY = "This session is being continued from a previous conversation"
 def read_message(message: Json, draft: Draft, kind: Kind | None = None) -> bool:
     """False if it has no role that we know. `kind` overrides the role's."""
     role, content = string(message.get("role")).lower(), message.get("content")
+    if message.keys().isdisjoint(("content", "tool_calls", "function_call")):
+        return False
     if role in ("tool", "function", "toolresult"):
         _read_result(message, draft)
         return True

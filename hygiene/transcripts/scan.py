@@ -38,9 +38,9 @@ def _spread_values(text: str, flaws: Counter[str]) -> list[Located]:
     try:
         _scan(text, found)
     except (ValueError, RecursionError) as error:
-        rest = text[error.pos :] if isinstance(error, json.JSONDecodeError) else ""
         if not found:
             return []
+        rest = text[error.pos :] if isinstance(error, json.JSONDecodeError) else ""
         flaws["unreadable line"] += rest.strip().count("\n") + 1
     located, line, previous = [], 1, 0
     for offset, value in found:
@@ -54,22 +54,24 @@ def _scan(text: str, found: list[Located]) -> int:
     """Adds each record with its offset, so that those before a tear are kept. Returns the number of outer values."""
     count, position = 0, _skip(text, 0)
     while position < len(text):
-        if text[position] == "[":
-            end = _scan_list(text, position, found)
-        else:
-            value, end = _DECODER.raw_decode(text, position)
-            if isinstance(value, dict) and "type" not in value and _holds_messages(value):
-                _scan_wrapper(text, position, found)
-                if "usage" in value:
-                    found.append((end - 1, {"usage": value["usage"]}))
-            else:
-                found.append((position, value))
+        end = (_scan_list if text[position] == "[" else _scan_value)(text, position, found)
         count, position = count + 1, _skip(text, end)
     return count
 
 
-def _holds_messages(value: dict[str, object]) -> bool:
-    return any(isinstance(value.get(key), list) for key in _LIST_KEYS)
+def _scan_value(text: str, start: int, found: list[Located]) -> int:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except ValueError:
+        _scan_wrapper(text, start, found)
+        raise
+    if isinstance(value, dict) and "type" not in value and any(isinstance(value.get(k), list) for k in _LIST_KEYS):
+        _scan_wrapper(text, start, found)
+        if "usage" in value:
+            found.append((end - 1, {"usage": value["usage"]}))
+    else:
+        found.append((start, value))
+    return end
 
 
 def _scan_list(text: str, start: int, found: list[Located]) -> int:
@@ -82,12 +84,12 @@ def _scan_list(text: str, start: int, found: list[Located]) -> int:
 
 
 def _scan_wrapper(text: str, start: int, found: list[Located]) -> None:
-    """Finds the list of messages in an object that is known to be valid."""
+    """Finds the list of messages in an object. Raises ValueError if there is none."""
     position = start + 1
     while True:
         key, end = _DECODER.raw_decode(text, _skip(text, position))
         position = _skip(text, end, _COLON)
-        if key in _LIST_KEYS and text[position] == "[":
+        if key in _LIST_KEYS and text.startswith("[", position):
             _scan_list(text, position, found)
             return
         position = _DECODER.raw_decode(text, position)[1]

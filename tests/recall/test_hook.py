@@ -1,0 +1,92 @@
+import pytest
+
+from hygiene.agents.recall_hook import recalled_context
+from tests.recall.conversations import chatter, write_log
+from tests.transcripts.logs import COMPACTION, agent, claude, codex, edit, read, shell, user
+
+BEFORE = [
+    user("Never round prices"),
+    shell("python show.py", "def round_tax(cents):\n    return banker(cents)\n" + "# a remark\n" * 90),
+    agent("The staging database listens on port 6543."),
+    edit("cart.py", "old", "total = 0"),
+    *chatter(20),
+]
+
+
+class Session:
+    def __init__(self, folder, writer):
+        self.folder, self.writer = folder, writer
+
+    def send(self, steps, room, **event):
+        log = write_log(self.folder, steps, self.writer)
+        said = recalled_context({"session_id": "s", "cwd": ".", "transcript_path": str(log), **event}, room)
+        assert len(said.encode()) <= room
+        return said
+
+    def start(self, steps, room=2600, source="compact"):
+        return self.send(steps, room, hook_event_name="SessionStart", source=source)
+
+    def prompt(self, steps, prompt, room=2600):
+        return self.send(steps, room, hook_event_name="UserPromptSubmit", prompt=prompt)
+
+
+@pytest.fixture(params=[claude, codex], ids=["claude", "codex"])
+def session(request, folder):
+    return Session(folder, request.param)
+
+
+def test_nothing_is_said_before_a_compaction(session):
+    assert session.start(BEFORE, source="startup") == session.prompt(BEFORE, "Fix round_tax") == ""
+
+
+@pytest.mark.parametrize("path", [None, "", "gone.jsonl", "empty.jsonl", 7])
+def test_nothing_is_said_without_a_log(folder, path):
+    folder.write({"empty.jsonl": ""})
+    assert (
+        recalled_context({"hook_event_name": "SessionStart", "source": "compact", "transcript_path": path}, 999) == ""
+    )
+
+
+@pytest.mark.parametrize("shown", [[COMPACTION], []], ids=["logged", "the log lags"])
+def test_protected_blocks_first_then_what_a_prompt_names_and_nothing_twice(session, shown):
+    said = session.start([*BEFORE, *shown])
+    assert "Never round prices" in said
+    assert "total = 0" in said
+    assert "banker" not in said
+    later = [*BEFORE, COMPACTION, user("Go on"), read("new.py", "def fresh_code(): ...")]
+    assert session.prompt(later, "Thanks, carry on") == ""
+    assert session.prompt(later, "Look at cart.py and fresh_code") == ""
+    assert "banker" in session.prompt(later, "Fix round_tax")
+    assert session.prompt(later, "Fix round_tax") == ""
+    assert "6543" in session.prompt(later, "Which port does staging use?")
+
+
+def test_a_second_compaction_starts_afresh(session):
+    session.start([*BEFORE, COMPACTION])
+    assert "Never round prices" in session.start([*BEFORE, COMPACTION, *chatter(1, 50), COMPACTION])
+
+
+def test_a_compaction_that_had_no_hook_is_made_up_for_once(session):
+    assert "Never round prices" in session.prompt([*BEFORE, COMPACTION], "Go on")
+    assert session.prompt([*BEFORE, COMPACTION], "Go on") == ""
+
+
+def test_a_shortened_block_gives_its_other_lines_later(session):
+    steps = [read("big.py", "\n".join(f"value_{n}x = {n}" for n in range(900))), *chatter(9), COMPACTION]
+    said = [session.start(steps), session.prompt(steps, "Set value_400x"), session.prompt(steps, "Set value_430x")]
+    assert "value_400x = 400" in said[1]
+    lines = [line for text in said for line in text.split("\n") if "→" in line]
+    assert len(lines) == len(set(lines))
+
+
+@pytest.mark.parametrize("room", [0, 50, 500, 1000, 9000])
+def test_the_cap_holds_in_bytes_and_cuts_are_told(session, room):
+    steps = [user(f"{n}番目の指示です\x07" * 40) for n in range(30)]
+    assert ("Cut for lack of room" in session.start([*steps, COMPACTION], room)) == (room >= 1000)
+
+
+def test_expired_rules_are_left_out(session):
+    session.folder.write({"AGENTS.md": "- Never round prices <!-- hygiene: until 2026-01-01 -->\n"})
+    said = session.start([*BEFORE, COMPACTION])
+    assert "total = 0" in said
+    assert "Never round" not in said
