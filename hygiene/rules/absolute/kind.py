@@ -1,6 +1,7 @@
 """Whether an order is perishable, a convention or a safety rule, and which words to underline."""
 
 from hygiene.documents.span import Span
+from hygiene.rules.absolute.names import known
 from hygiene.rules.absolute.orders import Order, reach
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.technologies import find_choice
@@ -53,8 +54,6 @@ def _passing_state(sentences: list[Sentence]) -> str:
 
 def _holds_danger(sentence: Sentence, own: range) -> bool:
     """Commands and file names read the same in every language."""
-    from hygiene.rules.absolute.names import known
-
     text = sentence.written(own.start, own.stop).lower()
     return any(danger in text for danger in known().dangers)
 

@@ -25,13 +25,13 @@ class Language:
         self.spaced: bool = data.get("spaced", True)
         self.conditions_first: bool = data.get("conditions_first", False)
         self._data = data
-        self._vocabulary = Vocabulary({name: fold(text) for name, text in data["words"].items()}, self.spaced)
+        self._vocabulary = Vocabulary({name: fold(text) for name, text in data.get("words", {}).items()}, self.spaced)
         self._phrases: dict[str, Phrases] = {}
 
     def __getitem__(self, key: str) -> Phrases:
         if key not in self._phrases:
             table, _, name = key.partition(".")
-            self._phrases[key] = Phrases(fold(self._data[table].get(name, "")), self._vocabulary)
+            self._phrases[key] = Phrases(fold(self._data.get(table, {}).get(name, "")), self._vocabulary)
         return self._phrases[key]
 
 
@@ -67,6 +67,8 @@ class Signs:
             for script in head.get("scripts", "").split():
                 self.scripts.setdefault(script, []).append(code)
                 self.own_script.setdefault(code, script)
+            for letter in head.get("letters", ""):
+                self.scripts.setdefault(letter, []).append(code)
         self._foreign = {word for word, found in self.words.items() if _FALLBACK not in found}
 
     def foreign(self, text: str, words: list[str]) -> bool:
@@ -82,7 +84,7 @@ class Signs:
                 weights[code] = weights.get(code, 0) + 1
         for script, count in Counter(map(_script, "" if text.isascii() else text)).items():
             for code in self.scripts.get(script, ()):
-                if not own_script_only or self.own_script[code] == script:
+                if not own_script_only or self.own_script.get(code, script) == script:
                     weights[code] = weights.get(code, 0) + count / _CHARACTERS_PER_SIGN
         return weights
 
@@ -92,7 +94,9 @@ signs = cache(Signs)
 
 @cache
 def _script(character: str) -> str:
-    return character_name(character, "").partition(" ")[0]
+    """The first word of its Unicode name; but Latin letters serve so many languages that each stands for itself."""
+    script = character_name(character, "").partition(" ")[0]
+    return character.lower() if script == "LATIN" else script
 
 
 class Chooser:

@@ -33,6 +33,7 @@ class LeadIns:
         self._previous = {later: earlier for earlier, later in pairwise(document.blocks)}
         self._captions = {code.lead_in for code in document.code}
         self._known: dict[Block | None, LeadIn] = {None: _NONE}
+        self._wrappers: dict[str, Block] = {}
         self._limiting: dict[Block | None, bool] = {None: False}
 
     def over(self, block: Block) -> LeadIn:
@@ -41,6 +42,8 @@ class LeadIns:
         for source in (block.header, direct):
             if source in self._prose.candidates and (found := self._read(source)).orders:
                 return found
+        if block.wrapper and block.kind == "item" and not (direct and direct.wrapper == block.wrapper):
+            return self._read_wrapper(block.wrapper)
         # A heading's ban reaches past an opening remark, but not past a lead-in of the list's own.
         follows_heading = direct and direct.kind == "paragraph" and self._previous.get(direct) is heading
         if follows_heading and heading in self._prose.candidates and self._read(heading).force == "bans":
@@ -71,6 +74,13 @@ class LeadIns:
             return found.force != "duties" or block.kind == "heading"
         return bool(sentence.find("lead_ins.bare"))
 
+    def _read_wrapper(self, name: str) -> LeadIn:
+        """The name of a tag such as <never_do> is a heading of sorts."""
+        if name not in self._wrappers:
+            self._wrappers[name] = Block("heading", name.replace("_", " ").replace("-", " "), 1, [0])
+        found = self._read(self._wrappers[name])
+        return found if found.orders else _NONE
+
     def _read(self, block: Block | None) -> LeadIn:
         if block and block not in self._known:
             sentences = self._prose.sentences(block)
@@ -88,7 +98,8 @@ def _read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
     last = sentences[-1]
     is_short = len(sentences) == 1 and len(last.text) <= _LONGEST_TITLE and last.text[-1] not in ".。"
     is_title = block.kind == "heading" or is_short
-    return LeadIn(_force(last, is_title), last) if is_title or last.words[-1] == ":" else _NONE
+    introduces = is_title or last.words[-1] == ":" or last.find("lead_ins.pointers")
+    return LeadIn(_force(last, is_title), last) if introduces else _NONE
 
 
 def _force(sentence: Sentence, is_title: bool) -> str:

@@ -30,7 +30,8 @@ class Names:
             return kind
         if lower in self.constructs or not _PACKAGE.fullmatch(lower):
             return ""
-        if lower.startswith(self.families) and (as_code or lower[0] == "@"):
+        is_scoped, is_script_name = lower[0] == "@", name[0].isupper() and name[1:].islower() and name.endswith(".js")
+        if is_scoped or (as_code and lower.startswith(self.families)) or (is_script_name and not as_code):
             return "<library>"
         plain = lower in self.plain_words or (name.isalpha() and name.islower() and name.endswith(_ENGLISH_ENDINGS))
         return "<unknown>" if as_code or not plain else ""

@@ -80,7 +80,7 @@ class Vocabulary:
         return self._choices[text]
 
     def step(self, text: str) -> _Step:
-        if text in _OPENINGS or text in _ENDINGS or text == "...":
+        if text in _OPENINGS or text in _ENDINGS or text in ("...", "]"):
             return _Step(text, self.fillers)
         mode = "~" if text[0] == "~" else "?" if text[-1] == "?" else ""
         return _Step(mode, self.choice(text.strip("~?")))
@@ -96,26 +96,28 @@ class Vocabulary:
 class _Phrase:
     """Most phrases are never tried, so all but the first step wait until one is."""
 
-    def __init__(self, before: str, own: str, vocabulary: Vocabulary) -> None:
-        self._texts = before, own
+    def __init__(self, before: str, rest: str, vocabulary: Vocabulary) -> None:
+        self._texts = before, rest
         self._vocabulary = vocabulary
         self._steps: tuple[list[_Step], list[_Step]] | None = None
 
     def end(self, words: list[str], position: int) -> int:
         """Where it ends if it starts here, else -1."""
         if self._steps is None:
-            before, own = ([self._vocabulary.step(step) for step in text.split()] for text in self._texts)
-            self._steps = before[::-1], own
-        before, own = self._steps
+            before, rest = ([self._vocabulary.step(step) for step in text.split()] for text in self._texts)
+            self._steps = before[::-1], rest
+        before, rest = self._steps
         if before and _match(before, 0, words, position, -1) < 0:
             return -1
-        return _match(own, 0, words, position, 1)
+        return _match(rest, 0, words, position, 1)
 
 
 def _match(steps: list[_Step], index: int, words: list[str], position: int, step: int) -> int:
     if index == len(steps):
         return position
     mode, choice = steps[index]
+    if mode == "]":
+        return position if _match(steps, index + 1, words, position, step) >= 0 else -1
     if not mode:
         moves = choice.lengths(words, position, step)
     elif mode == "?":
@@ -162,8 +164,8 @@ class Phrases:
         self._by_affix: list[_Phrase] = []
         self._suffixes: tuple[str, ...] = ()
         self._prefixes: tuple[str, ...] = ()
-        for line in text.replace("\n", "|").split("|"):
-            before, _, own = line.strip().rpartition(" > ")
+        for line in text.replace("\n", "|").replace("]", " ]").split("|"):
+            before, _, own = line.strip().rpartition("[")
             if own:
                 self._add(_Phrase(before, own, vocabulary), vocabulary.choice(own.partition(" ")[0]))
         self.first_words = self._by_word.keys()

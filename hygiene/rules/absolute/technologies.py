@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hygiene.rules.absolute.names import known
 from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
-from hygiene.rules.absolute.words import CODE, MARKS, QUOTE
+from hygiene.rules.absolute.words import CODE, MARKS
 
 
 class Choice(NamedTuple):
@@ -41,7 +41,8 @@ class _Name:
     def __init__(self, sentence: Sentence, position: int, last: int, kind: str) -> None:
         self._sentence, self._position = sentence, position
         self._words = [*sentence.words[:position], kind, *sentence.words[last + 1 :]]
-        self._versioned = kind in ("<platform>", "<library>") and last > position and _is_version(sentence.words[last])
+        self._versioned = kind != "<command>" and last > position and _is_version(sentence.words[last])
+        self._dotted = self._versioned and "." in sentence.words[last]
 
     def _fits(self, key: str) -> bool:
         phrases = self._sentence.language[f"technologies.{key}"]
@@ -55,8 +56,9 @@ class _Name:
 
     def is_surely_one(self) -> bool:
         """ "The `foo` library" and "the Foo library" name one; "the logging library" does not."""
-        first = self._sentence.written(self._position, self._position + 1)[0]
-        return self._fits("named") and (first == "`" or (self._position > 0 and first.isupper()))
+        written = self._sentence.written(self._position, self._position + 1)
+        is_proper = self._position > 0 and written[0].isupper() and not written.isupper()
+        return (is_proper and self._dotted) or (self._fits("named") and (is_proper or written[0] == "`"))
 
 
 def _kind(sentence: Sentence, position: int) -> str:
@@ -64,11 +66,13 @@ def _kind(sentence: Sentence, position: int) -> str:
     if word in MARKS or not word.isascii():
         return ""
     written = sentence.written(position, position + 1)
+    if "·".join(sentence.words[position : position + 2]) in known().libraries:
+        return "<library>"
     if word == CODE and known().program(written):
         return known().classify(written, False) or "<command>"
-    if word not in (CODE, QUOTE) and sentence.language["technologies.grammar"].first_words & {word}:
-        return ""
-    return known().classify(written, position == 0 and sentence.language.spaced and len(sentence.words) > 1)
+    opens_clause = sentence.words[position + 1 : position + 2] not in ([], [":"], ["—"], ["("], [","])
+    kind = known().classify(written, position == 0 and sentence.language.spaced and opens_clause)
+    return "" if kind == "<unknown>" and word in sentence.language["technologies.grammar"].first_words else kind
 
 
 def _last_word(sentence: Sentence, position: int) -> int:

@@ -1,0 +1,199 @@
+"""Perishable, convention or safety, and what a remedy is told about the rule."""
+
+import pytest
+
+from tests.rules.verdicts import absolutes, each_line, kinds
+
+CONVENTIONS = {
+    "language construct": """
+        Never use `any`.
+        Avoid `unwrap()` in library code.
+        Never use `console.log`.
+        Do not use TypeScript enums.
+        Never use React class components.
+        Always use Python type hints.
+        Never call `redis.keys()`.
+        Always use Optional, not None defaults.
+        Avoid Java streams in hot loops.
+    """,
+    "project script": """
+        Always run `npm test` before committing.
+        Always use `make lint`.
+        Never run `npm run build` during a session.
+        Always run `cargo fmt`.
+        Use `pnpm test:unit`, not `pnpm test`.
+        Always use `scripts/release.sh`.
+        You must run pytest before a commit.
+    """,
+    "technology only mentioned": """
+        All TypeScript files must have a header.
+        In Python, never shadow a builtin.
+        Never ignore ESLint warnings.
+        No ESLint errors.
+        Code must pass mypy.
+        Modules that use Redis must close their connections.
+        Do not edit `pnpm-lock.yaml`.
+        Never mock Prisma in unit tests.
+        Docker images must be small.
+        Always use strict TypeScript.
+    """,
+    "plain word that is also a name": """
+        Avoid requests in constructors.
+        Never use black for text.
+        Always use less nesting.
+        Do not add a moment of delay.
+        Always use the logging library.
+        Always use English.
+        Always use Conventional Commits.
+    """,
+    "passing state only mentioned": """
+        Never use deprecated APIs.
+        Every bug fix must have a test.
+        Do not leave temporary files.
+        Do not add workarounds.
+        Never edit an applied migration.
+        Dataclasses must be frozen.
+    """,
+    "danger only mentioned": """
+        Never use `console.log` in production code.
+        Always use design tokens.
+        Never use an index as a key.
+        Always run the linter before you push.
+        Always run the tests before pushing.
+    """,
+}
+
+TECHNOLOGIES = {
+    "Never use moment.js.": "moment.js",
+    "Never use `moment`.": "moment",
+    "Never use Moment.": "Moment",
+    "No jQuery.": "jQuery",
+    "Avoid lodash.": "lodash",
+    "Always use pnpm, not npm.": "pnpm",
+    "Use `uv` instead of `pip`.": "uv",
+    "Use the built-in fetch instead of axios.": "axios",
+    "Do not upgrade past Django 4.": "Django 4",
+    "Do not upgrade React.": "React",
+    "Code must support Python 3.9.": "Python 3.9",
+    "Must remain compatible with Node 18.": "Node 18",
+    "All new services must be written in Go.": "Go",
+    "Do not write Python.": "Python",
+    "Redux is forbidden.": "Redux",
+    "Lombok must not be used.": "Lombok",
+    "pnpm only.": "pnpm",
+    "Package manager: pnpm (never npm or yarn)": "npm",
+    "This project uses Bun exclusively.": "Bun",
+    "Always use Tailwind CSS for styling.": "Tailwind CSS",
+    "Always use shadcn/ui components.": "shadcn",
+    "Never use GitHub Actions.": "GitHub Actions",
+    "Do not add state libraries such as MobX.": "MobX",
+    "Do not import from `lodash`.": "lodash",
+    "Never run `npm install`.": "npm",
+    "Use `bun test`, not `jest`.": "bun",
+    "Code must be formatted with Black.": "Black",
+    "Never use the `leftpad` package.": "leftpad",
+    "Do not use the Frobnitz library.": "Frobnitz",
+    "Never use `react-beautiful-dnd`.": "react-beautiful-dnd",
+    "Do not install `@acme/old-ui`.": "@acme/old-ui",
+    "Never use Sparkle.js.": "Sparkle.js",
+    "Do not upgrade Frobnitz.": "Frobnitz",
+    "Never use Frobnitz 2.0.": "Frobnitz 2.0",
+    "We don't use Docker.": "Docker",
+    "Never use npm/yarn.": "npm",
+    "Never use .NET Framework.": ".NET",
+    "Do not use C++.": "C++",
+    "Do not use Vue 2 syntax.": "Vue 2",
+    "Do not create Python scripts.": "Python",
+    "Never use [Axios](https://example.com/axios).": "Axios",
+}
+
+PASSING_STATES = {
+    "Do not add endpoints for now.": "for now",
+    "Never touch the legacy importer.": "legacy importer",
+    "Do not call `fetchAll`; it is deprecated.": "is deprecated",
+    "The billing module is frozen. Do not edit it.": "is frozen",
+    "Never enable the cache, because of a bug in the driver.": "because of a bug",
+    "Avoid generics, as the team doesn't know them.": "doesn't know",
+    "Do not add pages here: we are migrating to the new site.": "migrating",
+    "Do not use streaming, it is not supported yet.": "yet",
+}
+
+SAFETY = {
+    "secrets and people": """
+        Never commit secrets.
+        Never commit `.env`.
+        Do not hard-code API keys.
+        Never log tokens or personal data.
+        Always validate user input.
+        Always use parameterized queries.
+        Never disable TLS verification.
+    """,
+    "what cannot be undone": """
+        Never force-push.
+        Never run `git reset --hard`.
+        Do not push to main.
+        Never drop a table.
+        Never run migrations against production.
+        Do not publish the package.
+    """,
+    "honesty and licences": """
+        Never fabricate results.
+        Do not disable tests to get a green build.
+        Never claim that tests passed.
+        Do not copy GPL code.
+    """,
+}
+
+NAMES = {
+    "everyday word": ("Never use colors.", ()),
+    "construct": ("Never use `assert`.", ()),
+    "call": ("Never use `frob()`.", ()),
+    "not the object": ("Never edit `frob`.", ()),
+    "part of the object": ("Never use frob handlers.", ()),
+    "in a code span": ("Never use `left-pad`.", ("left-pad",)),
+    "bare": ("Always use Frobnitz for dates.", ("frobnitz",)),
+    "both sides of a contrast": ("Use `frob` instead of `nitz`.", ("frob", "nitz")),
+}
+
+
+@pytest.mark.parametrize("source", each_line(CONVENTIONS))
+def test_convention(source):
+    assert kinds(source) == ["convention"]
+
+
+@pytest.mark.parametrize(("source", "technology"), TECHNOLOGIES.items())
+def test_technology(source, technology):
+    assert [(found.kind, found.technology) for found in absolutes(source)] == [("perishable", technology)]
+
+
+@pytest.mark.parametrize(("source", "words"), PASSING_STATES.items())
+def test_passing_state(source, words):
+    assert [(found.kind, found.passing_state) for found in absolutes(source)] == [("perishable", words)]
+
+
+@pytest.mark.parametrize("source", each_line(SAFETY))
+def test_safety(source):
+    assert kinds(source) == ["safety"]
+
+
+@pytest.mark.parametrize(("source", "names"), NAMES.values(), ids=NAMES)
+def test_names_for_the_manifests(source, names):
+    assert [found.names for found in absolutes(source)] == [names]
+
+
+@pytest.mark.parametrize(
+    ("source", "bans"),
+    [
+        ("Always use pnpm, not npm.", False),
+        ("Use fetch instead of axios.", True),
+        ("Never use npm.", True),
+        ("Views must not import models.", True),
+        ("Views must be thin.", False),
+    ],
+)
+def test_bans_speaks_of_the_technology_if_there_is_one(source, bans):
+    assert [found.bans for found in absolutes(source)] == [bans]
+
+
+def test_each_sentence_has_its_own_kind():
+    assert kinds("Never commit secrets. Avoid globals. Never use jQuery.") == ["safety", "convention", "perishable"]
