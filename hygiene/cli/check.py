@@ -23,10 +23,15 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-fail-on-expiry", action="store_true", help="show what has expired or is due, but do not fail on it")
     add("--no-baseline", action="store_true", help="show the findings that the baseline accepts too")
     add("--discovered-only", action="store_true", help="pass over named files that a whole-tree run would not read")
+    add("--fix", action="store_true", help="give each perishable rule a review date, then report what is left")
     add_common(parser, "text", "json", "github", "sarif", "gitlab")
 
 
 def run(args: Namespace) -> int:
+    if args.fix:
+        from hygiene.cli.check_fix import fix_findings
+
+        fix_findings(args, _check)
     outcome = _check(args)
     report = import_module(f"hygiene.reports.{args.format}")
     sys.stdout.write(

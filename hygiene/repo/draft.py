@@ -19,6 +19,15 @@ class Draft(Tree):
         self.changes: dict[str, bytes | None] = {}  # by real path, in the order of writing; None removes the file
         self._originals: dict[str, bytes | None] = {}
 
+    @classmethod
+    def continuing(cls, tree: Tree) -> "Draft":
+        """A new draft, with the tree's changes if that is a draft too. An edit that fails leaves those as they were."""
+        if not isinstance(tree, Draft):
+            return cls(tree)
+        draft = cls(tree.base)
+        draft.changes, draft._originals = dict(tree.changes), dict(tree._originals)
+        return draft
+
     def write(self, path: str, text: str) -> None:
         """Text with \\n line ends. A file that exists keeps its encoding and its own line ends."""
         real = self._writable(path)
@@ -31,16 +40,16 @@ class Draft(Tree):
             raise HygieneError(f"cannot write {real}: the new text is not valid Unicode") from None
 
     def remove(self, path: str) -> None:
-        self._set(self._writable(path), None)
+        real = self._writable(path)
+        self.changes.pop(real, None)
+        self._set(real, None)
 
     def apply(self) -> None:
-        """Each file atomically: new ones first and removals last, so text that moves is never in neither place."""
+        """Each file atomically: new ones first, the rest as written, so moved text is never in neither place."""
         for path in self.changes:
             if self._stored(path) != self._originals[path]:
                 raise HygieneError(f"{path} changed while it was being edited; nothing was written, so try again")
-        for path in sorted(
-            self.changes, key=lambda path: (self.changes[path] is None, self._originals[path] is not None)
-        ):
+        for path in sorted(self.changes, key=lambda path: self._originals[path] is not None):
             target, data = os.path.join(self.root, path), self.changes[path]
             if data is None:
                 os.unlink(target)

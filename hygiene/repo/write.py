@@ -1,7 +1,9 @@
 """Atomic writes: a reader sees the old file or the new one, whenever we are killed."""
 
 import os
+import re
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 
 from hygiene.errors import HygieneError
@@ -10,7 +12,7 @@ from hygiene.errors import HygieneError
 def write_atomically(path: str | os.PathLike[str], data: bytes, *, exclusive: bool = False) -> None:
     """Replace a file, keeping its mode. With `exclusive`, raise FileExistsError instead of replacing one."""
     folder, name = os.path.split(os.path.abspath(path))
-    draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.tmp")
+    draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.hygiene.tmp")
     try:
         os.makedirs(folder, exist_ok=True)
         with open(draft, "xb") as file:
@@ -30,3 +32,11 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, exclusive: bo
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def remove_leftovers(root: str, paths: Iterable[str]) -> None:
+    """Of writes that were killed. One may hold a rule's words where no ignore file covers them."""
+    for path in paths:
+        if path.endswith(".tmp") and re.search(r"(?:^|/)\.[^/]{1,40}\.[0-9a-f]{12}\.hygiene\.tmp$", path):
+            with suppress(OSError):
+                os.unlink(os.path.join(root, path))

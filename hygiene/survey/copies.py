@@ -1,16 +1,20 @@
 """A rule that a generator copies into each agent's file is reported once, at its source."""
 
+from hygiene.records.model import Record
 from hygiene.repo.discovery import generator_of
 from hygiene.rules.model import InstructionFile, Rule
 from hygiene.survey.model import Copy
 
 
-def drop_copies(files: list[InstructionFile]) -> tuple[list[InstructionFile], list[Copy]]:
+def drop_copies(files: list[InstructionFile], records: list[Record]) -> tuple[list[InstructionFile], list[Copy]]:
     generators = {file.path: generator for file in files if (generator := generator_of(file.path))}
     if not generators:
         return files, []
     # Keyed by the folder that the generator writes under: a package's source explains no copy outside it.
     originals: dict[tuple[str, ...], str] = {}
+    # A rule that was swept or retired from its source is still a copy elsewhere, until the generator runs again.
+    for record in (record for record in records if record.swept_from in generators):
+        originals[generators[record.swept_from][0], record.id] = record.swept_from
     for source in (file for file in files if file.path in generators):
         folder = generators[source.path][0]
         originals |= {(folder, name): source.path for rule in source.rules for name in (rule.fingerprint, rule.key)}

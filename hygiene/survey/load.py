@@ -71,7 +71,10 @@ def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] 
         instructions.append(real)
     loader.read_instructions(instructions)
     empty.records = [loader.records[path] for path in sorted(loader.records)]
-    empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)])
+    empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)], empty.records)
+    moved = {record.id for record in empty.records if record.swept_from}
+    for copy in (copy for copy in empty.copies if copy.rule.key in moved):
+        empty.note(f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}")
     empty.problems |= {record.path: record.problems for record in empty.records if record.problems}
     empty.problems |= {file.path: file.problems for file in empty.files if file.problems}
     empty.ignores |= {file.path: file.ignores for file in empty.files if file.ignores}

@@ -119,7 +119,7 @@ class Survey:
             for record in self.records
         ]
         rules = [(file.path, rule) for file in self.files for rule in file.rules if rule.leases or rule.lease_spans]
-        return records + [self._rule_item(path, rule) for path, rule in rules]
+        return records + [self.rule_item(path, rule) for path, rule in rules]
 
     @cached_property
     def unleased(self) -> list[tuple[str, Rule, Absolute]]:
@@ -147,7 +147,13 @@ class Survey:
 
     def is_swept(self, item: Item) -> bool:
         """Whether an expired item is out of agents' sight."""
-        return bool(item.record and item.record.swept_from)
+        return bool(item.record and (item.record.swept_from or item.path in self._hidden))
+
+    @cached_property
+    def _hidden(self) -> Container[str]:
+        from hygiene.repo.hiding import Hidden
+
+        return Hidden(self.tree)
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -179,7 +185,7 @@ class Survey:
             touched,
         )
 
-    def _rule_item(self, path: str, rule: Rule) -> Item:
+    def rule_item(self, path: str, rule: Rule) -> Item:
         verdict = self.judge(rule.leases, path)
         state: State = "invalid" if len(rule.leases) < len(rule.lease_spans) else verdict.state
         return Item(f"rule:{rule.key}", rule.key, path, rule.span, rule.text, rule.leases, state, verdict, rule=rule)

@@ -1,0 +1,39 @@
+"""Carries an edit to the disk."""
+
+import os
+from collections.abc import Callable
+from datetime import date
+
+from hygiene.edits.model import RECORD_FOLDER, Edit
+from hygiene.errors import HygieneError
+from hygiene.repo import git
+from hygiene.repo.lock import locked
+from hygiene.repo.tree import WorkingTree
+from hygiene.repo.write import remove_leftovers
+from hygiene.survey.load import survey
+from hygiene.survey.model import Survey
+
+
+def apply_edit(
+    start: str | os.PathLike[str], today: date | None, edit: Callable[[Survey], Edit], *, cache: bool = True
+) -> Edit:
+    """Read, edit and write under one lock, so that two writers neither share an id nor undo each other."""
+    with locked(WorkingTree.around(start).root):
+        before = survey(start, today, cache=cache)
+        done = edit(before)
+        _refuse_ignored_records(done)
+        done.draft.apply()
+        remove_leftovers(before.tree.root, before.tree.files)
+    return done
+
+
+def _refuse_ignored_records(edit: Edit) -> None:
+    """What git ignores is neither read again nor committed, so text that moved there would be as good as lost."""
+    base = edit.draft.base
+    new = [path for path in edit.draft.changes if path.startswith(f"{RECORD_FOLDER}/") and not base.exists(path)]
+    if new and base.in_git and (found := git.ask(base.root, "check-ignore", "-v", "--no-index", "--", new[0])):
+        source, _, pattern = found.partition("\t")[0].rpartition(":")
+        if not pattern.startswith("!"):
+            raise HygieneError(
+                f"{source}: git ignores {RECORD_FOLDER}/, so the record would never be read; unignore it"
+            )

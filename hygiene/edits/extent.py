@@ -1,0 +1,76 @@
+"""The lines that go with a rule when it leaves its file, and what would keep it there."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from hygiene.documents.blocks import Document
+from hygiene.documents.fingerprint import fingerprint
+from hygiene.edits.shape import is_blank
+from hygiene.rules.model import Rule
+
+_OWN_COMMENT = re.compile(r"[\s>]*<!--\s*hygiene\s*:\s*(?!begin|end)[^<>]*-->\s*", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"\s*</([\w.:-]+)>\s*")
+_FENCE = re.compile(r"[\s>]*(```|~~~)")
+
+
+def extent(document: Document, rule: Rule) -> range:
+    """Line numbers: the block, its sub-items or section, our comments about it, and an example that it introduces."""
+    lines = document.lines
+    first = min([rule.span.line, *(span.line for span in rule.lease_spans)])
+    while first > 1 and _OWN_COMMENT.fullmatch(lines[first - 2]) and "ignore" in lines[first - 2].lower():
+        first -= 1
+    last = _section_end(lines, first, rule) if rule.block_kind == "heading" else rule.reach
+    return range(first, _with_example(document, rule, last) + 1)
+
+
+def _section_end(lines: list[str], first: int, rule: Rule) -> int:
+    """A section reaches to the next heading, but the tag around it and a comment on that heading are not its own."""
+    last, own = rule.reach, max([rule.span.end_line, *(span.end_line for span in rule.lease_spans)])
+    if last > own and last < len(lines) and lines[last].strip() and _OWN_COMMENT.fullmatch(lines[last - 1]):
+        last -= is_blank(lines[last - 2])
+    opened: set[str] = set()
+    for number in range(first, last + 1):
+        closing = _CLOSING_TAG.fullmatch(lines[number - 1])
+        if closing and closing[1] not in opened and number > own:
+            last = number - 1
+            break
+        opened.update(re.findall(r"<([\w.:-]+)", lines[number - 1]))
+    while last > own and is_blank(lines[last - 1]):
+        last -= 1
+    return last
+
+
+def _with_example(document: Document, rule: Rule, last: int) -> int:
+    """Left behind without its "Never do this:", an example would read as advice."""
+    index = bisect_left(document.code, last + 1, key=lambda code: code.line)
+    if not rule.text.endswith((":", "：")) or index == len(document.code):
+        return last
+    code, lines = document.code[index], document.lines
+    between = [line for line in lines[last : code.line - 1] if not is_blank(line)]
+    fenced = len(between) == 1 and bool(_FENCE.match(between[0]))
+    if len(between) > fenced or not code.lead_in or code.lead_in.line != rule.span.line:
+        return last
+    return min(code.line + code.text.count("\n") - (not fenced), len(lines))
+
+
+def obstacle(rule: Rule, inside: Sequence[Rule], lines: range, holds: Callable[[Rule], bool]) -> str:
+    """Why the lines cannot go as one. `inside` are the other rules on them; `holds` says that a lease is in force."""
+    for other in (rule, *inside):
+        safety = next((absolute for absolute in other.absolutes if absolute.kind == "safety"), None)
+        if safety and (other is not rule or not is_one_sentence(rule, lines)):
+            return f"it also holds a safety rule, on line {safety.span.line}"
+        if other is not rule and other.lease_spans and holds(other):
+            return f"it also holds a rule with a lease of its own, on line {other.span.line}"
+    # In a paragraph with a rule on each line, a lease at the end of one is plainly not meant for the next.
+    inner = [span for span in rule.lease_spans if rule.span[:2] < span[:2] and span.end_line < rule.span.end_line]
+    later = [span.line for span in (*(absolute.span for absolute in rule.absolutes), *rule.lease_spans)]
+    if inner and (line := min((line for line in later if inner[0].end_line < line <= rule.span.end_line), default=0)):
+        return f"another rule goes on in the same paragraph, on line {line}"
+    return ""
+
+
+def is_one_sentence(rule: Rule, lines: range) -> bool:
+    """Then its lease was chosen for that very order, whatever kind it is."""
+    own = {number for span in (rule.span, *rule.lease_spans) for number in range(span.line, span.end_line + 1)}
+    return lines[-1] in own and len(rule.absolutes) == 1 and fingerprint(rule.absolutes[0].sentence) == rule.fingerprint

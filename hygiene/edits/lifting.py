@@ -1,0 +1,76 @@
+"""Works out how rules come out of one file, and the place that each will remember."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from hygiene.documents.blocks import Document
+from hygiene.documents.markdown import parse
+from hygiene.edits.cuts import Cut, safe_cuts, without
+from hygiene.edits.extent import extent, obstacle
+from hygiene.edits.places import Outline, Place, mark
+from hygiene.edits.put_back import put_back
+from hygiene.rules.directives import managed_blocks
+from hygiene.rules.model import InstructionFile, Rule
+from hygiene.survey.model import Survey
+
+_MAX_EARLIER = 20
+
+
+class Lifting:
+    def __init__(self, survey: Survey, file: InstructionFile, rules: Sequence[Rule]) -> None:
+        self.survey, self.file = survey, file
+        self.document = parse(survey.tree.read(file.path))
+        self.managed = [line for first, last, _ in managed_blocks(self.document) for line in (first, last)]
+        extents = {rule: extent(self.document, rule) for rule in rules}
+        self.refused = {rule: why for rule, lines in extents.items() if (why := self._obstacle(rule, lines))}
+        wanted = [lines for rule, lines in extents.items() if rule not in self.refused]
+        cuts = {cut.lines: cut for cut in safe_cuts(self.document, wanted)}
+        self.cuts = {rule: cuts[lines] for rule, lines in extents.items() if lines in cuts and rule not in self.refused}
+        for rule in rules:
+            if rule not in self.cuts:
+                self.refused.setdefault(rule, "the lines around it would read differently without it")
+
+    def rest(self) -> str:
+        return "\n".join(without(self.document.lines, list(self.cuts.values())))
+
+    def places(self, earlier: Sequence[Place]) -> dict[Rule, Place]:
+        """As the file would be with the neighbours that were swept `earlier`, so that they keep their order."""
+        document, numbers = self._with_neighbours(earlier)
+        outline, cuts = Outline(document), sorted(self.cuts.values(), key=lambda cut: cut.lines.start)
+        ranges = {cut: range(numbers[cut.lines.start], numbers[cut.lines[-1]] + 1) for cut in cuts}
+        leaving = {number for lines in ranges.values() for number in lines}
+        edges = {number for lines in ranges.values() for number in (lines.start, lines[-1])}
+        return {
+            rule: outline.place(self.file.path, self._text(cut, cuts), ranges[cut], leaving, edges)
+            for rule, cut in self.cuts.items()
+        }
+
+    def _text(self, cut: Cut, cuts: list[Cut]) -> str:
+        """A rule inside it that goes too has a record of its own."""
+        start, stop = cut.lines.start, cut.lines.stop
+        first, last = (bisect_left(cuts, line, key=lambda other: other.lines.start) for line in (start + 1, stop))
+        return "\n".join(without(self.document.lines[start - 1 : stop - 1], cuts[first:last], start))
+
+    def _with_neighbours(self, earlier: Sequence[Place]) -> tuple[Document, dict[int, int]]:
+        """Also gives the number there of each line at which a cut starts or ends."""
+        document = self.document
+        numbers = {number: number for cut in self.cuts.values() for number in (cut.lines.start, cut.lines[-1])}
+        marks = {mark(document.lines[number - 1]) for number in numbers}
+        near = [place for place in earlier if marks.intersection(f"{place.before} {place.after}".split())]
+        for place in near[:_MAX_EARLIER]:
+            back = put_back(document, place)
+            if back and back.found == "neighbours":
+                shift = len(back.document.lines) - len(document.lines)
+                numbers = {old: new + shift * (new > back.follows) for old, new in numbers.items()}
+                document = back.document
+        return document, numbers
+
+    def _obstacle(self, rule: Rule, lines: range) -> str:
+        if managed := [line for line in self.managed if line in lines]:
+            return f"it also holds a block that a tool manages, on line {managed[0]}"
+        rules = self.file.rules
+        first, last = (bisect_left(rules, line, key=lambda r: r.span.line) for line in (lines.start, lines.stop))
+        inside = [other for other in rules[first:last] if other.span != rule.span]
+        return obstacle(
+            rule, inside, lines, lambda other: self.survey.rule_item(self.file.path, other).state != "expired"
+        )

@@ -1,0 +1,29 @@
+"""What a document says, apart from where. Taking a rule out or putting one in must leave the rest saying the same."""
+
+from collections.abc import Container
+
+from hygiene.documents.blocks import Block, Document
+from hygiene.rules.directives import read_directives
+
+Shape = list[tuple[object, ...]]
+
+
+def shape(document: Document, without: Container[int] = ()) -> Shape:
+    """Of all that does not start on one of the lines."""
+    leases = read_directives(document).leases
+    blocks: Shape = [
+        (block.text, _text(block.parent), _text(block.heading), _text(block.header), len(leases.get(block, ())))
+        for block in document.blocks
+        if block.line not in without
+    ]
+    code: Shape = [(code.text.strip(),) for code in document.code if code.line not in without]
+    comments: Shape = [(comment.text,) for comment in document.comments if comment.span.line not in without]
+    return blocks + code + comments + [(cause,) for line, cause in document.problems if line not in without]
+
+
+def _text(block: Block | None) -> str:
+    return block.text if block else ""
+
+
+def is_blank(line: str) -> bool:
+    return not line.strip(" \t>")
