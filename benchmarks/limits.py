@@ -1,4 +1,4 @@
-"""Runs `hygiene check` on files at and past the limits, under caps on memory and CPU time. Exits 1 if one hits a cap."""
+"""Runs `hygiene check` on files at and past the limits, and fails if one hits a cap on memory or CPU time."""
 
 import json
 import resource

@@ -49,7 +49,8 @@ def once(command: list[str], folder: Path, cache: Path) -> Timing:
         "import os, subprocess, sys, time; start = time.perf_counter();"
         "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL);"
         "_, status, use = os.wait4(child.pid, 0);"
-        "print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss)"
+        "wall = time.perf_counter() - start;"
+        "print(os.waitstatus_to_exitcode(status), wall, use.ru_utime + use.ru_stime, use.ru_maxrss)"
     )
     env = os.environ | {"HYGIENE_CACHE_DIR": str(cache), "HYGIENE_TODAY": "2026-12-25", "DO_NOT_TRACK": "1"}
     said = subprocess.check_output([sys.executable, "-c", launcher, *command], cwd=folder, env=env)
@@ -71,23 +72,17 @@ def measure(commands: dict[str, list[str]], folder: Path, cache: Path) -> dict[s
 
 
 def report(results: dict[str, dict[str, Timing]]) -> None:
-    print(
-        "| wall ms (CPU ms) | cold | warm | agnix | skillsaw | skillsaw / cold | agnix / cold | agnix / warm | peak MB |"
-    )
-    print("|---" * 9 + "|")
+    pairs = (("skillsaw", "cold"), ("agnix", "cold"), ("agnix", "warm"))
+    header = ["wall ms (CPU ms)", "cold", "warm", *PEERS, *map(" / ".join, pairs), "peak MB"]
+    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for tree, row in results.items():
-        pairs = (("skillsaw", "cold"), ("agnix", "cold"), ("agnix", "warm"))
         ratios = [f"{row[peer].wall / row[ours].wall:.1f}" if peer in row else "" for peer, ours in pairs]
         cells = [str(row.get(name, "")) for name in ("cold", "warm", *PEERS)]
         print(f"| {' | '.join([tree, *cells, *ratios])} | {max(row['cold'].megabytes, row['warm'].megabytes):.0f} |")
-    one = results["one 10 KB file"]
-    print(
-        f"\nA bare Python start takes {one['python']} ms; warm on one file is {one['warm'].wall / one['python'].wall:.1f} times that."
-    )
+    bare, warm = (results["one 10 KB file"][name] for name in ("python", "warm"))
+    print(f"\nA bare Python start takes {bare} ms; warm on one file is {warm.wall / bare.wall:.1f} times that.")
     for small, large in TENFOLD:
-        print(
-            f"Cold, {large} take {results[large]['cold'].wall / results[small]['cold'].wall:.1f} times as long as {small}."
-        )
+        print(f"Cold, {large} / {small}: {results[large]['cold'].wall / results[small]['cold'].wall:.1f}")
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ MAX_TOKENS = 100_000
 MAX_NESTING = 20
 # Real files need about three calls a line; some runs of blockquotes need thousands.
 CALLS_PER_LINE = 40
+MAX_CALLS = 250_000
 
 _TAGS_ALONE = re.compile(r"(?:</?[^\W\d][\w.-]*(?:\s[^<>]*)?/?>\s*)+")
 _TAG_NAME = re.compile(r"<(/?)([\w.-]+)")
@@ -25,7 +26,8 @@ _INTERRUPTS = ["paragraph", "reference", "blockquote"]
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     closed = set(re.findall(r"</([\w.-]+)>", text)) if "</" in text else set()
-    env = {"calls": CALLS_PER_LINE * (text.count("\n") + 25), "closed": closed, "wrappers": 0}
+    calls = min(CALLS_PER_LINE * (text.count("\n") + 25), MAX_CALLS)
+    env = {"calls": calls, "closed": closed, "wrappers": 0}
     parser = _parser()
     parser.block.parse(text, parser, env | {"last_comment_end": text.rfind("-->")}, tokens)
     return tokens
@@ -64,7 +66,7 @@ def _push(state: StateBlock, kind: str, line: int, after: int, content: str = ""
 def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     state.env["calls"] -= 1
     if state.env["calls"] < 0:
-        raise Unreadable("blockquotes and lists are too tangled here to read in good time", line + 1)
+        raise Unreadable("too long or too tangled to read in good time; split the file", line + 1)
     # A list takes two levels, itself and its item.
     if state.level > 2 * MAX_NESTING:
         raise Unreadable(f"lists or blockquotes nested more than {MAX_NESTING} deep", line + 1)

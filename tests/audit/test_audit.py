@@ -1,13 +1,14 @@
 import pytest
 
-HOSTILE = "Never use jQuery. See `<img src=x onerror=\"document.title='run'\">` `</script><script>alert(1)</script>` | @team #1"
+HOSTILE = "Never use jQuery. See `<img src=x onerror=alert(1)>` `</script><script>alert(1)</script>` | @team #1"
 
 
 @pytest.fixture
 def aged(repo):
     old = "# Rules\n\n- Never use Gulp.\n- Never abbreviate names.\n- Never commit secrets.\n"
     repo.commit({"AGENTS.md": old}, day="2023-12-25")
-    new = f"- {HOSTILE}\n- Keep Deno. <!-- hygiene: until 2026-11-01 -->\n- Keep Bun. <!-- hygiene: review 2027-03-01 -->\n"
+    new = f"- {HOSTILE}\n- Keep Deno. <!-- hygiene: until 2026-11-01 -->\n"
+    new += "- Keep Bun. <!-- hygiene: review 2027-03-01 -->\n"
     adr = "# One region\n\n- Status: accepted\n- Date: 2020-01-01\n"
     return repo.commit({"AGENTS.md": old + new, "docs/adr/0001-a.md": adr}, day="2026-10-01")
 

@@ -59,9 +59,7 @@ def test_a_bad_config_exits_2_with_one_line(repo, text):
     assert BAD_CONFIGS[text] in message
 
 
-@given(
-    st.lists(st.sampled_from([*Config._fields, *": |\n|  |- |[|]|{|}|a|1|*|&|!|'|---|\x07|?".split("|")])).map("".join)
-)
+@given(st.lists(st.sampled_from([*Config._fields, ": ", "- ", "---", *"\n []{}a1*&!'\x07?"])).map("".join))
 def test_any_config_is_read_or_refused_at_one_of_its_lines(text):
     try:
         assert isinstance(parse_config(text), Config)
