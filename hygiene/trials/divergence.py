@@ -1,0 +1,165 @@
+"""Where the runs of one case go different ways, and whether the way taken has to do with passing.
+
+Steps count from 1, and the end of a run is a step too.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+from random import Random
+from typing import NamedTuple
+
+from hygiene.trials.model import Run
+from hygiene.trials.statistics import Tally, fisher
+
+SHUFFLES = 1000
+
+
+class Move(NamedTuple):
+    """Something that a run does: it calls a tool, or with no tool it ends."""
+
+    tool: str
+    call: str = ""  # with its arguments, if they are what matters
+
+    def __str__(self) -> str:
+        return f"call {self.call or self.tool}" if self.tool else "stop"
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The move that best tells passing runs from failing ones."""
+
+    step: int
+    move: Move
+    at_any_step: bool  # what matters is whether it is made at all; `step` is where it usually comes
+    made: Tally  # of the runs that made the move
+    others: Tally
+    instead: Move  # what the others most often did at that step
+    after: str  # the tool that most often came before
+    chance: float  # that outcomes dealt at random would fit some move as well
+
+    @property
+    def helps(self) -> bool:
+        return self.made.rate > self.others.rate
+
+
+class Separation(NamedTuple):
+    """The first step by which no passing run shares its path with a failing one."""
+
+    step: int
+    chance: float  # that outcomes dealt at random would be separated as early
+
+
+def first_divergence(runs: Sequence[Run]) -> int | None:
+    """The first step at which the runs do not all call the same tool, whatever became of them."""
+    paths = {(*run.path, "") for run in runs}
+    return next((step for step, tools in enumerate(zip(*paths, strict=False), 1) if len(set(tools)) > 1), None)
+
+
+def separation(runs: Sequence[Run]) -> Separation | None:
+    """Of judged runs, some passing and some failing; None if a passing and a failing run call the same tools."""
+    paths = [(*run.path, "") for run in runs]
+    groups = [list(range(len(runs)))]
+    for step in range(1, max(map(len, paths)) + 1):
+        branches = defaultdict(list)
+        for number, group in enumerate(groups):
+            for index in group:
+                branches[number, paths[index][step - 1 : step]].append(index)
+        groups = list(branches.values())
+        if all(len({runs[index].passed for index in group}) == 1 for group in groups):
+            passes = sum(run.passed for run in runs)
+            return Separation(step, _whole_group_deals(groups, passes) / comb(len(runs), passes))
+    return None
+
+
+def _whole_group_deals(groups: list[list[int]], passes: int) -> int:
+    """In how many ways the passes can be dealt to whole groups."""
+    ways = [1] + [0] * passes
+    for group in groups:
+        for dealt in range(passes, len(group) - 1, -1):
+            ways[dealt] += ways[dealt - len(group)]
+    return ways[passes]
+
+
+class _Candidate(NamedTuple):
+    """In the order of preference between two that fit equally well: the plainer, then the earlier."""
+
+    exact: bool
+    at_any_step: bool
+    step: int
+    stops: bool
+    move: Move
+
+
+def parting(runs: Sequence[Run]) -> Parting | None:
+    """Of judged runs, some passing and some failing. Unlike a separation it survives noise and sees arguments."""
+    passing = _bits([index for index, run in enumerate(runs) if run.passed])
+    candidates = {key: made for key, made in _candidates(runs).items() if made.bit_count() < len(runs)}
+
+    def tallies(made: int, passing: int) -> tuple[Tally, Tally]:
+        passes, count = (made & passing).bit_count(), made.bit_count()
+        return Tally(passes, count), Tally(passing.bit_count() - passes, len(runs) - count)
+
+    def fit(made: int, passing: int) -> float:
+        return float(f"{fisher(*tallies(made, passing)):.9e}")
+
+    def rank(key: _Candidate) -> tuple[object, ...]:
+        made, others = tallies(candidates[key], passing)
+        return fit(candidates[key], passing), -round(abs(made.rate - others.rate), 9), key[:4], -made.rate, key.move
+
+    best = min(candidates, key=rank, default=None)
+    if best is None:
+        return None
+    made, others = tallies(candidates[best], passing)
+    if made.rate == others.rate:
+        return None
+    # The best of many moves always looks good, so the whole search is repeated on shuffled outcomes.
+    observed, splits = fit(candidates[best], passing), set(candidates.values())
+    deals = [any(fit(split, deal) <= observed for split in splits) for deal in _deals(len(runs), passing)]
+    makers = [run for index, run in enumerate(runs) if candidates[best] >> index & 1]
+    rest = [run for index, run in enumerate(runs) if not candidates[best] >> index & 1]
+    instead = Counter(_move(run, best.step, best.exact) for run in rest).most_common(1)[0][0]
+    after = Counter(_move(run, best.step - 1, False).tool for run in makers).most_common(1)[0][0]
+    return Parting(best.step, best.move, best.at_any_step, made, others, instead, after, sum(deals) / len(deals))
+
+
+def _candidates(runs: Sequence[Run]) -> dict[_Candidate, int]:
+    """Every move, at a step or at all, with a bit for each run that made it."""
+    found: dict[_Candidate, int] = defaultdict(int)
+    first_steps: dict[tuple[bool, Move], dict[int, int]] = defaultdict(dict)
+    for index, run in enumerate(runs):
+        found[_Candidate(False, False, len(run.calls) + 1, True, Move(""))] |= 1 << index
+        for step in range(1, len(run.calls) + 1):
+            for exact in (False, True):
+                move = _move(run, step, exact)
+                found[_Candidate(exact, False, step, False, move)] |= 1 << index
+                first_steps[exact, move].setdefault(index, step)
+    for (exact, move), steps in first_steps.items():
+        usual = Counter(sorted(steps.values())).most_common(1)[0][0]
+        found[_Candidate(exact, True, usual, False, move)] = _bits(list(steps))
+    return found
+
+
+def _move(run: Run, step: int, exact: bool) -> Move:
+    if not 1 <= step <= len(run.calls):
+        return Move("")
+    call = run.calls[step - 1]
+    return Move(call.name, str(call) if exact else "")
+
+
+def _deals(runs: int, passing: int) -> Iterator[int]:
+    """Every way to deal the passes if there are few; else the real one and a fixed sample."""
+    passes = passing.bit_count()
+    if comb(runs, passes) <= SHUFFLES:
+        yield from map(_bits, combinations(range(runs), passes))
+        return
+    yield passing
+    random = Random(0)
+    for _ in range(SHUFFLES - 1):
+        yield _bits(random.sample(range(runs), passes))
+
+
+def _bits(indexes: Sequence[int]) -> int:
+    return sum(1 << index for index in indexes)

@@ -1,0 +1,46 @@
+"""Ends a trial's processes and removes its copies, however the trial itself ends.
+
+It runs as a program of its own: `janitor.py FOLDER`, with a line "+PID" or "-PID" on stdin for each process that starts
+or ends. Stdin closes even when the trial is killed outright, and agents would otherwise go on spending.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+
+def end_group(leader: int) -> None:
+    """Kill a process and all that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def remove_folder(folder: str | os.PathLike[str]) -> None:
+    """Read-only files too, such as git's objects on Windows and Go's module cache."""
+    shutil.rmtree(folder, ignore_errors=True)
+    for parent, folders, files in os.walk(folder):
+        # Elsewhere it is the folder's mode that decides, and a file may be a hard link to one outside.
+        for name in folders + files if sys.platform == "win32" else folders:
+            if not os.path.islink(path := os.path.join(parent, name)):
+                with suppress(OSError):
+                    os.chmod(path, 0o700)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def main(folder: str) -> None:
+    running: set[int] = set()
+    for line in sys.stdin:
+        (running.add if line[0] == "+" else running.discard)(int(line[1:]))
+    for leader in running:
+        end_group(leader)
+    remove_folder(folder)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,91 @@
+"""What a run leaves behind, whether we ran it or imported it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from hygiene.terminal import one_line
+
+# An error is the harness's: a crash, a timeout, a refused request. An imported log is unjudged until a check is given.
+Outcome = Literal["pass", "fail", "error", "unjudged"]
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    result: str = ""
+    failed: bool = False
+
+    @property
+    def signature(self) -> str:
+        """The same for two calls of one tool with the same arguments, in whatever order."""
+        return f"{self.name}({json.dumps(self.arguments, sort_keys=True, ensure_ascii=False)})"
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.arguments.items())
+        return f"{self.name}({one_line(shown, 80)})"
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A check that a run did not meet."""
+
+    kind: str
+    target: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Run:
+    arm: str
+    case: str
+    number: int
+    outcome: Outcome
+    prompt: str = ""
+    answer: str = ""
+    calls: tuple[Call, ...] = ()
+    misses: tuple[Miss, ...] = ()
+    expected: tuple[Call, ...] = ()  # the calls that a benchmark wanted
+    error: str = ""
+    tokens: int | None = None
+    seconds: float = 0.0
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.arm, self.case, self.number
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome == "pass"
+
+    @property
+    def judged(self) -> bool:
+        return self.outcome in ("pass", "fail")
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(call.name for call in self.calls)
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a trial set out to run. Runs belong together only if their designs have one fingerprint."""
+
+    name: str
+    fingerprint: str = ""
+    day: str = ""
+    agent: str = ""
+    trial_file: str = ""  # from the folder of the results
+    rule: str = ""  # what --rule named, from the root
+    arms: dict[str, int] = field(default_factory=dict)  # the tokens that each adds to the repository; baseline first
+    cases: tuple[str, ...] = ()
+    held_back: tuple[str, ...] = ()
+    runs: int = 0  # of each case in each arm
+
+
+@dataclass(frozen=True)
+class Results:
+    design: Design
+    runs: list[Run]
+    warnings: tuple[str, ...] = ()

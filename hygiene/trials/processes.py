@@ -1,0 +1,128 @@
+"""The one place where hygiene runs a user's commands: each in a process group of its own, under a time limit."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from hygiene.terminal import one_line
+from hygiene.trials import janitor
+
+MAX_OUTPUT = 64 * 1024 * 1024
+NOT_FOUND = 9009 if sys.platform == "win32" else 127  # a shell's exit for a program that it cannot find
+Command = str | tuple[str, ...]  # a line for the shell, or a program and its arguments
+
+
+class Failure(Exception):
+    """The harness let a run down. That says nothing about the agent."""
+
+
+class Finished(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def complaint(self) -> str:
+        return self.said("") or f"exit {self.code}"
+
+    def said(self, lead: str) -> str:
+        """Its last line, if it printed any."""
+        last = (self.err.strip() or self.out.strip()).rpartition("\n")[2]
+        return last and lead + one_line(last)
+
+
+class Processes:
+    """A scratch folder, and all processes that run in it. Leaving the `with` ends them and removes it."""
+
+    def __enter__(self) -> Self:
+        self.folder = Path(tempfile.mkdtemp(prefix="hygiene-trial-")).resolve()
+        self.stopped = threading.Event()
+        self._janitor = subprocess.Popen(
+            [sys.executable, "-I", "-S", janitor.__file__, str(self.folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._janitor.communicate()
+
+    def start(self, command: Command, stdin: Path, **options: Any) -> "subprocess.Popen[bytes]":
+        if sys.platform == "win32":
+            with stdin.open("rb") as reader:
+                process = subprocess.Popen(command, shell=isinstance(command, str), stdin=reader, **options)
+            self._announce(f"+{process.pid}")
+            return process
+        # The process tells the janitor of itself, so there is no moment at which killing us would orphan it.
+        words = ("/bin/sh", "-c", command) if isinstance(command, str) else command
+        announced = ("/bin/sh", "-c", 'echo "+$$" >&0; input=$1; shift; exec "$@" < "$input"', "sh", str(stdin))
+        return subprocess.Popen([*announced, *words], stdin=self._janitor.stdin, start_new_session=True, **options)
+
+    def end(self, process: "subprocess.Popen[bytes]") -> None:
+        janitor.end_group(process.pid)
+        process.wait()
+        self._announce(f"-{process.pid}")
+
+    def _announce(self, line: str) -> None:
+        assert self._janitor.stdin
+        with suppress(OSError):  # on Windows, Ctrl-C reaches the janitor too
+            self._janitor.stdin.write(f"{line}\n".encode())
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one run's commands are run."""
+
+    processes: Processes
+    folder: Path
+    env: dict[str, str]
+    timeout: float
+
+    def run(self, command: Command, what: str, stdin: str = "") -> Finished:
+        """Raises Failure if it cannot start or does not end in time."""
+        # Files, not pipes: a pipe stays open for as long as any child of the command lives.
+        with tempfile.TemporaryDirectory(dir=self.processes.folder, ignore_cleanup_errors=True) as streams:
+            given, out, err = (Path(streams, name) for name in ("in", "out", "err"))
+            given.write_bytes(stdin.encode(errors="replace"))
+            try:
+                with out.open("wb") as writer, err.open("wb") as complainer:
+                    options = {"cwd": self.folder, "env": self.env, "stdout": writer, "stderr": complainer}
+                    process = self.processes.start(command, given, **options)
+            except OSError as error:
+                raise Failure(f"{what} cannot start: {error.strerror}") from None
+            try:
+                return Finished(self._wait(process, what, (out, err)), read_capped(out), read_capped(err))
+            finally:
+                self.processes.end(process)
+
+    def _wait(self, process: "subprocess.Popen[bytes]", what: str, outputs: tuple[Path, Path]) -> int:
+        deadline = time.monotonic() + self.timeout
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+            if any(os.path.getsize(output) > MAX_OUTPUT for output in outputs):
+                raise Failure(f"{what} printed more than {MAX_OUTPUT >> 20} MiB")
+            if process.returncode is not None:
+                return process.returncode
+            if self.processes.stopped.is_set():
+                raise Failure("the trial was stopped")
+            if time.monotonic() > deadline:
+                raise Failure(f"{what} timed out after {self.timeout:g} s")
+
+
+def read_capped(path: Path) -> str:
+    """The start of whatever a command wrote, in whichever encoding of Unicode."""
+    with path.open("rb") as file:
+        data = file.read(min(MAX_OUTPUT, os.fstat(file.fileno()).st_size))
+    return data.decode(json.detect_encoding(data), "replace")

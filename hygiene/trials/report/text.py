@@ -1,0 +1,44 @@
+"""The report for a terminal: the figures, then the cases that most need a look."""
+
+from collections.abc import Iterator
+
+from hygiene.terminal import counted, inert, one_line
+from hygiene.trials.consistency import ArmRuns
+from hygiene.trials.report import wording
+from hygiene.trials.report.analysis import Analysis
+
+MAX_CASES = 5
+MAX_ROWS = 4
+WIDTH = 200
+
+
+def render(analysis: Analysis, everything: bool = False) -> str:
+    lines = []
+    for arm in analysis.arms:
+        lines += [f"{arm.name}: {wording.headline(arm)}", *table(wording.arm_rows(arm, analysis)), ""]
+    for comparison in analysis.comparisons:
+        lines += [wording.verdict(comparison), *table(wording.comparison_rows(comparison)), ""]
+    for arm in analysis.arms:
+        lines += _cases(arm, everything)
+    return inert("\n".join(lines).rstrip()) + "\n"
+
+
+def table(rows: list[wording.Row], width: int | None = None) -> list[str]:
+    column = max((len(label) for label, _ in rows), default=0)
+    return [f"  {label:{column}}  {one_line(value, width)}" for label, value in rows]
+
+
+def _cases(arm: ArmRuns, everything: bool) -> Iterator[str]:
+    cases = wording.worst_first(arm)
+    shown = cases if everything else wording.troubled(cases)[:MAX_CASES]
+    for case in shown:
+        yield f"{arm.name}, case {one_line(case.id, 80)}: {wording.case_title(case)}"
+        if sentence := wording.where_runs_part(case):
+            yield f"  {one_line(sentence)}"
+        for rows, noun in ((wording.path_rows(case), "more path"), (wording.failure_rows(case), "more failure")):
+            yield from table(rows) if everything else table(rows[:MAX_ROWS], WIDTH)
+            if not everything and len(rows) > MAX_ROWS:
+                yield f"  and {counted(len(rows) - MAX_ROWS, noun)}"
+        yield ""
+    if shown and len(cases) > len(shown):
+        yield f"{arm.name}: --all shows {counted(len(cases) - len(shown), 'more case')}.\n"

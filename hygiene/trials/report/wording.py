@@ -1,0 +1,194 @@
+"""The sentences and tables that text, Markdown and HTML share."""
+
+from collections import Counter
+from itertools import groupby
+from math import ceil
+
+from hygiene.terminal import counted, one_line
+from hygiene.trials import statistics
+from hygiene.trials.comparison import MARGIN, Comparison
+from hygiene.trials.consistency import ArmRuns, CaseRuns, Risk
+from hygiene.trials.divergence import Parting, first_divergence
+from hygiene.trials.model import Design
+from hygiene.trials.report.analysis import Analysis
+from hygiene.trials.statistics import ALPHA, Tally
+
+MAX_K = 10
+Row = tuple[str, str]
+
+
+def percent(share: float) -> str:
+    """Never rounded to all or nothing."""
+    return f"{min(max(share, 0.001), 0.999):.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+
+
+def points(difference: float) -> str:
+    return f"{round(difference * 100):+d}"
+
+
+def chance(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def provenance(design: Design) -> str:
+    return ", ".join(filter(None, [one_line(design.agent, 100), design.day]))
+
+
+def headline(arm: ArmRuns) -> str:
+    if not arm.tallies:
+        return "no run was judged"
+    every = f"all {arm.n} runs" if {tally.runs for tally in arm.tallies} == {arm.n} != {1} else "every run"
+    return f"{percent(arm.all_n.rate)} of cases pass {every}"
+
+
+def arm_rows(arm: ArmRuns, analysis: Analysis) -> list[Row]:
+    runs = [run for case in arm.cases for run in case.runs]
+    rows = _rates(arm) if arm.tallies else []
+    rows.append(("paths", f"{arm.paths} in {counted(len(runs), 'run')} of {counted(len(arm.cases), 'case')}"))
+    if arm.causes:
+        rows.append(("failures", ", ".join(f"{cause} {count}" for cause, count in arm.causes.items())))
+    if arm.tokens is not None:
+        rows.append(("tokens", f"{arm.tokens:,.0f} a run"))
+    if risk := arm.risk(analysis.calls_per_day):
+        rows.append(("at scale", _risk(risk)))
+    if errors := arm.errors:
+        commonest = Counter(one_line(run.error, 120) for run in errors).most_common(1)[0][0]
+        rows.append(("left out", f"{counted(len(errors), 'run')} that the harness lost, most often: {commonest}"))
+    if unjudged := sum(not run.judged for run in runs):
+        rows.append(("unjudged", f"{counted(unjudged, 'log')}; give --check, or sort logs into pass/ and fail/"))
+    if missing := analysis.missing(arm):
+        rows.append(("missing", f"{counted(missing, 'planned run')}; finish the trial, or add the other shards"))
+    return rows
+
+
+def _rates(arm: ArmRuns) -> list[Row]:
+    shown = [k for k in arm.pass_hat_k if k <= MAX_K or k == arm.n]
+    flaky = f"{len(arm.flaky)} of {counted(len(arm.tallies), 'case')}"
+    if partings := [case.parting for case in arm.flaky if case.parting]:
+        telling = sum(parting.chance < ALPHA for parting in partings)
+        flaky += f"; passing and failing runs part more clearly than by chance in {telling or 'none'}"
+    return [
+        ("all-N", _rate(arm.all_n, "case")),
+        ("per run", _rate(arm.per_run, "run")),
+        ("gap", f"{round((arm.per_run.rate - arm.all_n.rate) * 100)} points"),
+        ("pass^k", ", ".join(f"{k}: {arm.pass_hat_k[k]:.3f}" for k in shown)),
+        ("flaky", flaky if arm.n > 1 else f"{flaky}; a case that ran once cannot show it"),
+    ]
+
+
+def _rate(tally: Tally, noun: str) -> str:
+    low, high = map(percent, statistics.interval(tally))
+    return f"{percent(tally.rate)}, {tally.passes} of {counted(tally.runs, noun)} (95% interval {low} to {high})"
+
+
+def _risk(risk: Risk) -> str:
+    seen = f"expect {risk.wrong_seen:,.0f} wrong answers a day, and " if risk.wrong_seen else ""
+    then = "Once the failures are mended, ruling" if risk.wrong_seen else "Ruling"
+    if risk.wrong_not_ruled_out <= 1:
+        return f"at {risk.calls_per_day:,} calls a day, these runs rule out more than one wrong answer a day"
+    return (
+        f"at {risk.calls_per_day:,} calls a day, {seen}up to {ceil(risk.wrong_not_ruled_out):,} wrong answers a day "
+        f"cannot be ruled out. {then} out more than one takes N = {risk.n_needed:,} "
+        f"({counted(risk.runs_needed, 'run')}, all passing)"
+    )
+
+
+def verdict(comparison: Comparison) -> str:
+    return f"{comparison.arm} against {comparison.baseline}: {comparison.verdict}"
+
+
+def comparison_rows(comparison: Comparison) -> list[Row]:
+    if comparison.difference is None or comparison.interval is None:
+        return [("difference", "no case has been judged in both arms")]
+    low, high = map(points, comparison.interval)
+    test = chance(comparison.p)
+    if chance(comparison.p_adjusted) != test:
+        test += f"; {chance(comparison.p_adjusted)} allowing for several arms or uneven runs"
+    broken = [f"{case.case} ({case.before}, now {case.after})" for case in comparison.broken]
+    rows = [
+        ("passed", f"{comparison.after} runs against {comparison.before}"),
+        ("difference", f"{points(comparison.difference)} points (95% interval {low} to {high})"),
+        ("Fisher", test),
+        ("broke", ", ".join(broken) or "no stable case"),
+    ]
+    if cost := token_cost(comparison):
+        rows.append(("tokens", cost))
+    if comparison.runs_needed:
+        rows.append(("to tell", f"about {comparison.runs_needed:,} runs in each arm"))
+    elif comparison.verdict == "no difference":
+        rows.append(("meaning", f"any difference is under {MARGIN * 100:.0f} points"))
+    return rows
+
+
+def token_cost(comparison: Comparison) -> str:
+    costs = [(comparison.rule_tokens, "of instructions"), (comparison.run_tokens, "a run, as the agent counted")]
+    return "; ".join(f"{round(tokens):+,} {what}" for tokens, what in costs if tokens is not None)
+
+
+def evidence(comparison: Comparison, design: Design) -> str:
+    """One line that explains itself in a record, and in its renewal issue."""
+    facts = [f"{comparison.after} runs passed against {comparison.before}", f"Fisher {chance(comparison.p)}"]
+    facts += [f"broke {counted(len(comparison.broken), 'stable case')}"] * bool(comparison.broken)
+    facts += [f"{comparison.rule_tokens:+,} tokens"] if comparison.rule_tokens else []
+    about = ", ".join(filter(None, [design.rule, one_line(design.agent, 60), design.day]))
+    return f"Trial {design.name}{about and f' ({about})'}: {verdict(comparison)}; {', '.join(facts)}"
+
+
+def case_title(case: CaseRuns) -> str:
+    return f"{case.tally} pass" if case.tally.runs else counted(len(case.runs), "unjudged run")
+
+
+def where_runs_part(case: CaseRuns) -> str:
+    if case.parting and case.separation and case.separation.step != case.parting.step:
+        return f"{parting(case.parting)} From step {case.separation.step}, no pass shares its path with a failure."
+    if case.parting:
+        return parting(case.parting)
+    if case.flaky:
+        return "No tool call tells passing runs from failing ones."
+    step = first_divergence(case.runs)
+    return f"The runs diverge at step {step}." if step else ""
+
+
+def parting(found: Parting) -> str:
+    place = f"Around step {found.step}" if found.at_any_step else f"At step {found.step}"
+    others = "do not" if found.at_any_step else f"do not (most {found.instead})"
+    odds = "under 0.1%" if found.chance <= 0.001 else percent(found.chance)
+    return (
+        f"{place}, {found.made} runs that {found.move} pass, against {found.others} that {others}. "
+        f"Chance alone gives as clear a split {odds} of the time."
+    )
+
+
+def path(tools: tuple[str, ...]) -> str:
+    """A tool that is called several times in a row is named once."""
+    repeats = [(tool, len(list(calls))) for tool, calls in groupby(tools)]
+    return " > ".join(tool if count == 1 else f"{tool} x{count}" for tool, count in repeats) or "no tool"
+
+
+def path_rows(case: CaseRuns) -> list[Row]:
+    rows = []
+    for tools, runs in case.paths.items():
+        outcomes = Counter(run.outcome for run in runs)
+        rows.append((", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()), path(tools)))
+    return rows
+
+
+def failure_rows(case: CaseRuns) -> list[Row]:
+    """Runs that failed in one way stand together."""
+    numbers: dict[tuple[str, str], list[str]] = {}
+    for run, found in case.failures:
+        numbers.setdefault(found, []).append(str(run.number))
+    return [(cause, f"{why} (run{'s' * (len(runs) > 1)} {', '.join(runs)})") for (cause, why), runs in numbers.items()]
+
+
+def worst_first(arm: ArmRuns) -> list[CaseRuns]:
+    """Flaky cases, the clearest split first; then those that always fail; then the rest."""
+
+    def rank(case: CaseRuns) -> tuple[bool, float, bool]:
+        return not case.flaky, case.parting.chance if case.parting else 2.0, not case.tally.failures
+
+    return sorted((case for case in arm.cases if case.runs), key=rank)
+
+
+def troubled(cases: list[CaseRuns]) -> list[CaseRuns]:
+    return [case for case in cases if case.tally.failures or not case.judged]

@@ -1,0 +1,178 @@
+"""Runs what a trial still lacks, in parallel, and records each run as it finishes."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from hygiene.errors import HygieneError
+from hygiene.terminal import counted, inert, one_line
+from hygiene.trials import copies, janitor, store
+from hygiene.trials.judging import ON_CALLS, judge
+from hygiene.trials.model import Design, Run
+from hygiene.trials.processes import Failure, Place, Processes
+from hygiene.trials.sources import read_text, run_of
+from hygiene.trials.stage import Stage, Staged, set_stage
+from hygiene.trials.trialfile import Case, Trial
+
+# So many errors, with not one run finished, mean a fault in the set-up that more runs would only pay for again.
+HOPELESS = 5
+
+
+class Job(NamedTuple):
+    arm: Staged
+    case: Case
+    number: int
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.arm.arm.name, self.case.id, self.number
+
+
+class Shard(NamedTuple):
+    number: int = 1
+    of: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.number}-of-{self.of}" if self.of > 1 else ""
+
+
+def run_trial(
+    trial: Trial,
+    today: date,
+    results_file: Callable[[Design], Path],
+    shard: Shard,
+    parallel: int,
+    *,
+    dry_run: bool = False,
+) -> Path:
+    """Returns where the results are."""
+    with Processes() as processes:
+        stage = set_stage(trial, processes.folder, today)
+        out = results_file(stage.design)
+        jobs = _remaining(stage, shard, out)
+        if not dry_run:
+            _execute(stage, jobs, processes, out, parallel)
+    return out
+
+
+def _jobs(stage: Stage, shard: Shard) -> list[Job]:
+    """Arms take turns, so that a model that drifts, a slow machine or an early stop treats them alike."""
+    trial, arms = stage.trial, list(stage.arms.values())
+    rounds = [(number, case) for number in range(1, trial.runs + 1) for case in trial.cases]
+    every = [
+        Job(arms[(turn + place) % len(arms)], case, number)
+        for turn, (number, case) in enumerate(rounds)
+        for place in range(len(arms))
+    ]
+    # Dealt in runs of one job for each arm, unless there are more shards than those.
+    width = len(arms) if len(rounds) >= shard.of else 1
+    return [job for place, job in enumerate(every) if place // width % shard.of == shard.number - 1]
+
+
+def _remaining(stage: Stage, shard: Shard, out: Path) -> list[Job]:
+    """Those without a result in the file; an error is no result. Says what is about to be run."""
+    jobs, done = _jobs(stage, shard), _done(stage, out)
+    left = [job for job in jobs if job.key not in done]
+    trial = stage.trial
+    plan = f"{counted(len(trial.cases), 'case')} x {counted(len(trial.arms), 'arm')} x {trial.runs}"
+    notes = [f"{plan} = {counted(len(trial.cases) * len(trial.arms) * trial.runs, 'run')}"]
+    notes += [f"{len(jobs):,} in shard {shard.number} of {shard.of}"] if shard.of > 1 else []
+    notes += [f"{len(jobs) - len(left):,} already in {out}, {len(left):,} to do"] if len(left) < len(jobs) else []
+    print(inert(f"{trial.name}: {'; '.join(notes)}"), file=sys.stderr)
+    return left
+
+
+def _done(stage: Stage, out: Path) -> set[tuple[str, str, int]]:
+    if not out.exists() or not (text := read_text(out)).strip():
+        return set()
+    if not store.is_results(text):
+        raise HygieneError(f"{out} is not a results file, and is left alone; name another with --out")
+    results = store.read_results([(out, text)])
+    if results.design.fingerprint != stage.design.fingerprint:
+        raise HygieneError(
+            f"{out} holds runs of other cases, arms, instructions or another agent; move it, or name another with --out"
+        )
+    return {run.key for run in results.runs if run.judged}
+
+
+def _execute(stage: Stage, jobs: list[Job], processes: Processes, out: Path, parallel: int) -> None:
+    """Raises HygieneError if runs were tried and none finished."""
+    journal = store.Journal(out, stage.trial.agent.key_env)
+    if jobs or not out.exists():
+        journal.begin(stage.design, stage.trial.path)
+    errors: list[str] = []
+    finished = 0
+    with tqdm(total=len(jobs), unit="run", file=sys.stderr, leave=False, disable=None) as bar:
+        for run in map(journal.add, _in_parallel(stage, jobs, processes, parallel)):
+            bar.update()
+            finished += run.judged
+            errors += [run.error] * (not run.judged)
+            if bar.disable or not run.judged:  # a log gets a line for each run, in place of the bar
+                line = f"[{finished + len(errors)}/{len(jobs)}] {run.arm}, {run.case}, run {run.number}: {run.outcome}"
+                bar.write(inert(one_line(f"{line} {run.error}", 300)), sys.stderr)
+            # Runs that failed before are tried again in a row, and say nothing of those that were never tried.
+            if not finished and len(errors) >= HOPELESS and not _done(stage, out):
+                break
+    if errors and not _done(stage, out):
+        raise HygieneError(f"no run finished in {counted(len(errors), 'attempt')}: {one_line(errors[-1], 300)}")
+
+
+def _in_parallel(stage: Stage, jobs: list[Job], processes: Processes, parallel: int) -> Iterator[Run]:
+    pool = ThreadPoolExecutor(parallel)
+    try:
+        for future in as_completed(pool.submit(_attempt, stage, job, processes) for job in jobs):
+            yield future.result()
+    finally:
+        processes.stopped.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _attempt(stage: Stage, job: Job, processes: Processes) -> Run:
+    run = Run(*job.key, "error", job.case.prompt)
+    started = time.monotonic()
+    parent = Path(tempfile.mkdtemp(prefix="run-", dir=processes.folder))
+    try:
+        run = _perform(stage, job, run, processes, parent / (stage.trial.root.name or "repo"))
+    except (Failure, OSError) as error:
+        run = replace(run, error=str(error))
+    finally:
+        janitor.remove_folder(parent)
+    return replace(run, seconds=round(time.monotonic() - started, 2))
+
+
+def _perform(stage: Stage, job: Job, run: Run, processes: Processes, folder: Path) -> Run:
+    trial = stage.trial
+    copies.clone(job.arm.template, folder)
+    prompt = "\n\n".join(filter(None, [job.case.prompt, job.arm.arm.context]))
+    facts = {
+        "HYGIENE_TODAY": stage.design.day,
+        "HYGIENE_TRIAL_CASE": job.case.id,
+        "HYGIENE_TRIAL_RUN": str(job.number),
+        "HYGIENE_TRIAL_FOLDER": str(trial.path.resolve().parent),
+    }
+    place = Place(processes, folder, copies.environment(folder) | facts, trial.timeout)
+    if trial.setup and (done := place.run(trial.setup, "the set-up")).code:
+        raise Failure(f"the set-up exited {done.code}{done.said(': ')}")
+    transcript = trial.agent.ask(prompt, place, job.arm.context(job.case.prompt) if trial.agent.endpoint else "")
+    if transcript.format == "text" and any(check.kind in ON_CALLS for check in job.case.checks):
+        raise Failure("a check is about tool calls, but the agent printed plain text and no log of them")
+    run = judge(run_of(transcript, run), job.case.checks, place)
+    # Each copy has another path, which would make the same call look different in every run.
+    calls = tuple(replace(call, arguments=_without(str(folder), call.arguments)) for call in run.calls)
+    return replace(run, calls=calls)
+
+
+def _without(folder: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without(folder, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without(folder, item) for item in value]
+    return value.replace(folder, ".") if isinstance(value, str) else value

@@ -1,0 +1,113 @@
+import io
+import json
+
+import pytest
+
+from hygiene.survey.load import survey
+from tests.trials.helper import SCRIPTED, benchmark, case, report, tried
+
+CASES = [
+    case("lamp", "Refund the order for the broken lamp."),
+    case("late", "A late parcel: the customer wants a refund.", held_back=True),
+    case("where", "Where is my parcel?"),
+]
+
+
+def guideline(repo, *options, code=0):
+    done = repo.run("trial", "guideline", "--format", "json", *options)
+    assert done.code == code, done.err
+    return done.json
+
+
+def hook(repo, monkeypatch, prompt):
+    event = {"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": str(repo.root), "prompt": prompt}
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(json.dumps(event).encode())))
+    return repo.run("hook", "claude").out
+
+
+def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder, monkeypatch):
+    tried(folder, SCRIPTED, CASES, "-j", "2", runs=12)
+    (arm,) = report(folder, "trial.yaml")["arms"]
+    parting = arm["cases"][0]["parting"]
+    assert (arm["flaky"], arm["cases"][0]["diverges_at"], parting["step"], parting["tool"]) == (2, 2, 2, "check_policy")
+    assert parting["chance"] < 0.05
+    assert set(arm["causes"]) == {"planning"}
+
+    drafted = guideline(folder, "trial.yaml")
+    assert drafted["text"] == (
+        'When the task is like "Refund the order for the broken lamp.", call `check_policy` after `find_order` '
+        "and before `pay`, unless you are told otherwise."
+    )
+    checked = guideline(folder, "trial.yaml", "--verify", "-j", "2")["verification"]
+    assert (checked["verdict"], checked["broken"]) == ("verified", [])
+    assert [(checked[group]["cases"], checked[group]["flaky_after"]) for group in ("flaky", "held_back")] == [
+        (1, 0)
+    ] * 2
+    assert checked["stable"]["comparison"]["after"] == {"passes": 12, "runs": 12}
+    assert checked["run_tokens"] == pytest.approx(checked["rule_tokens"], abs=2)
+
+    (record,) = folder.run("list", "--all", "--format", "json").json["records"]
+    assert (record["status"], record["expires_on"]) == ("proposed", "2027-03-25")
+    assert "Tried on 2026-12-25: verified" in folder.read(record["path"])
+    similar = "The customer asks us to refund an order of chairs"
+    assert folder.run("search", "refund", "--format", "json").json["records"] == []
+    assert "check_policy" not in hook(folder, monkeypatch, similar)
+    assert folder.run("renew", record["path"]).code == 0
+    assert len(folder.run("search", "refund", "--format", "json").json["records"]) == 1
+    assert "check_policy" in hook(folder, monkeypatch, similar + "!")
+    assert "check_policy" not in hook(folder, monkeypatch, "Rename the logging module")
+
+
+def test_a_models_wording_that_breaks_a_stable_case_is_not_verified(folder):
+    tried(folder, SCRIPTED, CASES[::2], runs=3)
+    found = guideline(folder, "trial.yaml", "--by-model", "--verify", code=1)
+    assert found["text"].startswith("When a customer wants a refund")
+    assert (found["verification"]["verdict"], found["verification"]["broken"]) == ("breaks stable cases", ["where"])
+
+
+ADVICE = {
+    "a skipped step": (["t 1 a b c", "t 0 a c"], "call `b` after `a` and before `c`"),
+    "another tool": (["t 1 a b", "t 0 a c"], "call `b` after `a`, rather than `c`"),
+    "an early stop": (["t 1 a b", "t 0 a"], "call `b` after `a` and before you finish"),
+    "a step too many": (["t 1 a", "t 0 a b"], "do without `b` after `a`"),
+}
+
+
+@pytest.mark.parametrize(("written", "advice"), ADVICE.values(), ids=ADVICE)
+def test_advice_from_imported_runs(folder, written, advice):
+    found = guideline(folder.write({"r.json": benchmark(*written)}), "r.json", "--dry-run")
+    assert found["text"] == f'When the task is like "Fix it.", {advice}, unless you are told otherwise.'
+    assert not (folder.root / ".decisions").exists()
+
+
+REFUSED = {
+    "no flaky case": (["t 1 a", "t 1 b"], [], "nothing to draft from"),
+    "no divergence": (["t 1 a", "t 0 a"], [], "nothing to draft from"),
+    "no such case": (["task 1 a", "task 0 b"], ["--case", "tsk"], "did you mean task?"),
+    "nothing to run": (["t 1 a", "t 0 b"], ["--verify"], "imported runs cannot be run again"),
+    "a model that rambles": (["t 1 a", "t 0 b"], ["--by-model", "--agent", "echo Sure"], "not a short, conditional"),
+}
+
+
+@pytest.mark.parametrize(("written", "options", "message"), REFUSED.values(), ids=REFUSED)
+def test_refused(folder, written, options, message):
+    done = folder.write({"r.json": benchmark(*written)}).run("trial", "guideline", "r.json", *options)
+    assert done.code == 2
+    assert message in done.err
+    assert not (folder.root / ".decisions").exists()
+
+
+RECORDS = {
+    ".decisions/0001-tabs.md": "---\nid: '0001'\ntitle: No tabs\ntype: decision\ncreated: 2026-01-01\n---\nWhy.\n",
+    "docs/adr/0001-tabs.md": "# 1. No tabs\n\nDate: 2026-01-01\n\n## Status\n\nAccepted\n\n## Decision\n\nNo tabs.\n",
+}
+
+
+@pytest.mark.parametrize("path", RECORDS)
+def test_a_verdict_is_attached_once(folder, path):
+    folder.write({path: RECORDS[path], "without.json": benchmark(*["t 0"] * 5), "with.json": benchmark(*["t 1"] * 5)})
+    for _ in range(2):
+        assert folder.run("trial", "report", "without.json", "with.json", "--attach", "1").code == 0
+    verdict = "with against without: better; 5 of 5 runs passed against 0 of 5, Fisher p = 0.008"
+    assert folder.read(path).count(verdict) == 1
+    assert verdict in survey().records[0].evidence[-1]
