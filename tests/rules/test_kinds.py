@@ -23,6 +23,8 @@ CONVENTIONS = {
         Always run `cargo fmt`.
         Use `pnpm test:unit`, not `pnpm test`.
         Always use `scripts/release.sh`.
+        Always import from `@acme/ui`.
+        Always use the `paths` package.
         You must run pytest before a commit.
     """,
     "technology only mentioned": """
@@ -91,7 +93,12 @@ TECHNOLOGIES = {
     "Never run `npm install`.": "npm",
     "Use `bun test`, not `jest`.": "bun",
     "Code must be formatted with Black.": "Black",
-    "Never use the `leftpad` package.": "leftpad",
+    "Never use the `leftpad` library.": "leftpad",
+    "Do not add UI dependencies such as Frobnitz.": "Frobnitz",
+    "Never use `@mui/lab`.": "@mui/lab",
+    "Do not use `gpt-4`.": "gpt-4",
+    "Never use frob.\n\n    npm install frob": "frob",
+    "Always use Nitz components.\n\nThey come from `@frob/nitz`.": "nitz",
     "Do not use the Frobnitz library.": "Frobnitz",
     "Never use `react-beautiful-dnd`.": "react-beautiful-dnd",
     "Do not install `@acme/old-ui`.": "@acme/old-ui",

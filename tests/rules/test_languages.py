@@ -310,7 +310,7 @@ def test_file_names_only_lists_and_keys_that_exist(path):
 
 def test_a_new_language_needs_only_its_file(tmp_path):
     shutil.copytree(Path(hygiene.__file__).parent, tmp_path / "hygiene")
-    dutch = "signs = 'nooit tenzij'\n\n[orders]\nbans = '^ gebruik > nooit'\n[conditions]\nexceptions = 'tenzij'\n"
+    dutch = "signs = 'nooit tenzij'\n\n[orders]\nbans = '^ gebruik [nooit]'\n[conditions]\nexceptions = 'tenzij'\n"
     (tmp_path / "hygiene/rules/languages/nl.toml").write_text(dutch, encoding="utf-8")
     script = (
         "from hygiene.documents.markdown import parse; from hygiene.rules.absolute import find_absolutes;"

@@ -6,6 +6,7 @@ from hygiene.documents.blocks import Block, Document
 from hygiene.rules.absolute.conditions import is_limited, limits_parent
 from hygiene.rules.absolute.kind import judge
 from hygiene.rules.absolute.lead_ins import LeadIn, LeadIns, inherited_order, marked_order
+from hygiene.rules.absolute.names import known
 from hygiene.rules.absolute.orders import Order, find_orders
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import Sentence
@@ -19,9 +20,14 @@ def find_absolutes(document: Document) -> Iterator[tuple[Block, Absolute]]:
     for block in document.blocks:
         above = lead_ins.over(block)
         is_header = block.kind == "row" and block.header is None
-        if (block in prose.candidates or above.orders) and not is_header:
+        if (block in prose.candidates or above.orders) and not is_header and not _is_link(block):
             for absolute in _read(block, above, prose, lead_ins):
                 yield block, absolute
+
+
+def _is_link(block: Block) -> bool:
+    """A block that is nothing but a link, as in a table of contents, names a rule without giving it."""
+    return block.text[:1] == "[" and any(link.end == len(block.inline.text) and link.start == 1 for link in block.inline.links)
 
 
 def _read(block: Block, above: LeadIn, prose: Prose, lead_ins: LeadIns) -> Iterator[Absolute]:
@@ -36,7 +42,9 @@ def _read(block: Block, above: LeadIn, prose: Prose, lead_ins: LeadIns) -> Itera
         if free := [order for order in found[index] if not is_limited(order, sentences, index)]:
             # A neighbour that gives no order of its own may give this one's reason.
             context = [sentences[near] for near in (index + 1, index - 1) if 0 <= near < len(found) and not found[near]]
-            yield judge(sentence, free, context, above.sentence if sentence is heir else None)
+            absolute = judge(sentence, free, context, above.sentence if sentence is heir else None)
+            package = next((name for name in absolute.names if name in prose.packages and known().may_be_outside(name)), "")
+            yield absolute._replace(kind="perishable", technology=package, names=()) if package else absolute
 
 
 def _orders(sentence: Sentence, force: str, lead_ins: LeadIns) -> list[Order]:

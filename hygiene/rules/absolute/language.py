@@ -15,7 +15,7 @@ from hygiene.rules.absolute.words import fold
 _FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "languages")
 _FALLBACK = "en"
 _CHARACTERS_PER_SIGN = 2.5
-_ASCII_BREAKS = bytes(byte if chr(byte).isalnum() or chr(byte) in "'-" else 32 for byte in range(128)).ljust(256)
+_ASCII_BREAKS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(128)).ljust(256)
 
 
 class Language:
@@ -49,7 +49,7 @@ def plain_words(text: str) -> list[str]:
     """A quick split, good enough to tell which words a text holds."""
     if text.isascii():
         return text.encode().lower().translate(_ASCII_BREAKS).decode().split()
-    return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", fold(text))
+    return re.findall(r"[^\W_]+", fold(text))
 
 
 class Signs:
@@ -62,7 +62,7 @@ class Signs:
         for code in codes():
             with open(os.path.join(_FOLDER, f"{code}.toml"), encoding="utf-8-sig") as file:
                 head = tomllib.loads("".join(iter(lambda: file.readline().lstrip("\n"), "")))
-            for word in fold(head.get("signs", "")).split():
+            for word in dict.fromkeys(plain_words(head.get("signs", ""))):
                 self.words.setdefault(word, []).append(code)
             for script in head.get("scripts", "").split():
                 self.scripts.setdefault(script, []).append(code)

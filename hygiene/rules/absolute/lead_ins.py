@@ -111,7 +111,7 @@ def _force(sentence: Sentence, is_title: bool) -> str:
     if sentence.find("lead_ins.pointers"):
         for order in find_orders(sentence)[-1:]:
             if order.form in ("bans", "demands"):
-                return order.form
+                return "bans" if order.bans else "duties"
     if not is_title:
         return ""
     if sentence.text[0] in BAN_MARKS and len(sentence.words) <= _LONGEST_CAPTION and not _is_status(sentence):

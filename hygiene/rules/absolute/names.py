@@ -30,8 +30,9 @@ class Names:
             return kind
         if lower in self.constructs or not _PACKAGE.fullmatch(lower):
             return ""
-        is_scoped, is_script_name = lower[0] == "@", name[0].isupper() and name[1:].islower() and name.endswith(".js")
-        if is_scoped or (as_code and lower.startswith(self.families)) or (is_script_name and not as_code):
+        is_scoped = lower[0] == "@" and (lower.startswith(self.families) or self._listed(lower[1:].partition("/")[0]))
+        is_script_name = name[0].isupper() and name[1:].islower() and name.endswith(".js")
+        if is_scoped or ((as_code or lower[-1].isdigit()) and lower.startswith(self.families)) or (is_script_name and not as_code):
             return "<library>"
         plain = lower in self.plain_words or (name.isalpha() and name.islower() and name.endswith(_ENGLISH_ENDINGS))
         return "<unknown>" if as_code or not plain else ""
@@ -43,6 +44,10 @@ class Names:
             if spelling in self.libraries:
                 return "<library>"
         return ""
+
+    def may_be_outside(self, name: str) -> bool:
+        """A project's own packages are called `ui` or `core`, and no rule about them goes out of date."""
+        return name not in self.plain_words and not name.startswith("@")
 
     def program(self, written: str) -> str:
         """The well-known tool that a command in a code span runs, if any."""

@@ -93,8 +93,8 @@ def _is_version(word: str) -> bool:
 def _chosen_program(sentence: Sentence, position: int, order: Order) -> str:
     """A command chooses its tool if it installs with it, or is set against another tool's command."""
     program = known().program(sentence.written(position, position + 1))
-    arguments = sentence.written(position, position + 1).strip("` ").split()[1:]
-    if f"{program}·{'·'.join(arguments)}" in known().installers:
+    command = [word for word in sentence.written(position, position + 1).strip("` ").split() if word[0] not in "<.["]
+    if "·".join(command) in known().installers:
         return program
     others = (sentence.written(index, index + 1) for index, word in enumerate(sentence.words) if word == CODE)
     rivals = {known().program(other) or other.strip("` ") for other in others} - {program}
