@@ -8,6 +8,7 @@ from hygiene.cli.options import tell
 from hygiene.renewals import runner
 from hygiene.renewals.api import RateLimited
 from hygiene.renewals.session import Session, open_session
+from hygiene.renewals.sweep_offer import offer_sweep
 from hygiene.renewals.sync import describe, sync
 from hygiene.reports.actions import add_summary, set_outputs
 from hygiene.reports.gfm import plain
@@ -35,6 +36,8 @@ def run(args: Namespace) -> int:
             tell(f"note: {tally.error}")
         elif tally.error:
             raise tally.error
+        elif args.sweep:
+            set_outputs({"pull-request": offer_sweep(session, tally.issues) or ""})
     finally:
         for note in session.notes():
             tell(one_line(f"note: {note}"))

@@ -16,6 +16,8 @@ VERBS = ("renew", "keep", "retire")
 MAX_REASON = 1000
 MAX_ANSWERS = 100
 _COMMAND = re.compile(r" {0,3}`?/([A-Za-z0-9]{3,14})`?:?(?:\s+|$)(.*)")
+_LIKE_AN_ID = re.compile(r"[#\d].*|(?i:adr)-?\d+|.+\.md\w?(:\d+)?|(?=.*\d)[a-z\d]{4,}")
+_DASH = "to start a reason with it, put a dash before it"
 _SEPARATORS = (":", "-", "--", "–", "—")
 
 
@@ -66,7 +68,7 @@ def nearest_verb(word: str) -> str | None:
     return next(slips, None) or next(iter(close), None)
 
 
-def answers_of(command: Command, author: str, subject: str | None, key_of: Callable[[str], str | None]) -> list[Answer]:
+def answers_of(command: Command, author: str, subject: str | None, key_of: Callable[[str], str]) -> list[Answer]:
     """`subject` is the key of the issue's own decision, or None in the digest. Raises HygieneError for a slip."""
     verb, words = command.verb, list(command.words)
     if verb not in VERBS:
@@ -82,7 +84,8 @@ def answers_of(command: Command, author: str, subject: str | None, key_of: Calla
         elif found_keys := _keys(word, subject, key_of):
             keys += found_keys
         else:
-            _refuse_stray(word, verb, subject)
+            if subject and verb == "renew" and re.match(r"[-+]?\d", word):
+                raise HygieneError(f"{word} is neither days, as in 90d, nor a date, as in 2030-01-31; {_DASH}")
             break
         ends = words[width - 1].endswith(":") or (found and (keys or subject))
         del words[:width]
@@ -94,9 +97,15 @@ def answers_of(command: Command, author: str, subject: str | None, key_of: Calla
     return [Answer(verb, key, term, reason, author) for key in keys]
 
 
-def _keys(word: str, subject: str | None, key_of: Callable[[str], str | None]) -> list[str]:
-    keys = [key_of(name.strip("`")) for name in word.split(",")[:MAX_ANSWERS]]
-    return [key for key in keys if key] if all(key and subject in (None, key) for key in keys) else []
+def _keys(word: str, subject: str | None, key_of: Callable[[str], str]) -> list[str]:
+    """Empty if the word starts the reason. Taking a mistyped id for that would do less than was meant."""
+    try:
+        keys = [key_of(name.strip("`")) for name in word.split(",")[: MAX_ANSWERS + 1]]
+    except HygieneError as error:
+        if not subject and _LIKE_AN_ID.fullmatch(word[:200]):
+            raise HygieneError(f"{error}; {_DASH}") from None
+        return []
+    return keys if all(subject in (None, key) for key in keys) else []
 
 
 def _term(word: str) -> str:
@@ -110,15 +119,6 @@ def _term(word: str) -> str:
         except ValueError:
             raise HygieneError(f"{word} is not a day of the calendar") from None
     return ""
-
-
-def _refuse_stray(word: str, verb: str, subject: str | None) -> None:
-    """Taking a mistyped length or id for the start of the reason would do something else than was meant."""
-    hint = "to start a reason with it, put a dash before it"
-    if subject and verb == "renew" and re.match(r"[-+]?\d", word):
-        raise HygieneError(f"{word} is neither days, as in 90d, nor a date, as in 2030-01-31; {hint}")
-    if not subject and re.fullmatch(r"[#\d].*|adr-?\d+|.+\.md\w?(:\d+)?|(?=.*\d)[a-z\d]{4,}", word[:200]):
-        raise HygieneError(f"{word} is no id of a decision, nor days as in 90d, nor a date; {hint}")
 
 
 def _refuse_incomplete(verb: str, keys: list[str], term: str, reason: str) -> None:

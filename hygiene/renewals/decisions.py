@@ -4,12 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from textwrap import dedent
 
+from hygiene.edits.rule_record import read_places
+from hygiene.errors import HygieneError
 from hygiene.renewals.marker import short_hash
 from hygiene.renewals.model import Decision, Facts, Issue
 from hygiene.renewals.owners import logins, read_codeowners
 from hygiene.repo import git
 from hygiene.repo.renames import renamed_to
+from hygiene.rules.reader import rule_on_line
 from hygiene.survey.model import Item, Survey
 
 _URGENCY = ("expired", "due", "expiring", "invalid", "unreviewed", "live", "inactive")
@@ -33,9 +37,22 @@ def decisions_of(survey: Survey) -> list[Decision]:
         if decision.asks:
             owner, home = (item.record.owner, item.record.swept_from) if item.record else ("", "")
             choices = (logins(owner), codeowners.of(home or item.path), logins(survey.config.github.assignee))
-            decision = decision._replace(assignees=tuple(dict.fromkeys(filter(None, choices))))
+            decision = Decision(
+                in_its_words(survey, item), decision.handle, tuple(dict.fromkeys(filter(None, choices)))
+            )
         decisions.append(decision)
     return sorted(decisions, key=lambda d: (d.item.state == "expiring", d.since or date.max, d.item.path, d.key))
+
+
+def in_its_words(survey: Survey, item: Item) -> Item:
+    """A swept rule's record is titled by its id alone, but whoever is asked about it must see the rule."""
+    if not (item.record and item.is_rule):
+        return item
+    try:
+        rules = [rule_on_line(dedent(place.text), 1) for place in read_places(survey.tree, item.path)]
+    except HygieneError:
+        return item
+    return item._replace(title=rules[0].text, rule=rules[0]) if rules and rules[0] else item
 
 
 def facts_of(survey: Survey, issues: Iterable[Issue]) -> Facts:

@@ -1,4 +1,4 @@
-"""The text of a renewal issue and of the digest. Neither changes with the day, so an idle sync writes nothing."""
+"""The text of a renewal issue and of the digest. The day alone changes no marker, so an idle sync writes nothing."""
 
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
@@ -48,7 +48,7 @@ class Pages(NamedTuple):
 
     def renewal(self, decision: Decision) -> Page:
         # A link names a commit, so it stays right; a new commit or a moved line is no reason to write.
-        content = short_hash(_renewal_text(decision, lambda each: each.item.path))
+        content = short_hash(_renewal_text(_timeless(decision), lambda each: each.item.path))
         marker = Marker("renewal", decision.key, decision.item.path, decision.likeness, decision.lease, content=content)
         return Page(f"Renew or retire: {name_of(decision.item)}", marker, _renewal_text(decision, self.link))
 
@@ -72,7 +72,7 @@ class Pages(NamedTuple):
         if len(waiting) > len(listed):
             parts.append(f"And {len(waiting) - len(listed):,} more, which `hygiene list --all` shows.")
         parts += ["### How to answer", f"Name one or more ids, such as `{waiting[0].handle}`.", answers]
-        content = short_hash(intro, [(e.handle, name_of(e.item), _standing(e), e.item.path) for e in listed])
+        content = short_hash(intro, [(e.handle, name_of(e.item), _standing(_timeless(e)), e.item.path) for e in listed])
         marker = Marker("digest", covers=".".join(each.question for each in listed), content=content)
         return Page(DIGEST_TITLE, marker, "\n\n".join(filter(None, parts)))
 
@@ -83,12 +83,7 @@ class Pages(NamedTuple):
 
 
 def name_of(item: Item) -> str:
-    return plain(_words(item) if item.is_rule else item.title, 100)
-
-
-def _words(rule: Item) -> str:
-    """A swept rule's title is only its id."""
-    return (rule.record and (rule.record.decision or rule.record.reason)) or rule.title
+    return plain(item.title, 100)
 
 
 def _fitting(sizes: Sequence[int], room: int) -> int:
@@ -102,30 +97,46 @@ def _standing(decision: Decision) -> str:
     if verdict.met:
         return f"{code(str(verdict.met))} has come true: {plain(verdict.evidence, 300)}."
     if verdict.lease and verdict.lease.kind == "review":
-        return f"to be reviewed by {verdict.last_day}."
-    return f"in force through {verdict.last_day}." if verdict.last_day else "swept when its condition came true."
+        return f"review {'was' if verdict.ended else 'is'} due on {verdict.last_day}."
+    if verdict.ended or decision.item.state == "expiring":
+        return f"{'expired' if verdict.ended else 'expires'} on {verdict.last_day}."
+    return "swept when its condition was true."
+
+
+def _timeless(decision: Decision) -> Decision:
+    """For telling whether a text has changed: "expires on" becoming "expired on" is no reason to write."""
+    return decision._replace(item=decision.item._replace(verdict=decision.item.verdict._replace(state="due")))
 
 
 def _renewal_text(decision: Decision, link: Link) -> str:
-    item, record, lease = decision.item, decision.item.record, decision.item.verdict.lease
+    item, record = decision.item, decision.item.record
     parts = [f"Does this {'rule' if item.is_rule else 'decision'} still hold? It is in {link(decision)}."]
-    quoted = [item.title, record.decision] if record and not item.is_rule else [_words(item)]
+    quoted, reason = [item.title], item.rule.reason if item.rule else ""
+    if record and not item.rule:
+        quoted, reason = [item.title, record.decision], record.reason
     parts.append("\n>\n".join(f"> {plain(text, 2000)}" for text in dict.fromkeys(quoted) if text))
-    if record and record.reason and record.reason not in quoted:
-        parts.append(f"**Reason**\n> {plain(record.reason, 2000)}")
+    if reason and reason not in quoted:
+        parts.append(f"**Reason**\n> {plain(reason, 2000)}")
     if record and record.revisit_when:
         parts.append(f"**Revisit when**\n> {plain(record.revisit_when)}")
     if record and record.evidence:
         parts.append("\n".join(["**Evidence**", *(f"- {plain(each)}" for each in record.evidence[-MAX_EVIDENCE:])]))
-    facts = [f"**Lease:** {_standing(decision)}"]
-    if lease and lease.conditions and not item.verdict.met:
-        facts.append(f"It ends at {code(lease.terms())}, whichever comes first.")
-    if record and record.swept_from:
-        facts.append(f"It has been swept out of {code(record.swept_from)}; renewing puts it back.")
-    elif lease and lease.kind == "expiry":
-        facts.append("Once it has ended, agents should no longer see it.")
-    parts.append(" ".join(facts))
+    parts.append(f"**Lease:** {_lease_text(decision)}")
     if record and record.owner:
         parts.append(f"**Owner:** {code(record.owner, 200)}")
     closing = "Closing this issue changes nothing, and you are not asked again until the next lease ends."
     return "\n\n".join([*parts, "### How to answer", f"{HOW_TO_ANSWER.format(ids='')} {closing}"])
+
+
+def _lease_text(decision: Decision) -> str:
+    item, record, lease = decision.item, decision.item.record, decision.item.verdict.lease
+    facts = [_standing(decision)]
+    if item.verdict.met:
+        facts.append("While that is so, `/renew` is refused: change the condition in the file, or keep or retire it.")
+    elif lease and lease.conditions:
+        facts.append(f"It ends at {code(lease.terms())}, whichever comes first.")
+    if record and record.swept_from:
+        facts.append(f"It has been swept out of {code(record.swept_from)}; renewing puts it back.")
+    elif lease and lease.kind == "expiry":
+        facts.append("Agents should not see it past its expiry.")
+    return " ".join(facts)

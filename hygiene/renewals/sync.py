@@ -53,7 +53,7 @@ def sync(session: Session) -> Tally:
 
 def describe(step: Step) -> str:
     if isinstance(step, Open):
-        assignees = f", assigned to {', '.join(step.assignees[0])}" if step.assignees else ""
+        assignees = f", asking {', '.join(step.assignees[0])}" if step.assignees else ""
         return f'open "{step.title}" for {step.subject}{assignees}'
     why = f": {step.reason}" if isinstance(step, Close) else ""
     return f"{_verb(step)} #{step.number} for {step.subject}{why}"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from hygiene.checks.finding import Finding, Outcome
+from hygiene.errors import Unreadable
 from hygiene.reports.actions import add_summary, annotation
 from hygiene.reports.gfm import code, plain
 from hygiene.reports.summary import summary
@@ -30,7 +31,13 @@ def render(outcome: Outcome) -> str:
 
 
 def _touched(finding: Finding, outcome: Outcome) -> bool:
-    return True
+    """What a change brings is its own doing wherever it stands; what was there before, only in a file it changes."""
+    if not (finding.excuse and outcome.base):
+        return True
+    try:
+        return outcome.base.read(finding.path) != outcome.survey.tree.read(finding.path)
+    except Unreadable:
+        return True
 
 
 def _message(finding: Finding) -> str:
@@ -50,6 +57,10 @@ def _summary(outcome: Outcome, findings: list[Finding]) -> Iterator[str]:
     yield "### hygiene\n"
     yield from (f"{plain(line)}\n" for line in summary(outcome).split("\n"))
     yield from _table(findings)
+    if outcome.not_new:
+        yield f"\n<details><summary>{len(outcome.not_new):,} more that the base has too</summary>\n"
+        yield from _table(outcome.not_new)
+        yield "\n</details>"
 
 
 def _table(findings: Iterable[Finding]) -> Iterator[str]:

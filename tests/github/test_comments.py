@@ -10,8 +10,14 @@ from hygiene.renewals.comments import Answer, answers_of, commands_in
 KEYS = {"0007": "a", "7": "a", "0009": "b", "dj4o": "c"}
 
 
+def key_of(word):
+    if word not in KEYS:
+        raise HygieneError(f"{word} is no id")
+    return KEYS[word]
+
+
 def read(comment, subject="a"):
-    answers = [answer for command in commands_in(comment) for answer in answers_of(command, "", subject, KEYS.get)]
+    answers = [answer for command in commands_in(comment) for answer in answers_of(command, "", subject, key_of)]
     return [answer[:4] for answer in answers]
 
 

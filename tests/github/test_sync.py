@@ -44,6 +44,11 @@ def test_the_issue_quotes_links_and_says_how_to_answer(hub):
         assert expected in hub.issues()[0].body
 
 
+def test_a_rules_reason_is_quoted(hub):
+    hub.push({"AGENTS.md": RULES.replace("id=dj4o", 'reason="the admin theme breaks"')}).sync()
+    assert "> the admin theme breaks" in hub.issues()[0].body
+
+
 def test_new_evidence_reaches_an_open_issue(hub):
     hub.push({RECORD: record()}).sync()
     hub.push({RECORD: record(more="evidence: [docs/load.md]\n")}).sync()
@@ -194,7 +199,7 @@ def test_500_expired_records_all_appear_and_an_idle_sync_is_three_reads(hub):
 
 def test_a_dry_run_prints_the_plan(hub):
     result = hub.push({RECORD: record(more="owner: wren\n")}).sync("--dry-run")
-    assert result.out == f'would open "Renew or retire: No message queue" for {RECORD}, assigned to wren\n'
+    assert result.out == f'would open "Renew or retire: No message queue" for {RECORD}, asking wren\n'
     assert hub.writes() == []
 
 
