@@ -76,6 +76,11 @@ def _trial(args: Namespace, design: Design) -> Trial | None:
     if not (path := args.trial or design.trial_file):
         return None
     trial = options.adjusted(args, load_trial(Path(path)))
+    if str(trial.agent) != design.agent and not (args.trial or args.agent or args.endpoint or args.model):
+        raise HygieneError(
+            f"the runs are of {design.agent}, but {path} names {trial.agent}; "
+            "say which with --agent, --endpoint, --model or --trial"
+        )
     trial = replace(trial, runs=args.runs or design.runs or trial.runs)
     return on_rule(trial, design.rule) if design.rule else trial
 

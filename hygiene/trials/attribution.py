@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from hygiene.terminal import one_line
 from hygiene.trials.model import Call, Run
+from hygiene.trials.success import Reference, arguments_of, first_repeat
 
 Cause = Literal["planning", "tool choice", "execution", "memory", "unknown"]
 SHORTEST_IDENTIFIER = 5
@@ -18,34 +19,13 @@ class Attribution(NamedTuple):
     evidence: str
 
 
-class Reference(NamedTuple):
-    """What success looks like: the passing runs of the case, else the calls that a benchmark expected."""
-
-    runs: list[tuple[Call, ...]]
-    complete: bool  # a benchmark lists only the calls that it needs, so others are no fault
-
-    @property
-    def who(self) -> str:
-        if not self.complete:
-            return "the expected solution"
-        return "every passing run" if len(self.runs) > 1 else "the one passing run"
-
-    @property
-    def calls(self) -> list[Call]:
-        return [call for run in self.runs for call in run]
-
-    @property
-    def needed(self) -> list[str]:
-        """The tools that all of them call, the last first: it is most often the one that does the work."""
-        names = dict.fromkeys(call.name for call in reversed(self.runs[0])) if self.runs else {}
-        return [name for name in names if all(any(call.name == name for call in run) for run in self.runs)]
+def attribute(failed: Sequence[Run], passing: Sequence[Run]) -> list[Attribution]:
+    """For each failed run of a case."""
+    seen = Reference([run.calls for run in passing], True)
+    return [_read(run, seen if passing or not run.expected else Reference([run.expected], False)) for run in failed]
 
 
-def attribute(run: Run, passing: Sequence[Run]) -> Attribution:
-    if passing or not run.expected:
-        reference = Reference([other.calls for other in passing], True)
-    else:
-        reference = Reference([run.expected], False)
+def _read(run: Run, reference: Reference) -> Attribution:
     for reading in (
         _banned_tool,
         _last_try_failed,
@@ -58,7 +38,7 @@ def attribute(run: Run, passing: Sequence[Run]) -> Attribution:
         if found := reading(run, reference):
             return found
     basis = "nothing in its calls accounts for it" if reference.runs else "no run of this case passed, to compare with"
-    return Attribution("unknown", "; ".join([*(miss.detail for miss in run.misses[:1]), basis]))
+    return Attribution("unknown", basis)
 
 
 def _banned_tool(run: Run, reference: Reference) -> Attribution | None:
@@ -83,11 +63,15 @@ def _left_out(run: Run, reference: Reference) -> Attribution | None:
     if not missing:
         return None
     name, why = missing[0]
-    known = {call.name for call in reference.calls}
     # A tool that success never needs, where the missing one should have come, was chosen in its place.
-    places = {step for other in reference.runs for step, call in enumerate(other, 1) if call.name == name}
+    places = {step for path in reference.paths for step, tool in enumerate(path, 1) if tool == name}
     for step, call in enumerate(run.calls, 1):
-        if reference.complete and call.name not in known and (step in places or step == len(run.calls)) and places:
+        if (
+            reference.complete
+            and call.name not in reference.tools
+            and (step in places or step == len(run.calls))
+            and places
+        ):
             return Attribution("tool choice", f"step {step} calls {call.name} and never {name}, {why}")
     return Attribution("planning", f"never calls {name}, {why}")
 
@@ -103,20 +87,12 @@ def _other_argument(run: Run, reference: Reference) -> Attribution | None:
 
 def _slip(run: Run, call: Call, reference: Reference) -> tuple[str, Any, Any] | None:
     """An argument for which all successes give one value and this run only others: its name, and both values."""
-    if call.name not in reference.needed:
-        return None
-
-    def values(calls: Sequence[Call], key: str) -> list[Any]:
-        return [other.arguments[key] for other in calls if other.name == call.name and key in other.arguments]
-
-    for key, used in call.arguments.items():
-        if used not in values(reference.calls, key):
-            for wanted in values(reference.runs[0], key):
-                agreed = all(wanted in values(other, key) for other in reference.runs)
-                # Prose is never the same twice, so one success is no ground to call other words wrong.
-                exact = len(reference.runs) > 1 or not isinstance(wanted, str) or len(wanted.split()) <= 6
-                if agreed and exact and wanted not in values(run.calls, key):
-                    return key, used, wanted
+    for used in arguments_of(call):
+        wanted = [agreed for agreed in reference.agreed if agreed[:2] == used[:2]]
+        if wanted and not any(used in arguments for arguments in reference.arguments):
+            given = {argument for other in run.calls if other.name == call.name for argument in arguments_of(other)}
+            if missed := next((argument for argument in wanted if argument not in given), None):
+                return used.key, json.loads(used.value), json.loads(missed.value)
     return None
 
 
@@ -142,9 +118,9 @@ def _shown_before(run: Run, step: int) -> Iterator[tuple[str, str]]:
 
 
 def _asked_again(run: Run, reference: Reference) -> Attribution | None:
-    if not reference.complete or not reference.runs or any(map(_repeat, reference.runs)):
+    if not reference.complete or not reference.runs or reference.repeats:
         return None
-    if steps := _repeat(run.calls):
+    if steps := first_repeat(run.calls):
         first, again = steps
         evidence = (
             f"step {again} repeats step {first}, {run.calls[first - 1]}, for the same result; no passing run does"
@@ -153,17 +129,9 @@ def _asked_again(run: Run, reference: Reference) -> Attribution | None:
     return None
 
 
-def _repeat(calls: Sequence[Call]) -> tuple[int, int] | None:
-    first_steps: dict[tuple[str, str], int] = {}
-    for step, call in enumerate(calls, 1):
-        if call.result and not call.failed and first_steps.setdefault((call.signature, call.result), step) != step:
-            return first_steps[call.signature, call.result], step
-    return None
-
-
 def _other_order(run: Run, reference: Reference) -> Attribution | None:
     """The same calls in an order that no success has, or too few of one."""
-    paths = [tuple(call.name for call in other) for other in reference.runs]
+    paths = reference.paths
     if not paths or run.path in paths:
         return None
     for path in paths:
@@ -177,8 +145,7 @@ def _other_order(run: Run, reference: Reference) -> Attribution | None:
 
 
 def _extra_tool(run: Run, reference: Reference) -> Attribution | None:
-    known = {call.name for call in reference.calls}
-    step = next((step for step, name in enumerate(run.path, 1) if name not in known), None)
+    step = next((step for step, name in enumerate(run.path, 1) if name not in reference.tools), None)
     if step is None or len(reference.runs) < ENOUGH_PASSES:
         return None
     return Attribution("tool choice", f"step {step} calls {run.path[step - 1]}, which no passing run calls")

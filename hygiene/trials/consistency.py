@@ -52,7 +52,8 @@ class CaseRuns:
 
     @cached_property
     def failures(self) -> list[tuple[Run, Attribution]]:
-        return [(run, attribute(run, self.passing)) for run in self.judged if not run.passed]
+        failed = [run for run in self.judged if not run.passed]
+        return list(zip(failed, attribute(failed, self.passing), strict=True))
 
 
 class Risk(NamedTuple):

@@ -13,7 +13,9 @@ from hygiene.repo.tree import WorkingTree
 from hygiene.trials import store
 
 # Set inside a git hook or an agent's own session, these would point a run at the user's checkout.
-_LEADS_BACK = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|CLAUDE_PROJECT_DIR|OLDPWD")
+_LEADS_BACK = re.compile(
+    r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|GITHUB_WORKSPACE|CLAUDE_PROJECT_DIR|OLDPWD"
+)
 _IDENTITY = ("-c", "user.name=hygiene", "-c", "user.email=hygiene@example.invalid")
 
 
@@ -53,7 +55,7 @@ def commit(folder: Path) -> None:
 
 def environment(folder: Path) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not _LEADS_BACK.fullmatch(name)}
-    return inherited | {"PWD": str(folder), "GITHUB_WORKSPACE": str(folder)}
+    return inherited | {"PWD": str(folder)}
 
 
 def _listing(root: Path) -> list[str]:

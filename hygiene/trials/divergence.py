@@ -6,6 +6,7 @@ Steps count from 1, and the end of a run is a step too.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from math import comb
 from random import Random
@@ -21,7 +22,7 @@ class Move(NamedTuple):
     """Something that a run does: it calls a tool, or with no tool it ends."""
 
     tool: str
-    call: str = ""  # with its arguments, if they are what matters
+    call: str = ""  # with one of its arguments, if that is what matters
 
     def __str__(self) -> str:
         return f"call {self.call or self.tool}" if self.tool else "stop"
@@ -91,6 +92,7 @@ class _Candidate(NamedTuple):
     step: int
     stops: bool
     move: Move
+    argument: str = ""
 
 
 def parting(runs: Sequence[Run]) -> Parting | None:
@@ -103,7 +105,7 @@ def parting(runs: Sequence[Run]) -> Parting | None:
         return Tally(passes, count), Tally(passing.bit_count() - passes, len(runs) - count)
 
     def fit(made: int, passing: int) -> float:
-        return float(f"{fisher(*tallies(made, passing)):.9e}")
+        return _rounded_p(made.bit_count(), (made & passing).bit_count(), len(runs), passing.bit_count())
 
     def rank(key: _Candidate) -> tuple[object, ...]:
         made, others = tallies(candidates[key], passing)
@@ -120,33 +122,40 @@ def parting(runs: Sequence[Run]) -> Parting | None:
     deals = [any(fit(split, deal) <= observed for split in splits) for deal in _deals(len(runs), passing)]
     makers = [run for index, run in enumerate(runs) if candidates[best] >> index & 1]
     rest = [run for index, run in enumerate(runs) if not candidates[best] >> index & 1]
-    instead = Counter(_move(run, best.step, best.exact) for run in rest).most_common(1)[0][0]
-    after = Counter(_move(run, best.step - 1, False).tool for run in makers).most_common(1)[0][0]
+    instead = Counter(_move(run, best.step, best.argument) for run in rest).most_common(1)[0][0]
+    after = Counter(_move(run, best.step - 1).tool for run in makers).most_common(1)[0][0]
     return Parting(best.step, best.move, best.at_any_step, made, others, instead, after, sum(deals) / len(deals))
+
+
+@lru_cache(maxsize=1 << 16)
+def _rounded_p(makers: int, passing_makers: int, runs: int, passes: int) -> float:
+    """Rounded, so that a split and its mirror image tie."""
+    return float(f"{fisher(Tally(passing_makers, makers), Tally(passes - passing_makers, runs - makers)):.9e}")
 
 
 def _candidates(runs: Sequence[Run]) -> dict[_Candidate, int]:
     """Every move, at a step or at all, with a bit for each run that made it."""
     found: dict[_Candidate, int] = defaultdict(int)
-    first_steps: dict[tuple[bool, Move], dict[int, int]] = defaultdict(dict)
+    first_steps: dict[tuple[str, Move], dict[int, int]] = defaultdict(dict)
     for index, run in enumerate(runs):
         found[_Candidate(False, False, len(run.calls) + 1, True, Move(""))] |= 1 << index
-        for step in range(1, len(run.calls) + 1):
-            for exact in (False, True):
-                move = _move(run, step, exact)
-                found[_Candidate(exact, False, step, False, move)] |= 1 << index
-                first_steps[exact, move].setdefault(index, step)
-    for (exact, move), steps in first_steps.items():
+        for step, call in enumerate(run.calls, 1):
+            # One argument at a time: beside a command there is often a description that is never the same twice.
+            for argument in ("", *call.arguments):
+                move = _move(run, step, argument)
+                found[_Candidate(bool(argument), False, step, False, move, argument)] |= 1 << index
+                first_steps[argument, move].setdefault(index, step)
+    for (argument, move), steps in first_steps.items():
         usual = Counter(sorted(steps.values())).most_common(1)[0][0]
-        found[_Candidate(exact, True, usual, False, move)] = _bits(list(steps))
+        found[_Candidate(bool(argument), True, usual, False, move, argument)] = _bits(list(steps))
     return found
 
 
-def _move(run: Run, step: int, exact: bool) -> Move:
+def _move(run: Run, step: int, argument: str = "") -> Move:
     if not 1 <= step <= len(run.calls):
         return Move("")
     call = run.calls[step - 1]
-    return Move(call.name, str(call) if exact else "")
+    return Move(call.name, str(call.with_only(argument)) if argument and argument in call.arguments else "")
 
 
 def _deals(runs: int, passing: int) -> Iterator[int]:

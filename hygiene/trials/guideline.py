@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hygiene.errors import HygieneError, suggestion
+from hygiene.records.search import telling_words
 from hygiene.terminal import one_line
-from hygiene.trials import copies, store
+from hygiene.trials import copies
 from hygiene.trials.agent import Agent
 from hygiene.trials.consistency import ArmRuns, CaseRuns
 from hygiene.trials.divergence import Move, Parting
 from hygiene.trials.model import Design, Run
 from hygiene.trials.processes import Failure, Place, Processes
+from hygiene.trials.secrets import Secrets
 
 MAX_WORDS = 80
 MAX_TAGS = 8
 MAX_EXAMPLES = 3
-_FILLER = "about after also been before could does from have hello help like need please that their them then there \
-they this want what when where which will with would your"
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,12 @@ def by_template(source: Source) -> Guideline:
     advice = _advice(source)
     prompts = source.prompts or [source.case.id]
     examples = " or ".join(f'"{one_line(prompt, 140)}"' for prompt in prompts[:MAX_EXAMPLES])
-    words = Counter(word for prompt in source.prompts for word in dict.fromkeys(_keywords(prompt)))
+    words = Counter(
+        word
+        for prompt in source.prompts
+        for word in dict.fromkeys(telling_words(prompt))
+        if word.isalpha() and len(word) < 30
+    )
     return Guideline(
         f'For tasks like "{one_line(prompts[0], 50)}", {advice.replace("`", "")}',
         f"When the task is like {examples}, {advice}, unless you are told otherwise.",
@@ -100,13 +105,13 @@ def by_model(source: Source, agent: Agent, root: Path | None, timeout: float) ->
             copies.snapshot(root, folder)
         folder.mkdir(exist_ok=True)
         agent.make_sure_of(folder)
-        hidden = store.secrets(agent.key_env)
+        secrets = Secrets(agent.key_env)
         place = Place(processes, folder, copies.environment(folder), timeout)
         try:
-            answer = replace(agent, max_tokens=None, tools=False).ask(store.blanked(request, hidden), place).answer
+            answer = replace(agent, max_tokens=None, tools=False).ask(secrets.blanked(request), place).answer
         except Failure as failure:
-            raise HygieneError(store.blanked(str(failure), hidden)) from None
-    text = one_line(store.blanked(answer, hidden))
+            raise HygieneError(secrets.blanked(str(failure))) from None
+    text = one_line(secrets.blanked(answer))
     if len(text.split()) > MAX_WORDS or not re.search(r"\b(when|whenever|if)\b", text, re.IGNORECASE):
         raise HygieneError(f"the model's draft is not a short, conditional guideline: {one_line(text, 200)!r}")
     return Guideline(one_line(text, 100), text, template.tags)
@@ -129,10 +134,6 @@ def _advice(source: Source) -> str:
     if bad.tool and (good.tool == bad.tool or not later):
         return f"{call}, rather than `{bad.call or bad.tool}`"
     return f"{call}{after and ' and'} before {f'`{bad.tool}`' if bad.tool else 'you finish'}"
-
-
-def _keywords(prompt: str) -> list[str]:
-    return [word for word in re.findall(r"\b[^\W\d_]{4,30}\b", prompt.lower()) if word not in _FILLER.split()]
 
 
 def _steps(run: Run) -> str:

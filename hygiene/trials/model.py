@@ -22,6 +22,9 @@ class Call:
         """The same for two calls of one tool with the same arguments, in whatever order."""
         return f"{self.name}({json.dumps(self.arguments, sort_keys=True, ensure_ascii=False)})"
 
+    def with_only(self, key: str) -> "Call":
+        return Call(self.name, {key: self.arguments[key]} if key in self.arguments else {})
+
     def __str__(self) -> str:
         shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in self.arguments.items())
         return f"{self.name}({one_line(shown, 80)})"

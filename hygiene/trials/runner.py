@@ -3,8 +3,9 @@
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -110,8 +111,9 @@ def _execute(stage: Stage, jobs: list[Job], processes: Processes, out: Path, par
         journal.begin(stage.design, stage.trial.path)
     errors: list[str] = []
     finished = 0
-    with tqdm(total=len(jobs), unit="run", file=sys.stderr, leave=False, disable=None) as bar:
-        for run in map(journal.add, _in_parallel(stage, jobs, processes, parallel)):
+    bar = tqdm(total=len(jobs), unit="run", file=sys.stderr, leave=False, disable=None)
+    with bar, closing(_in_parallel(stage, jobs, processes, parallel)) as runs:
+        for run in map(journal.add, runs):
             bar.update()
             finished += run.judged
             errors += [run.error] * (not run.judged)
@@ -125,7 +127,7 @@ def _execute(stage: Stage, jobs: list[Job], processes: Processes, out: Path, par
         raise HygieneError(f"no run finished in {counted(len(errors), 'attempt')}: {one_line(errors[-1], 300)}")
 
 
-def _in_parallel(stage: Stage, jobs: list[Job], processes: Processes, parallel: int) -> Iterator[Run]:
+def _in_parallel(stage: Stage, jobs: list[Job], processes: Processes, parallel: int) -> Generator[Run, None, None]:
     pool = ThreadPoolExecutor(parallel)
     try:
         for future in as_completed(pool.submit(_attempt, stage, job, processes) for job in jobs):

@@ -70,7 +70,9 @@ def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
         try:
             changed |= arms.apply(arm, folder, today)
         except Unreadable as error:
-            raise error.within(trial.path) if error.line else HygieneError(f"--rule: {error.cause}") from None
+            if not error.line:
+                raise HygieneError(f"--rule: {error.cause} (the trial's root is {trial.root})") from None
+            raise error.within(trial.path) from None
         copies.commit(folder)
     staged = {arm.name: _staged(arm, folder, today, changed) for arm, folder in zip(trial.arms, folders, strict=True)}
     as_it_is = _staged(Arm(""), original, today, changed).characters

@@ -15,12 +15,11 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 from hygiene.errors import HygieneError
 from hygiene.terminal import counted
 from hygiene.trials.model import Design, Results, Run
+from hygiene.trials.secrets import Secrets
 
 VERSION = 1
 MARK = "hygiene_trial"
 MAX_TEXT = 4000
-SHORTEST_SECRET = 8
-_SECRET_NAME = re.compile(r"(^|_)((API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)", re.IGNORECASE)
 _HINTS: dict[type, dict[str, Any]] = {}
 T = TypeVar("T")
 
@@ -120,7 +119,7 @@ class Journal:
 
     def __init__(self, path: Path, key_env: str) -> None:
         self.path = path
-        self.secrets = secrets(key_env)
+        self.secrets = Secrets(key_env)
 
     def begin(self, design: Design, trial_file: Path) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -136,10 +135,10 @@ class Journal:
 
     def _clean(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {blanked(key, self.secrets): self._clean(item) for key, item in value.items()}
+            return {key: self._clean(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._clean(item) for item in value]
-        return blanked(value, self.secrets)[:MAX_TEXT] if isinstance(value, str) else value
+        return self.secrets.blanked(value)[:MAX_TEXT] if isinstance(value, str) else value
 
     def _append(self, value: dict[str, Any]) -> None:
         with self.path.open("a+b") as file:
@@ -148,18 +147,6 @@ class Journal:
             file.write(b"\n" * torn + json.dumps(value).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
-
-
-def secrets(key_env: str) -> list[str]:
-    """The longest first, since one may hold another."""
-    found = {value for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= SHORTEST_SECRET}
-    return sorted(filter(None, map(str.strip, found | {os.environ.get(key_env, "")})), key=len, reverse=True)
-
-
-def blanked(text: str, secrets: list[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, "[redacted]")
-    return text
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -41,7 +41,13 @@ def test_a_step_is_found_wherever_noise_has_moved_it():
 
 def test_arguments_count_when_the_tool_is_the_same():
     good, bad = Call("Bash", {"command": "pnpm i"}), Call("Bash", {"command": "npm i"})
-    found = parting([run("pass", "Read", good)] * 5 + [run("fail", "Read", bad)] * 5)
+    found = parting(
+        [
+            run(outcome, "Read", Call("Bash", call.arguments | {"about": f"{outcome} {n}"}))
+            for n in range(5)
+            for outcome, call in (("pass", good), ("fail", bad))
+        ]
+    )
     assert (found.step, found.move.call, found.instead.call, found.after) == (2, str(good), str(bad), "Read")
 
 
@@ -84,6 +90,6 @@ CAUSES = {
 
 @pytest.mark.parametrize(("failed", "passing", "cause", "evidence"), CAUSES.values(), ids=CAUSES)
 def test_attribution(failed, passing, cause, evidence):
-    found = attribute(failed, passing)
+    found = attribute([failed], passing)[0]
     assert found.cause == cause
     assert evidence in found.evidence

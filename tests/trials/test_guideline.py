@@ -105,9 +105,9 @@ RECORDS = {
 
 @pytest.mark.parametrize("path", RECORDS)
 def test_a_verdict_is_attached_once(folder, path):
-    folder.write({path: RECORDS[path], "without.json": benchmark(*["t 0"] * 5), "with.json": benchmark(*["t 1"] * 5)})
+    folder.write({path: RECORDS[path], "without.json": benchmark(*["t 0"] * 9), "with.json": benchmark(*["t 1"] * 9)})
     for _ in range(2):
         assert folder.run("trial", "report", "without.json", "with.json", "--attach", "1").code == 0
-    verdict = "with against without: better; 5 of 5 runs passed against 0 of 5, Fisher p = 0.008"
-    assert folder.read(path).count(verdict) == 1
-    assert verdict in survey().records[0].evidence[-1]
+    verdict = '"with" against "without": better; 9 of 9 runs passed against 0 of 9, Fisher p < 0.001'
+    (evidence,) = survey().records[0].evidence
+    assert evidence.endswith(verdict)

@@ -57,7 +57,7 @@ def test_rule_makes_a_pair_and_the_count_comes_first(repo):
     write_trial(repo, SCRIPTED, [case(prompt="Refund order 7.")], runs=14)
     done = repo.run("trial", "run", "trial.yaml", "--rule", "AGENTS.md:2", "-j", "2")
     assert done.err.startswith("trial: 1 case x 2 arms x 14 = 28 runs\n")
-    assert "with against without: better" in done.out
+    assert '"with" against "without": better' in done.out
     (comparison,) = report(repo, "trial.yaml")["comparisons"]
     assert comparison["rule_tokens"] == len("- Call check_policy before you pay.\n") / 4
     assert comparison["run_tokens"] == pytest.approx(9, abs=1)
@@ -157,6 +157,14 @@ def test_keys_are_not_stored(folder, monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", "sk-0123456789")
     (run,) = tried(folder, python("import os; print('right', os.environ['SHOP_API_KEY'])"))
     assert run["answer"] == "right [redacted]"
+
+
+def test_nor_is_the_start_of_a_key_that_a_message_cut_short(folder, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "sk-" + "0123456789" * 10)
+    call = "{'function': {'name': 'curl', 'arguments': {'header': os.environ['SHOP_TOKEN']}}}"
+    agent = python(f"import json, os; print(json.dumps({{'role': 'assistant', 'tool_calls': [{call}]}}))")
+    assert tried(folder, agent, [case(checks=[{"never_calls": "curl"}])])[0]["outcome"] == "fail"
+    assert "sk-012" not in folder.read("trial.results.jsonl")
 
 
 STAND_INS = {

@@ -63,7 +63,7 @@ def _arm(arm: ArmRuns, analysis: Analysis) -> str:
 
 
 def _comparison(comparison: Comparison) -> str:
-    title, tone = f"{comparison.arm} against {comparison.baseline}", _TONES.get(comparison.verdict, "")
+    title, tone = wording.pairing(comparison), _TONES.get(comparison.verdict, "")
     return _card(title, comparison.verdict, wording.comparison_rows(comparison), tone)
 
 
@@ -80,8 +80,14 @@ def _case(case: CaseRuns, prominent: bool) -> str:
         f'</span> <span class="faint">{text(facts)}</span></summary>'
         f'<p class="faint">{text(one_line(case.runs[0].prompt, 300))}</p><p>{text(wording.where_runs_part(case))}</p>'
         f'<div class="scroll"><ul class="tree">{_branch(case, case.runs, 0, 0)}</ul></div>'
-        f"{_rows(wording.failure_rows(case))}</details>"
+        f"{_rows([*wording.failure_rows(case), *_answers(case)])}</details>"
     )
+
+
+def _answers(case: CaseRuns) -> Iterator[wording.Row]:
+    """One of each outcome, by which to see whether the checks mean what they should."""
+    for outcome, run in {run.outcome: run for run in reversed(case.runs) if run.answer}.items():
+        yield f"run {run.number}, {outcome}", f'"{one_line(run.answer, 300)}"'
 
 
 def _branch(case: CaseRuns, runs: Sequence[Run], start: int, depth: int) -> str:

@@ -35,7 +35,7 @@ def _cases(arm: ArmRuns, everything: bool) -> Iterator[str]:
         yield f"{arm.name}, case {one_line(case.id, 80)}: {wording.case_title(case)}"
         if sentence := wording.where_runs_part(case):
             yield f"  {one_line(sentence)}"
-        for rows, noun in ((wording.path_rows(case), "more path"), (wording.failure_rows(case), "more failure")):
+        for rows, noun in ((wording.path_rows(case), "more path"), (wording.failure_rows(case), "more line")):
             yield from table(rows) if everything else table(rows[:MAX_ROWS], WIDTH)
             if not everything and len(rows) > MAX_ROWS:
                 yield f"  and {counted(len(rows) - MAX_ROWS, noun)}"

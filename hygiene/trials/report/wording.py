@@ -93,8 +93,12 @@ def _risk(risk: Risk) -> str:
     )
 
 
+def pairing(comparison: Comparison) -> str:
+    return f'"{comparison.arm}" against "{comparison.baseline}"'
+
+
 def verdict(comparison: Comparison) -> str:
-    return f"{comparison.arm} against {comparison.baseline}: {comparison.verdict}"
+    return f"{pairing(comparison)}: {comparison.verdict}"
 
 
 def comparison_rows(comparison: Comparison) -> list[Row]:
@@ -143,19 +147,19 @@ def where_runs_part(case: CaseRuns) -> str:
         return f"{parting(case.parting)} From step {case.separation.step}, no pass shares its path with a failure."
     if case.parting:
         return parting(case.parting)
-    if case.flaky:
+    if case.flaky and any(case.paths):
         return "No tool call tells passing runs from failing ones."
     step = first_divergence(case.runs)
     return f"The runs diverge at step {step}." if step else ""
 
 
 def parting(found: Parting) -> str:
-    place = f"Around step {found.step}" if found.at_any_step else f"At step {found.step}"
-    others = "do not" if found.at_any_step else f"do not (most {found.instead})"
-    odds = "under 0.1%" if found.chance <= 0.001 else percent(found.chance)
+    place = f"(most at step {found.step})" if found.at_any_step else f"at step {found.step}"
+    others = "the others" if found.at_any_step else f"the others (most {found.instead})"
+    odds = "0.1% of the time or less" if found.chance <= 0.001 else f"{percent(found.chance)} of the time"
     return (
-        f"{place}, {found.made} runs that {found.move} pass, against {found.others} that {others}. "
-        f"Chance alone gives as clear a split {odds} of the time."
+        f"Runs that {found.move} {place}: {found.made} pass; {others}: {found.others}. "
+        f"Chance alone gives as clear a split {odds}."
     )
 
 
@@ -167,18 +171,22 @@ def path(tools: tuple[str, ...]) -> str:
 
 def path_rows(case: CaseRuns) -> list[Row]:
     rows = []
-    for tools, runs in case.paths.items():
+    for tools, runs in case.paths.items() if any(case.paths) else ():
         outcomes = Counter(run.outcome for run in runs)
         rows.append((", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()), path(tools)))
     return rows
 
 
 def failure_rows(case: CaseRuns) -> list[Row]:
-    """Runs that failed in one way stand together."""
-    numbers: dict[tuple[str, str], list[str]] = {}
-    for run, found in case.failures:
-        numbers.setdefault(found, []).append(str(run.number))
-    return [(cause, f"{why} (run{'s' * (len(runs) > 1)} {', '.join(runs)})") for (cause, why), runs in numbers.items()]
+    """The checks that were missed, then the causes. Runs that failed in one way stand together."""
+    numbers: dict[Row, list[str]] = {}
+    missed = [(run, ("missed", miss.detail)) for run, _ in case.failures for miss in run.misses]
+    for run, row in [*missed, *case.failures]:
+        numbers.setdefault(row, []).append(str(run.number))
+    return [
+        (label, f"{why} (run{'s' * (len(runs) > 1)} {one_line(', '.join(runs), 40)})")
+        for (label, why), runs in numbers.items()
+    ]
 
 
 def worst_first(arm: ArmRuns) -> list[CaseRuns]:

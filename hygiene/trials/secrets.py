@@ -1,0 +1,23 @@
+"""Keeps the environment's keys out of what is stored, wherever an agent has repeated one."""
+
+import os
+import re
+
+SHORTEST = 6  # a shorter value is a placeholder, and would blank common words
+_NAME = re.compile(r"(^|_)((API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)", re.IGNORECASE)
+_BLANK = "[redacted]"
+
+
+class Secrets:
+    def __init__(self, key_env: str) -> None:
+        values = {value.strip() for name, value in os.environ.items() if name == key_env or _NAME.search(name)}
+        # The longest first, since one may hold another.
+        self._values = sorted((value for value in values if len(value) >= SHORTEST), key=len, reverse=True)
+
+    def blanked(self, text: str) -> str:
+        for value in self._values:
+            if value[:SHORTEST] in text:
+                text = text.replace(value, _BLANK)
+                for cut in range(len(value), SHORTEST - 1, -1):  # a message may have been shortened inside it
+                    text = text.replace(f"{value[:cut]}...", _BLANK)
+        return text
