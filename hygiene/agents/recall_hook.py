@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from hygiene.agents.serving import project_root
 from hygiene.recall.api import surroundings
 from hygiene.recall.archive import Archive
 from hygiene.recall.basket import Basket
@@ -67,7 +68,8 @@ def _recall(
 ) -> str:
     last_request = next((entry.text for entry in reversed(archive.entries) if entry.kind == "user"), "")
     request = string(event.get("prompt")) or (last_request if afresh else "")
-    redactor, renames = surroundings(archive, string(event.get("cwd")) or ".", today)
+    cwd = string(event.get("cwd"))
+    redactor, renames = surroundings(archive, project_root(cwd if os.path.isdir(cwd) else "."), today)
     prints = [digest(entry.text) for entry in archive.entries]
     said = set(memory.said)
     last_twin = {text: place for place, text in enumerate(prints)}

@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print(report.as_json(recalled, budget=args.budget, strategy=args.strategy, passed_over=archive.flaws))
     elif args.format == "html":
-        print(as_html(recalled, archive.entries, args.request, settings), end="")
+        print(as_html(recalled, archive, args.request, settings), end="")
     elif recalled.blocks:
         print(inert(report.as_text(recalled.blocks)))
     notes = report.notes(recalled)

@@ -27,12 +27,12 @@ def measured_rows(entries: Sequence[Entry], model: str, store: Cache | None) -> 
 
         reader = ReaderModel(model)
         for first in tqdm(pending, desc="attention", unit="window", disable=None, leave=False):
-            new = [place for place in range(first, min(first + STRIDE, len(keys))) if keys[place] not in known]
-            if not new:
-                continue
-            texts = [f"{entry.kind}: {entry.text}" for entry in entries[_window_start(first) : new[-1] + 1]]
-            places = range(new[0], new[-1] + 1)
-            known |= zip((keys[place] for place in places), reader.rows(texts, len(places)), strict=True)
+            end = min(first + STRIDE, len(keys))
+            start = next((place for place in range(first, end) if keys[place] not in known), end)
+            if start < end:  # else an earlier window had the very same blocks
+                known |= zip(
+                    keys[start:end], reader.rows(entries[_window_start(first) : end], end - start), strict=True
+                )
             if store:
                 store.put(slot, _KEY, json.dumps(known).encode())
     return [known[key] for key in keys]
@@ -55,7 +55,8 @@ def with_attention(entries: Sequence[Entry], rows: Sequence[Row]) -> list[Entry]
 
 def _lifts(rows: Sequence[Row]) -> list[Row]:
     by_distance = [[row[at] for row in rows if at < len(row)] for at in range(max(map(len, rows), default=0))]
-    usual = [sum(shares) / len(shares) or 1.0 for shares in by_distance]
+    # A short log says little of what is usual, so a few even rows are counted in.
+    usual = [(sum(shares) + STRIDE / len(by_distance)) / (len(shares) + STRIDE) for shares in by_distance]
     # A short row shares all of its attention among fewer blocks.
     return [[share / usual[at] * sum(usual[: len(row)]) for at, share in enumerate(row)] for row in rows]
 

@@ -33,6 +33,13 @@ class Basket:
             self._texts[place] = self._redactor.clean(self.entries[place])
         return self._texts[place]
 
+    def loss(self, place: int) -> int:
+        """The tokens of a block that are not in the basket, though they have not expired."""
+        entry = self.entries[place]
+        if place in self.chosen:
+            return tokens_in(self.text(place)) - self.chosen[place].tokens
+        return 0 if self._redactor.expired_files(entry) else tokens_in(self._texts.get(place, entry.text))
+
     def blocks(self) -> tuple[Recalled, ...]:
         return tuple(self.chosen[place] for place in sorted(self.chosen))
 
@@ -41,6 +48,9 @@ class Basket:
 
     def take(self, place: int, why: str, limit: int | None = None) -> bool:
         """The whole block, if it fits within the room and the limit."""
+        # Most blocks of a long log are turned away here, before the cost of redacting them.
+        if tokens_in(self._texts.get(place, self.entries[place].text)) > self.room:
+            return False
         return bool(self.text(place)) and self._put(place, self._block(place, self.text(place), why), limit)
 
     def take_part(self, place: int, why: str, weights: Mapping[str, float], limit: int) -> bool:

@@ -1,9 +1,11 @@
 """The text that agents must no longer see, as the repository stands today."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from posixpath import basename
 
-from hygiene.errors import Unreadable
+from hygiene.errors import HygieneError, Unreadable
 from hygiene.recall.redaction import Redactor, Source
 from hygiene.survey.model import Item, Survey
 
@@ -16,16 +18,19 @@ def redactor_for(surveys: Sequence[Survey]) -> Redactor:
 
 
 def _ended(item: Item) -> bool:
-    """Retiring what has expired must not bring it back."""
-    if item.record and not item.served:
-        return item.state == "expired" or item.record.status == "retired" or bool(item.record.swept_from)
-    return item.state == "expired"
+    """Neither a flaw in what has expired, nor retiring it, brings it back."""
+    record = item.record
+    return item.verdict.state == "expired" or bool(record and (record.swept_from or record.status == "retired"))
 
 
 def _source(item: Item, survey: Survey) -> Source:
-    if item.record:
-        return Source(item.address, _text_of(item, survey), (item.title, item.record.decision), item.path)
-    return Source(item.address, _text_of(item, survey), (item.title,))
+    """It is named by its id, because a record's path spells out its title."""
+    if not item.record:
+        return Source(f"rule {item.id}", _text_of(item, survey), (item.title,), home=basename(item.path))
+    if item.record.swept_from:
+        text = _swept_text(item, survey)
+        return Source(f"rule {item.id}", text, (text.partition("\n")[0],), item.path, basename(item.record.swept_from))
+    return Source(f"record {item.id}", _text_of(item, survey), (item.title, item.record.decision), item.path)
 
 
 def _text_of(item: Item, survey: Survey) -> str:
@@ -34,3 +39,12 @@ def _text_of(item: Item, survey: Survey) -> str:
         text = survey.tree.read(item.path)
         return "\n".join(text.split("\n")[item.line - 1 : item.rule.reach]) if item.rule else text
     return item.title
+
+
+def _swept_text(item: Item, survey: Survey) -> str:
+    from hygiene.edits.rule_record import read_places
+
+    try:
+        return "\n\n".join(place.text for place in read_places(survey.tree, item.path))
+    except HygieneError:  # it was edited by hand, so all of it counts, fenced or not
+        return re.sub(r"(?m)^```.*", "", _text_of(item, survey))

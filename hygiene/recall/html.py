@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from hygiene.recall.model import Entry, Recalled, Recollection, block_id, tokens_in
+from hygiene.recall.archive import Archive
+from hygiene.recall.model import Recalled, Recollection, block_id, tokens_in
 from hygiene.recall.report import describe, log_lines
 from hygiene.reports.page import page, text
 from hygiene.terminal import counted, one_line
@@ -36,19 +37,19 @@ pre {{ margin: .4rem 0; max-height: 20rem; overflow-y: auto; }}
 """
 
 
-def as_html(recollection: Recollection, entries: Sequence[Entry], request: str, settings: str) -> str:
+def as_html(recollection: Recollection, archive: Archive, request: str, settings: str) -> str:
     """Of a block that was not chosen only the size is shown, so no expired text can reach the page."""
-    blocks, sizes = recollection.blocks, [tokens_in(entry.text) for entry in entries]
+    blocks, sizes = recollection.blocks, [tokens_in(entry.text) for entry in archive.entries]
     legend = "".join(f'<li class="{role}">{meaning}</li>' for role, meaning in ROLES.items())
     body = [
         f"<h1>Recall</h1><p>{text(one_line(request, 400))}</p>",
-        f'<p class="faint">{len(blocks):,} of {counted(len(entries), "block")}, {recollection.tokens:,} of '
+        f'<p class="faint">{len(blocks):,} of {counted(len(sizes), "block")}, {recollection.tokens:,} of '
         f"{counted(sum(sizes), 'token')}; {text(settings)}.</p>",
         *_notices(recollection),
         f'<h2>The log, from first token to last</h2>{_map(blocks, sizes)}<ul class="legend">{legend}</ul>',
         '<h2>The graph</h2><p class="faint">An arrow leads from a block to one that it rests on. '
         "The line is dotted where blocks were left out.</p>",
-        _graph(blocks),
+        _graph(blocks, archive.cwd),
         "<h2>The blocks</h2>",
         *map(_article, blocks),
     ]
@@ -81,7 +82,7 @@ def _map(blocks: Sequence[Recalled], sizes: list[int]) -> str:
     return f'<svg class="map" role="img" aria-label="Where the chosen blocks lie in the log">{"".join(bars)}</svg>'
 
 
-def _graph(blocks: Sequence[Recalled]) -> str:
+def _graph(blocks: Sequence[Recalled], cwd: str) -> str:
     x = GUTTER - 10
     heights = {block.id: row * ROW + 13 for row, block in enumerate(blocks)}
     edges, nodes, labels = [], [], []
@@ -94,8 +95,9 @@ def _graph(blocks: Sequence[Recalled]) -> str:
             bend = x - min(GUTTER, 24 + (y - to) // 4)
             edges.append(f'<path class="link" d="M{x} {y}C{bend} {y} {bend} {to} {x - 8} {to}m-5 -4l5 4l-5 4"/>')
         nodes.append(f'<circle class="{_role(block)}" cx="{x}" cy="{y}" r="6"/>')
+        opening = block.text[:400].replace(f"={cwd}/", "=") if cwd else block.text[:400]
         labels.append(
-            f'<a href="#{block.id}"><span><b>{block.id}</b> {text(one_line(block.text[:400], 140))}</span>'
+            f'<a href="#{block.id}"><span><b>{block.id}</b> {text(one_line(opening, 140))}</span>'
             f'<span class="faint">{text(block.why)}</span></a>'
         )
     drawing = f'<svg width="{GUTTER}" height="{len(blocks) * ROW}" aria-hidden="true">{"".join(edges + nodes)}</svg>'
@@ -103,8 +105,8 @@ def _graph(blocks: Sequence[Recalled]) -> str:
 
 
 def _article(block: Recalled) -> str:
-    facts = f"{block.kind}, log {log_lines(block.lines)}, {counted(block.tokens, 'token')}"
-    facts += f", rests on {', '.join(block.supports)}" if block.supports else ""
+    facts = f"{block.kind}; log {log_lines(block.lines)}; {counted(block.tokens, 'token')}"
+    facts += f"; rests on {', '.join(block.supports)}" if block.supports else ""
     return (
         f'<article id="{block.id}" class="{_role(block)}"><h3>{block.id}: {text(block.why)}</h3>'
         f'<p class="faint">{facts}</p><pre tabindex="0">{text(block.text)}</pre></article>'

@@ -62,7 +62,7 @@ class Cut(NamedTuple):
 class Recollection(NamedTuple):
     blocks: tuple[Recalled, ...]  # in the log's order
     cut: tuple[Cut, ...] = ()
-    expired: tuple[str, ...] = ()  # where the expired text that was left out lives
+    expired: tuple[str, ...] = ()  # the records and rules whose text was left out
     warning: str = ""  # what was wrong with the log
 
     @property

@@ -41,6 +41,9 @@ class Ranking:
                     self.last_edits[current] = place
         self.file_of = {place: path for path, places in self.visits.items() for place in places}
         self.latest = {places[-1]: path for path, places in self.visits.items()}
+        self._paths: dict[str, list[str]] = {}
+        for path in self.visits:
+            self._paths.setdefault(posixpath.basename(path).lower(), []).append(path)
         self._request = request.lower().replace("\\", "/")
         self._terms = terms_in(request)
         self._former = names.aliases(self._terms)
@@ -59,7 +62,7 @@ class Ranking:
         """The blocks that the request asks for by name, most specific first, each with the reason."""
         found: dict[int, str] = {}
         entries = self.archive.entries
-        for term in [term for term in self.weights if term in self._code or self._files_called(term)][:MOST_NAMES]:
+        for term in [term for term in self.weights if term in self._code or term in self._paths][:MOST_NAMES]:
             places = []
             for path in self._files_called(term):
                 shown = [place for place in self.visits[path] if not entries[place].edits]
@@ -83,7 +86,8 @@ class Ranking:
 
     def reason(self, place: int) -> str:
         """Why a block ranks where it does."""
-        shared = [self._spelt(term) for term, holders in self._holders.items() if place in holders][:3]
+        terms = [term for term, holders in self._holders.items() if place in holders][:9]
+        shared = [self._spelt(term) for term in terms if sum(term in other for other in terms) == 1][:3]
         reasons = [f"shares {', '.join(shared)} with the request"] if shared else []
         if place in self.latest:
             reasons.append(f"latest block of {self.latest[place]}")
@@ -98,7 +102,7 @@ class Ranking:
 
     def _files_called(self, term: str) -> list[str]:
         """Of several files of one name, those whose folder the request gives; else the latest."""
-        paths = [path for path in self.visits if posixpath.basename(path).lower() == term]
+        paths = self._paths.get(term, [])
         given = [path for path in paths if "/" in path and "/".join(path.lower().split("/")[-2:]) in self._request]
         return given or sorted(paths, key=lambda path: self.visits[path][-1])[-1:]
 

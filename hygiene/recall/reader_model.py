@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from inspect import signature
 
 from hygiene.errors import HygieneError
+from hygiene.recall.model import Entry
 from hygiene.terminal import one_line
 
 HEAD, TAIL = 28, 12  # the tokens of a block that are read
-_ENOUGH_CHARACTERS = 600
+_ENOUGH = 600  # characters, to get that many tokens from
 # Models park spare attention on the first tokens, which must therefore belong to no block.
-_OPENING = "A log of a coding agent.\n"
+_OPENING = "A log of a coding agent."
 
 
 class ReaderModel:
@@ -32,30 +33,33 @@ class ReaderModel:
         # transformers 5 renamed it.
         self._cache_argument = "cache" if "cache" in signature(self._model.forward).parameters else "past_key_values"
 
-    def rows(self, texts: Sequence[str], wanted: int) -> list[list[float]]:
-        """For each of the last `wanted` texts, its attention to each earlier one, nearest first.
+    def rows(self, entries: Sequence[Entry], wanted: int) -> list[list[float]]:
+        """For each of the last `wanted` blocks, its attention to each earlier one, nearest first.
 
-        That is the mean over layers, heads and both texts' tokens. Texts are fed one by one, so the whole square
-        of attention is never in memory.
+        A token counts by the variance of the attention that it gets from the block's tokens. The mean would crown
+        the tokens on which heads rest whatever they read.
+        Blocks are fed one by one, so the whole square of attention is never in memory.
         """
-        pieces = [self._tokenizer(_OPENING)["input_ids"], *map(self._tokens, texts)]
-        starts = [0]
-        for piece in pieces:
-            starts.append(starts[-1] + len(piece))
-        first, rows = len(pieces) - wanted, []
-        past = {self._cache_argument: self._new_cache()}
+        tokens: list[int] = self._tokenizer(_OPENING)["input_ids"]
+        spans, ends = [], [len(tokens)]
+        for entry in entries:
+            tokens += self._tokens(f"\n{entry.kind}:")
+            body = self._tokens(f" {entry.text[:_ENOUGH]}{entry.text[_ENOUGH:][-_ENOUGH:]}")
+            body = body[:HEAD] + body[HEAD:][-TAIL:]
+            spans.append(slice(len(tokens), len(tokens) + len(body)))
+            tokens += body
+            ends.append(len(tokens))
+        rows, past = [], {self._cache_argument: self._new_cache()}
         with self._torch.inference_mode():
-            self._model(self._torch.tensor([[token for piece in pieces[:first] for token in piece]]), **past)
-            for at in range(first, len(pieces)):
-                step = self._model(self._torch.tensor([pieces[at]]), output_attentions=True, **past)
-                by_token = self._torch.stack([layer.mean(dim=(0, 1, 2)) for layer in step.attentions]).mean(dim=0)
-                pooled = [float(by_token[starts[other] : starts[other + 1]].mean()) for other in range(at - 1, 0, -1)]
+            self._model(self._torch.tensor([tokens[: ends[-wanted - 1]]]), **past)
+            for at in range(len(spans) - wanted, len(spans)):
+                step = self._model(
+                    self._torch.tensor([tokens[ends[at] : ends[at + 1]]]), output_attentions=True, **past
+                )
+                by_token = self._torch.cat(step.attentions).var(dim=2, correction=0).mean(dim=(0, 1))
+                pooled = [float(by_token[span].sum()) for span in reversed(spans[:at])]
                 rows.append([round(share / sum(pooled), 5) for share in pooled])
         return rows
 
     def _tokens(self, text: str) -> list[int]:
-        if len(text) > 2 * _ENOUGH_CHARACTERS:
-            text = text[:_ENOUGH_CHARACTERS] + text[-_ENOUGH_CHARACTERS:]
-        text = text.encode(errors="replace").decode() + "\n"
-        tokens: list[int] = self._tokenizer(text, add_special_tokens=False)["input_ids"]
-        return tokens if len(tokens) <= HEAD + TAIL else tokens[:HEAD] + tokens[-TAIL:]
+        return list(self._tokenizer(text.encode(errors="replace").decode(), add_special_tokens=False)["input_ids"])

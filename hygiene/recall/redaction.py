@@ -21,42 +21,49 @@ _PREFIX = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_COMMENT = re.compile(r"<!--[^<>]*-->")
+_COMMENT = re.compile(r"<!--.{0,400}?-->", re.S)
+_NUMBERING = re.compile(r"^ *\d+[.)] ", re.M)
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
-_BREAK = re.compile(r"[.!?:;][*_\"')]{0,4}\s|[。！？]|\||\n(?=[ \t]{0,40}(?:\n|[-*+#>]+ |\d+[.)] |\w+: ))")
+_BREAK = re.compile(r"[.!?:;][*_\"')]{0,4}\s|[。！？]|\||\n(?=[ \t]{0,40}(?:\n|[-*+#>]+ |\w+: ))")
 Words = tuple[str, ...]
 
 
 class Source(NamedTuple):
-    address: str
+    name: str
     text: str
     gist: tuple[str, ...] = ()  # its title or its rule, which count however short they are
     file: str = ""  # its path, if all of that file has expired
+    home: str = ""  # of a rule, the name of the file that it stands or stood in
 
 
 class Redactor:
     def __init__(self, sources: Sequence[Source] = (), live: Callable[[], Iterable[str]] = tuple) -> None:
         """Words that a `live` text has too, such as a template's, are spared. It is asked only after a first match."""
-        self.found: set[str] = set()  # the addresses of the sources that were met
-        self._files = {source.file: source.address for source in sources if source.file}
-        self._phrases = {phrase: source.address for source in sources for phrase in _phrases_of(source)}
-        self._lines = {_words(line) for source in sources for line in _bare(source.text).split("\n")}
+        self.found: set[str] = set()  # the names of the sources that were met
+        self._files = {source.file: source.name for source in sources if source.file}
+        self._phrases = {phrase: source.name for source in sources for phrase in _phrases_of(source)}
+        self._homes = {source.home for source in sources if source.home}
+        self._lines = {_words(line): source for source in sources for line in _bare(source.text).split("\n")}
         self._lengths: dict[Words, set[int]] = {}
         for phrase in self._phrases:
             self._lengths.setdefault(phrase[:2], set()).add(len(phrase))
         self._live: Callable[[], Iterable[str]] | None = live
 
+    def expired_files(self, entry: Entry) -> list[str]:
+        """Their names, if the block is about no other file."""
+        names = [self._expired_file(path) for path in (*entry.reads, *entry.edits)] if self._files else []
+        return names if all(names) else []
+
     def clean(self, entry: Entry) -> str:
         """Nothing is left of a block that is about expired files alone, even if they have been reworded since."""
-        addresses = [self._expired_file(path) for path in (*entry.reads, *entry.edits)]
-        if addresses and all(addresses):
-            self.found.update(addresses)
+        if names := self.expired_files(entry):
+            self.found.update(names)
             return ""
         text = self.clean_text(entry.text)
         return text if text == entry.text or _WORD.search(text.replace(MARK, "")) else ""
 
     def clean_text(self, text: str) -> str:
-        if not self._phrases and not self._files:
+        if not self._lines:
             return text
         # A tool may have returned the text inside a JSON string.
         plain = _ESCAPE.sub(_unescaped, text)
@@ -71,7 +78,7 @@ class Redactor:
     def _without(self, text: str) -> str:
         bare = _bare(text)
         spans = [span for form in {text, bare} for span in self._quotations(form)]
-        if not spans and (bare == text or not self._files):
+        if not spans and (bare == text or not (self._files or any(home in text for home in self._homes))):
             return text
         hidden = bytearray(len(text))
         for start, end in spans:
@@ -86,15 +93,17 @@ class Redactor:
         return "".join([*kept, text[position:]])
 
     def _hide_lines(self, text: str, bare: str, hidden: bytearray) -> None:
-        """Lines that grep found in an expired file, and a source's short lines next to a quotation of it."""
-        lines, start = [], 0
+        """Lines too short to be known by their words: by the file that grep gives, or by a quotation next to them."""
+        lines, start, homes = [], 0, {home for home in self._homes if home in text}
         for line in bare.split("\n"):
-            end = start + len(line)
-            prefix = _PREFIX.match(text, start, end)
-            if prefix and (address := self._expired_file(prefix["path"] or "")):
-                self.found.add(address)
-                hidden[start:end] = b"\1" * len(line)
-            lines.append((start, end, _words(line)))
+            end, words = start + len(line), _words(line)
+            if prefix := _PREFIX.match(text, start, end):
+                source = self._lines.get(words) if len(words) > 1 else None
+                name = source.name if source and source.home in homes else self._expired_file(prefix["path"] or "")
+                if name:
+                    self.found.add(name)
+                    hidden[start:end] = b"\1" * len(line)
+            lines.append((start, end, words))
             start = end + 1
         for direction in (lines, lines[::-1]):
             inside = False
@@ -151,12 +160,20 @@ def _phrases_of(source: Source) -> Iterator[Words]:
     for line in source.text.split("\n"):
         fenced ^= bool(_FENCE.match(line))
         prose.append("" if fenced else line)
-    written = _COMMENT.sub("", "\n".join(prose))
-    for text in {written, _LINK_TARGET.sub("]", written)}:
+    for text in _wordings("\n".join(prose)):
         words = _words(text)
         yield from (words[at : at + RUN] for at in range(len(words) - RUN + 1))
-        yield from (run for part in _BREAK.split(text) if SENTENCE <= len(run := _words(part)) < RUN)
-        yield from (run for line in text.split("\n") if SENTENCE < len(run := _words(line)) < RUN)
-    yield from (
-        run for gist in source.gist for part in (gist, *_BREAK.split(gist)) if 1 < len(run := _words(part)) < RUN
-    )
+        yield from _short(_BREAK.split(text), SENTENCE)
+        yield from _short(text.split("\n"), SENTENCE + 1)
+    for text in (text for gist in source.gist for text in _wordings(gist)):
+        yield from _short([text, *_BREAK.split(text)], 2)
+
+
+def _wordings(markdown: str) -> set[str]:
+    """As it is written, and as it is read aloud."""
+    written = _NUMBERING.sub("- ", _COMMENT.sub("", markdown))
+    return {written, _LINK_TARGET.sub("]", written)}
+
+
+def _short(parts: list[str], fewest: int) -> Iterator[Words]:
+    return (words for words in map(_words, parts) if fewest <= len(words) < RUN)

@@ -22,7 +22,7 @@ def choose_recent(basket: Basket) -> None:
     """The end of the log. A block that is larger than the whole budget is stepped over."""
     budget = basket.room
     for place in reversed(range(len(basket.entries))):
-        if not basket.take(place, "recent") and 0 < tokens_in(basket.text(place)) <= budget:
+        if 0 < tokens_in(basket.text(place)) <= budget and not basket.take(place, "recent"):
             return
 
 
@@ -41,6 +41,7 @@ class GraphChoice:
                 self.protected[place] = f"{earlier}, {path}" if earlier else f"last edit of {path}"
         self._named = {place: why for place, why in ranking.named().items() if place not in barred}
         self._queue: list[tuple[float, int, float, str]] = []  # minus worth now, minus place, worth if all new, why
+        self._smallest = min([SMALLEST_EXCERPT, *ranking.tokens])
         self._lines: set[str] = set()
 
     def choose(self) -> None:
@@ -57,23 +58,21 @@ class GraphChoice:
         basket, worth = self.basket, self.ranking.worth
         order = sorted(self.protected, key=lambda place: (-worth[place], -place))
         instructions = [place for place in order if self.protected[place] == INSTRUCTION]
-        if not self._all_fit(order):
-            # Something must go in any case, so what the request names is not starved: it may have a third.
+        if not (all_fit := self._all_fit(order)):
             for place in instructions if self._all_fit(instructions) else ():
                 self._take(place)
+            # Something must go in any case, so what the request names is not starved: it may have a third.
             self._take_named_within(basket.room // 3)
-        for place in instructions:
-            self._take(place)
-        for place in instructions:
-            self._take(place, part=basket.room // 2)
-        for place in order:
-            self._take(place)
+        for places, divisible in ((instructions, False), (instructions, True), (order, False)):
+            for place in places:
+                if basket.room >= self._smallest or all_fit:
+                    self._take(place, part=basket.room // 2 if divisible else 0)
 
     def _take_by_worth(self, places: Iterable[int]) -> None:
         """Lazy greedy: a block loses worth as others show its lines, and is weighed again when it comes up."""
         self._queue += [(-self.ranking.worth[place], -place, self.ranking.worth[place], "") for place in places]
         heapq.heapify(self._queue)
-        while self._queue and self.basket.room > 0:
+        while self._queue and self.basket.room >= self._smallest:
             minus_worth, minus_place, whole_worth, why = heapq.heappop(self._queue)
             place = -minus_place
             half = self.basket.room // 2
@@ -89,13 +88,12 @@ class GraphChoice:
                 self._take(place, reason, worth / 2 if why else None, part=half if divisible else 0)
 
     def cut(self) -> tuple[Cut, ...]:
-        basket, lost = self.basket, []
-        for place, what in sorted(self.protected.items()):
-            if (place in basket.shortened or place not in basket.chosen) and basket.text(place):
-                kept = basket.chosen[place].tokens if place in basket.chosen else 0
-                lines = tuple(basket.entries[place].lines)
-                lost.append(Cut(block_id(place), lines, tokens_in(basket.text(place)) - kept, what, bool(kept)))
-        return tuple(lost)
+        basket = self.basket
+        return tuple(
+            Cut(block_id(place), tuple(basket.entries[place].lines), lost, what, place in basket.chosen)
+            for place, what in sorted(self.protected.items())
+            if (lost := basket.loss(place)) > 0
+        )
 
     def _all_fit(self, places: list[int]) -> bool:
         room = self.basket.room

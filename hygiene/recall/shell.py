@@ -10,7 +10,7 @@ _WORD = re.compile(r"""'[^']*'|"[^"]*"|[0-9]?>>?|<<-?|[;&|\n]|[^\s;&|<>'"()]+"""
 _FILE = re.compile(r"[^*?$`{}|\n]*\.[A-Za-z]\w{0,9}|(?:.*/)?(?:Makefile|Dockerfile)")
 _SUBSTITUTION = re.compile(r"s([/|#])(?:\\[b<])?(\w+)(?:\\[b>])?\1(\w+)\1g")
 _VIEWERS = ("cat", "head", "tail", "sed", "nl", "bat", "less", "type", "get-content")
-_LONGEST_PATH = 300
+LONGEST_PATH = 1024
 
 
 class Effects(NamedTuple):
@@ -42,7 +42,7 @@ def effects_of(command: str, folder: str) -> Effects:
 
 
 def _is_file(word: str) -> bool:
-    return len(word) <= _LONGEST_PATH and bool(_FILE.fullmatch(word))
+    return len(word) <= LONGEST_PATH and bool(_FILE.fullmatch(word))
 
 
 def _moves(sources: list[str], target: str) -> Iterator[tuple[str, str]]:

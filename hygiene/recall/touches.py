@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hygiene.recall.model import Rename
-from hygiene.recall.shell import effects_of
+from hygiene.recall.shell import LONGEST_PATH, effects_of
 from hygiene.recall.spelling import replacements
 from hygiene.recall.terms import is_code_like
 from hygiene.transcripts.draft import string, tables
@@ -61,7 +61,7 @@ def tidy(path: str, cwd: str) -> str:
 
 
 def _tidy_all(paths: list[str], cwd: str) -> list[str]:
-    return list(dict.fromkeys(tidy(path, cwd) for path in paths if path))
+    return list(dict.fromkeys(tidy(path, cwd) for path in paths if 0 < len(path) <= LONGEST_PATH))
 
 
 def _other_moves(block: Block, script: str) -> Iterator[tuple[str, str]]:

@@ -46,9 +46,9 @@ def test_each_block_is_measured_once(monkeypatch):
         def __init__(self, name):
             asked.append("load")
 
-        def rows(self, texts, wanted):
+        def rows(self, window, wanted):
             asked.append(wanted)
-            return [[1 / at] * at if at else [] for at in range(len(texts) - wanted, len(texts))]
+            return [[1 / at] * at if at else [] for at in range(len(window) - wanted, len(window))]
 
     monkeypatch.setattr(reader_model, "ReaderModel", Even)
     for turns in (7, 7, 9):

@@ -17,6 +17,7 @@ AGENTS = f"""# Rules
 - Run the linter before each commit.
 - {RULE} <!-- hygiene: until 2026-11-01 id=k3f9 -->
   - Its maintainer vanished last winter.
+  - Prefer handrolled.
 - Avoid zeppelins. <!-- hygiene: until 2026-11-01 -->
 - Always tag releases by hand. <!-- hygiene: review 2026-11-01 -->
 """
@@ -30,7 +31,7 @@ def record(number, title, body, expires):
 EXPIRED = record("0001", "No Elixir services", REASON, "2026-11-01") + "\n```\nimport gardening_tools as tools\n```\n"
 LIVE = record("0002", "Queues run on Postgres", "One database is enough for the load that we have.", "2027-06-01")
 PATH = ".decisions/0001-first.md"
-GONE = ("elixir", "hiring", "spring", "leftpad", "vanished", "zeppelins")
+GONE = ("elixir", "hiring", "spring", "leftpad", "vanished", "handrolled", "zeppelins")
 
 
 @pytest.fixture
@@ -70,6 +71,7 @@ ROUTES = {
     "cat -n": shell("cat -n *", "\n".join(f"{n:6}\t{line}" for n, line in enumerate(EXPIRED.split("\n"), 1))),
     "grep of all lines": shell("grep -rn . .", GREP),
     "grep of a short line": shell("grep -r before", f"{PATH}:spring."),
+    "grep of a short sub-item": shell("grep -n Prefer AGENTS.md", "6:  - Prefer handrolled."),
     "grep in colour": shell("grep -n left *", "AGENTS.md:4:- " + RULE.replace("left", "\x1b[01;31mleft\x1b[m")),
     "a quotation wrapped anew": agent("It says:\n" + textwrap.indent(textwrap.fill(REASON, 22), "> ")),
     "a quotation without markup": user('You wrote "never import leftpad in the billing code", so mind it'),
@@ -108,6 +110,8 @@ def test_swept_it_stays_out_and_renewed_it_comes_back(shop):
     assert shop.run("sweep").code == 0
     assert "leftpad" not in shop.read("AGENTS.md")
     assert [word for word in GONE if word in returned(recall(shop, steps))] == []
+    for step in ROUTES.values():
+        assert [word for word in GONE if word in returned(recall(shop, [step]))] == []
     assert (shop.run("renew", "k3f9").code, shop.run("renew", "0001").code) == (0, 0)
     assert [word for word in GONE if word not in returned(recall(shop, steps))] == ["zeppelins"]
 

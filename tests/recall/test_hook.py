@@ -1,8 +1,12 @@
+import json
+import subprocess
+import sys
+
 import pytest
 
 from hygiene.agents.recall_hook import recalled_context
 from tests.recall.conversations import chatter, write_log
-from tests.transcripts.logs import COMPACTION, agent, claude, codex, edit, read, shell, user
+from tests.transcripts.logs import COMPACTION, WRITERS, agent, claude, codex, edit, read, shell, user
 
 BEFORE = [
     user("Never round prices"),
@@ -83,6 +87,22 @@ def test_a_shortened_block_gives_its_other_lines_later(session):
 def test_the_cap_holds_in_bytes_and_cuts_are_told(session, room):
     steps = [user(f"{n}番目の指示です\x07" * 40) for n in range(30)]
     assert ("Cut for lack of room" in session.start([*steps, COMPACTION], room)) == (room >= 1000)
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_init_turns_it_on_for_the_real_hook(repo, name):
+    log = write_log(repo, [*BEFORE, COMPACTION], WRITERS[name])
+    event = {"hook_event_name": "SessionStart", "source": "compact", "transcript_path": str(log), "cwd": str(repo.root)}
+
+    def answer():
+        command = [sys.executable, "-m", "hygiene", "hook", name]
+        return subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True).stdout
+
+    assert b"Never round prices" not in answer()
+    assert repo.write({"CLAUDE.md": "Be brief.\n"}).run("init", "--recall").code == 0
+    context = json.loads(answer())["hookSpecificOutput"]["additionalContext"]
+    assert "Never round prices" in context
+    assert len(context.encode()) <= 10_000
 
 
 def test_expired_rules_are_left_out(session):
