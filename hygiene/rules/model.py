@@ -6,6 +6,8 @@ from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Lease
 
 Kind = Literal["perishable", "convention", "safety"]
+# A `path` stands in prose, an `entry` in a diagram of folders, an `argument` in a command.
+ReferenceKind = Literal["link", "import", "path", "entry", "argument", "script", "version", "record"]
 
 
 class Absolute(NamedTuple):
@@ -46,10 +48,15 @@ class Rule(NamedTuple):
 class Reference(NamedTuple):
     """Something outside the file that its text relies on."""
 
-    kind: str
+    kind: ReferenceKind
     target: str
     span: Span
-    detail: str = ""
+    detail: str = ""  # the top of an entry's diagram, a script's folder, a version, a record's number
+    # The lines whose words say how it is meant; they are read only if it turns out to be gone.
+    first_line: int = 0
+    last_line: int = 0
+    lead_in_line: int = 0
+    heading_line: int = 0
 
 
 class Ignore(NamedTuple):

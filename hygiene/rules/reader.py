@@ -10,10 +10,11 @@ from hygiene.leases.model import Lease
 from hygiene.rules.absolute import find_absolutes
 from hygiene.rules.directives import Directives, managed_blocks, reach, read_directives
 from hygiene.rules.model import Absolute, InstructionFile, Rule
+from hygiene.rules.references import find_references
+from hygiene.rules.references.links import written_imports
 from hygiene.terminal import one_line
 
 _YEAR = re.compile(r"20\d\d")
-_IMPORT = re.compile(r"(?<![\w@/.`\\])@((?:\\ |[^\s`@<>()\[\]\"',;*，。、（）])+)")
 _GENERATED = re.compile(
     r"(?:auto-?|automatically |this file (?:is|was) |<!--\s*|^[#> *]*)generated (?:by|from|file|with)\b"
     r"|this file (?:is|was) (?:auto-?|automatically )generated|auto-?generated\W{1,5}do not edit|@generated",
@@ -31,6 +32,7 @@ def read_instructions(path: str, text: str) -> InstructionFile:
         path,
         rules=tuple(_rules(document, directives)),
         imports=tuple(dict.fromkeys(_imports(document))) if "@" in text else (),
+        references=tuple(find_references(document)),
         ignores=tuple(directives.ignores),
         problems=tuple(sorted(document.problems + directives.problems)),
         characters=len(text),
@@ -38,7 +40,15 @@ def read_instructions(path: str, text: str) -> InstructionFile:
     )
 
 
-def _rules(document: Document, directives: Directives) -> Iterator[Rule]:
+def rule_on_line(text: str, line: int) -> Rule | None:
+    """The block whose own text or lease is on a line, as a rule, even if it is mildly worded. Raises Unreadable."""
+    document = parse(text)
+    rules = _rules(document, read_directives(document), also=line)
+    spans = ((rule, span) for rule in rules for span in (rule.span, *rule.lease_spans))
+    return next((rule for rule, span in spans if span.line <= line <= span.end_line), None)
+
+
+def _rules(document: Document, directives: Directives, also: int = 0) -> Iterator[Rule]:
     absolutes: dict[Block, list[Absolute]] = {}
     for block, absolute in find_absolutes(document):
         absolutes.setdefault(block, []).append(absolute)
@@ -51,7 +61,7 @@ def _rules(document: Document, directives: Directives) -> Iterator[Rule]:
         covered = block.line <= covered_to
         statements = [statement for statement, _ in comments if statement]
         leases = tuple(statement.lease for statement in statements) if covered else _deadlines(block)
-        if not (comments or leases or block in absolutes):
+        if not (comments or leases or block in absolutes or block.line <= also <= block.last_line):
             continue
         text = one_line(block.inline.text)
         yield Rule(
@@ -89,11 +99,4 @@ def _headings(block: Block) -> tuple[str, ...]:
 
 
 def _imports(document: Document) -> Iterator[str]:
-    for block in document.blocks:
-        if "@" not in block.text:
-            continue
-        inline = block.inline
-        inert = [(inline.source_offset(start), inline.source_offset(end - 1)) for start, end in inline.code]
-        for match in _IMPORT.finditer(block.text):
-            if not any(start <= match.start() < end for start, end in inert + inline.comments):
-                yield match[1].replace("\\ ", " ").replace("\\", "/").partition("#")[0].rstrip(".:!?")
+    return (target for block in document.blocks if "@" in block.text for target, _, _ in written_imports(block))

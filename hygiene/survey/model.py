@@ -12,6 +12,7 @@ from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Answer, Condition, Lease
 from hygiene.leases.verdict import Verdict, judge
 from hygiene.records.model import Record
+from hygiene.repo.cache import Cache
 from hygiene.repo.history import History
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
@@ -74,6 +75,7 @@ class Survey:
         self.today = today
         self.closed = closed
         self.history = History(tree)
+        self.cache: Cache | None = None  # for what a commit fixes for good, never for a verdict
         self.whole = self  # of a narrowed survey, the one that it came from
         self.files: list[InstructionFile] = []
         self.records: list[Record] = []

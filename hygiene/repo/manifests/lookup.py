@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from hygiene.config import Config
 from hygiene.repo.discovery import is_skipped
 from hygiene.repo.globs import matches
 from hygiene.repo.manifests.model import Listing, Lock
-from hygiene.repo.manifests.projects import Project, find_projects
+from hygiene.repo.manifests.projects import Project, find_projects, holds_manifest
 from hygiene.repo.paths import folders_above, home_of
 from hygiene.repo.tree import Tree
 
@@ -22,6 +22,7 @@ class Manifests:
         self.tree = tree
         self._listings: dict[tuple[str, str], list[Listing]] = {}
         self._direct: dict[str, frozenset[str]] = {}
+        self._around = cache(self._find_around)
 
     def listings(self, name: str, path: str) -> list[Listing]:
         """What the nearest files say of a package. Several may disagree."""
@@ -34,16 +35,26 @@ class Manifests:
         """In lower case, what the manifests above and below a file ask for by name."""
         folder = home_of(path)
         if folder not in self._direct:
-            above = [project for holder in folders_above(folder + "/") for project in self._in(holder)]
             self._direct[folder] = frozenset(
                 name
-                for project in above + self._below(folder)
+                for project in self._around(folder)
                 for normalised, entries in project.dependencies.items()
                 for _, dependency in entries
                 if dependency.direct and not dependency.spec.startswith(("workspace:", "file:", "link:"))
                 for name in (normalised, dependency.name.lower())
             )
         return self._direct[folder]
+
+    def declared(self, name: str, path: str) -> list[Listing]:
+        """What each of the manifests above and below a file asks for. No lock is read."""
+        return [listing for project in self._around(home_of(path)) for listing in project.declared(name)]
+
+    def _find_around(self, folder: str) -> list[Project]:
+        above = folders_above(folder + "/")
+        # One file in a home folder is no reason to walk all that lies below it.
+        if not self.tree.in_git and not any(holds_manifest(self.tree, holder) for holder in above):
+            return []
+        return [project for holder in above for project in self._in(holder)] + self._below(folder)
 
     @cached_property
     def _projects(self) -> dict[str, dict[str, Project]]:

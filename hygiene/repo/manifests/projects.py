@@ -88,6 +88,10 @@ class Project:
             return None
 
 
+def holds_manifest(tree: Tree, folder: str) -> bool:
+    return any(tree.exists(posixpath.join(folder, name)) for name in (*_MANIFESTS, "requirements.txt"))
+
+
 def find_projects(tree: Tree) -> dict[str, dict[str, Project]]:
     """By folder, then by kind."""
     projects: dict[str, dict[str, Project]] = {}
