@@ -4,16 +4,21 @@ import json
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from hygiene.documents.markdown import front_matter_end
+from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
+from hygiene.plainyaml import MAX_DEPTH
 
 MAX_CHARACTERS = 16 * 1024
 Value = str | date | Sequence[str]
 
 _KEY = re.compile(r"""["']?([^\W\d][\w. -]{0,60}?)["']? {0,40}(?::(?!//)|：|=)[ \t]*""")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
+_ALIAS_OR_TAG = r"(?:^|^[\[{]|\n *(?:- |[\w<]+: )) ?(?:&\w|!!?\w|\*\w+(?=[],}\n]|$))"
 # whynot leaves "see #88" unquoted in these and in lists, so there a comment needs two spaces before it.
 _PROSE_KEYS = ("title", "revisit_when")
 _NEEDS_QUOTES = (
@@ -57,6 +62,7 @@ class FrontMatter(NamedTuple):
         return entry.items if entry else ()
 
 
+@lru_cache(maxsize=256)
 def plain_key(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "").replace(" ", "")
 
@@ -124,6 +130,24 @@ def _unquoted(source: str) -> str:
         return str(json.loads(source, strict=False)).encode(errors="replace").decode()
     except ValueError:
         return source[1:-1]
+
+
+def not_plain(front: FrontMatter, lines: list[str]) -> list[Problem]:
+    """YAML whose meaning a reader of lines would miss: anchors, aliases, tags and deep nesting."""
+    problems = []
+    for entry in front.entries:
+        source = "\n".join([lines[entry.line - 1][entry.start : entry.end], *lines[entry.line : entry.last_line]])
+        if source.startswith(("|", ">", '"', "'")):
+            continue
+        bare = re.sub(_QUOTED, "", source) if len(source) < 2000 else source
+        brackets = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", bare))
+        indents = {len(line) - len(line.lstrip()) for line in bare.split("\n")}
+        if max(brackets, default=0) >= MAX_DEPTH or len(indents) > MAX_DEPTH:
+            problems.append(Problem(entry.line, f"front matter nested more than {MAX_DEPTH} deep"))
+        elif re.search(_ALIAS_OR_TAG, bare):
+            cause = "YAML aliases and tags are not read; write the value out, in quotes if it starts with &, * or !"
+            problems.append(Problem(entry.line, cause))
+    return problems
 
 
 def quote(value: str) -> str:

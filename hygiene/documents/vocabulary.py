@@ -68,7 +68,8 @@ class Language:
 
 def any_of(phrases: "tuple[str, ...] | list[str]") -> str:
     """A pattern for any of these folded phrases, the longest first. A phrase that opens with ^ must open the text."""
-    spaced, unspaced = [], []
+    spaced: list[str] = []
+    unspaced: list[str] = []
     for phrase in sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)):
         source = re.escape(phrase).replace(r"\*", f"{_LETTER}{{0,20}}").replace(r"\^", "^")
         (spaced if max(phrase) < _FIRST_UNSPACED else unspaced).append(source)
@@ -98,6 +99,13 @@ def phrases(key: str) -> tuple[str, ...]:
 @cache
 def pattern(key: str) -> re.Pattern[str]:
     return re.compile(any_of(phrases(key)))
+
+
+@cache
+def stems(*keys: str) -> tuple[str, ...]:
+    """Plain pieces of text, one of which is in whatever these keys' phrases match."""
+    found = {max(re.split(r"[*^~]", phrase), key=len).strip() for key in keys for phrase in phrases(key)}
+    return tuple(sorted(found))
 
 
 @cache

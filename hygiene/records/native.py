@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 
 from hygiene.documents.dates import DayOrder, Written, find_dates, parse_date
-from hygiene.documents.frontmatter import FrontMatter, plain_key, read_front_matter
+from hygiene.documents.frontmatter import Entry, FrontMatter, plain_key, read_front_matter
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable, suggestion
 from hygiene.leases.grammar import parse_terms
@@ -16,36 +16,31 @@ from hygiene.records.model import Record, Status
 DEFAULT_TYPE = "decision"
 # `expired` is a rule that `sweep` moved here: still in force as far as its file goes, but past its lease.
 STATUSES: dict[str, Status] = {"live": "active", "expired": "active", "proposed": "proposed", "retired": "retired"}
-_OWN_KEYS = ("expires_on", "revisit_when", "renewed_on", "retired_on", "until", "swept_from")
-_KEYS = ("id", "title", "type", "status", "created", "owner", "evidence", "tags", *_OWN_KEYS)
+_OWN_KEYS = {"expireson", "revisitwhen", "renewedon", "retiredon", "until"}
+_KEYS = {"id", "title", "type", "status", "created", "owner", "evidence", "tags"}
+_LEASE_KEYS = ("status", "type", "created", "expireson", "renewedon", "until")
 _WHYNOT_HEADINGS = re.compile(r"^## (结论|为什么)[ \t]*$", re.MULTILINE)
 
 
-def is_native(front: FrontMatter, lifetimes: Mapping[str, int]) -> bool:
+def is_native(front: FrontMatter, lines: list[str], lifetimes: Mapping[str, int]) -> bool:
     """By its keys. Plenty of ADRs have an id, a title and a status too, but no lifetime."""
     keys = {plain_key(entry.key) for entry in front.entries}
     status, typed = front.text("status").lower(), front.text("type").lower() in lifetimes
-    own = bool(keys & {*map(plain_key, _OWN_KEYS)})
-    if status in ("live", "expired"):
-        return (
-            typed
-            or "sweptfrom" in keys
-            or (
-                status == "live"
-                and "date" not in keys
-                and (own or "created" in keys or ("id" in keys and "type" in keys))
-            )
-        )
+    own = not keys.isdisjoint(_OWN_KEYS)
+    if "sweptfrom" in keys or (typed and status in ("live", "expired")):
+        return True
+    if status == "live":
+        return "date" not in keys and (own or "created" in keys or {"id", "type"} <= keys)
     if status and status not in STATUSES:
-        return typed and "id" in keys and "created" in keys and (own or not _adr_status(status))
-    only_ours = keys <= {*map(plain_key, _KEYS)}
-    if typed:
-        return ("created" in keys and (only_ours or own or "id" in keys)) or ("id" in keys and (own or only_ours))
-    return "id" in keys and "created" in keys and (own or only_ours)
+        return typed and {"id", "created"} <= keys and (own or not _adr_status(status))
+    if typed + ("id" in keys) + ("created" in keys) < 2:
+        return False
+    # With no key that is ours alone, it must look like ours in every other way.
+    return own or (keys <= _KEYS and not any(line.startswith("# ") for line in lines[front.end : front.end + 3]))
 
 
 def _adr_status(word: str) -> Status | None:
-    from hygiene.records.status import status_of
+    from hygiene.records.adr.status import status_of
 
     found = status_of(word)
     return found.status if found else None
@@ -57,7 +52,7 @@ def unclosed(lines: list[str], lifetimes: Mapping[str, int]) -> FrontMatter | No
         return None
     stop = next((index for index, line in enumerate(lines[:40]) if not line.strip()), 40)
     front = read_front_matter([*lines[:stop], "---"])
-    return front._replace(end=0) if is_native(front, lifetimes) else None
+    return front._replace(end=0) if is_native(front, lines, lifetimes) else None
 
 
 def read_native(
@@ -69,7 +64,7 @@ def read_native(
     if kind not in lifetimes:
         reader.fault("type", f"type {kind!r} is unknown; {suggestion(kind, tuple(lifetimes))}")
     lease = reader.lease(lifetimes.get(kind, lifetimes[DEFAULT_TYPE]))
-    reader.check_keys()
+    reader.check_keys(lines)
     decision, reason = _prose("\n".join(lines[front.end :]) if front.end else "")
     title = front.get("title")
     return Record(
@@ -158,7 +153,8 @@ class _Reader:
             last_day = since and since + min(timedelta(lifetime), date.max - since)
         if until and until.last_day and last_day and until.last_day < last_day:
             return until
-        return last_day and Lease("expiry", self.line(key), last_day, until.conditions if until else ())
+        conditions = until.conditions if until else ()
+        return Lease("expiry", self.line(key), last_day, conditions) if last_day else None
 
     def until(self) -> Lease | None:
         terms = " or ".join(self.front.items("until"))
@@ -168,25 +164,19 @@ class _Reader:
             self.fault("until", f"until: {error.cause}")
             return None
 
-    def check_keys(self) -> None:
+    def check_keys(self, lines: list[str]) -> None:
         """Whatever could make a lease be misread in silence."""
         if not self.front.end:
             self.problems.append(Problem(1, "the front matter is never closed; end it with a line of ---"))
+        for line in self.front.strays:
+            if plain_key(lines[line - 1]).startswith((*_LEASE_KEYS, "<<<<<<<")):
+                self.problems.append(Problem(line, "this line of the front matter is not `key: value`"))
+        first_lines: dict[str, Entry] = {}
         for entry in self.front.entries:
             key = plain_key(entry.key)
-            last = self.front.get(key)
-            if (
-                key in ("status", "type", "created", "expireson", "renewedon", "until")
-                and last
-                and last.value != entry.value
-            ):
-                self.problems.append(Problem(last.line, f"{entry.key} is set twice, first on line {entry.line}"))
-            if (
-                key != "expireson"
-                and key.startswith(("expir", "validuntil"))
-                and not key.startswith("expired")
-                and not self.front.get("expires_on")
-            ):
-                self.problems.append(
-                    Problem(entry.line, f"{entry.key} is not read in this format; did you mean expires_on?")
-                )
+            first = first_lines.setdefault(key, entry)
+            if key in _LEASE_KEYS and first.value != entry.value:
+                self.problems.append(Problem(entry.line, f"{entry.key} is set twice, first on line {first.line}"))
+        for key, entry in first_lines.items():
+            if "expireson" not in first_lines and re.match("expir(?!ed)|validuntil", key):
+                self.problems.append(Problem(entry.line, f"{entry.key} is not read here; did you mean expires_on?"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from hygiene.documents.dates import DayOrder
-from hygiene.documents.frontmatter import read_front_matter
+from hygiene.documents.frontmatter import not_plain, read_front_matter
 from hygiene.records.model import Record
 from hygiene.records.native import is_native, read_native, unclosed
 
@@ -23,13 +23,16 @@ def read_record(
     """
     lines = text.split("\n")
     front = read_front_matter(lines)
-    ours = (front if is_native(front, lifetimes) else None) if front.end else unclosed(lines, lifetimes)
-    if ours and not re.search(r"(?i)(^|/)[\W\d_]*template\.md$", path):
-        return read_native(path, lines, ours, lifetimes, order)
+    ours = (front if is_native(front, lines, lifetimes) else None) if front.end else unclosed(lines, lifetimes)
+    if ours and not re.search(r"(?i)(^|/)[\W0_]*template\.md$", path):
+        record = read_native(path, lines, ours, lifetimes, order)
+    else:
+        # A folder that holds only our own format needs none of the languages.
+        from hygiene.records.adr.reading import Adr
+        from hygiene.records.adr.recognise import is_record
 
-    # A folder that holds only our own format needs none of the languages.
-    from hygiene.records.adr import Adr
-    from hygiene.records.recognise import is_record
-
-    adr = Adr(path, lines, front, order)
-    return adr.record() if is_record(adr, named, folders) else None
+        adr = Adr(path, lines, front, order)
+        if not is_record(adr, named, folders):
+            return None
+        record = adr.record()
+    return record._replace(problems=(*not_plain(front, lines), *record.problems))

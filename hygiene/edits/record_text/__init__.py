@@ -39,5 +39,5 @@ def retire(record: Record, text: str, *, today: date, reason: str = "", order: D
 
 
 def add_evidence(record: Record, text: str, line: str) -> str:
-    """One more line of evidence: an item of our `evidence`, or a labelled line in an ADR."""
-    return native.add_evidence(record, text, line) if record.native else adr.add_evidence(text, line)
+    """One more line of evidence: an item of our `evidence`, or a bullet below "Evidence" in an ADR."""
+    return native.add_evidence(record, text, line) if record.native else adr.add_evidence(record.path, text, line)

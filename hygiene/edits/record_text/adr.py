@@ -9,10 +9,11 @@ from hygiene.documents.frontmatter import read_front_matter
 from hygiene.edits.record_text.layout import add_field, language_of, note, word, write_field
 from hygiene.edits.record_text.spelling import spell_like
 from hygiene.errors import HygieneError
-from hygiene.records.adr import Adr
-from hygiene.records.fields import Field
-from hygiene.records.markup import dates_in, own_words
-from hygiene.records.timeline import Term
+from hygiene.records.adr.markup import dates_in
+from hygiene.records.adr.outline import ARGUMENT
+from hygiene.records.adr.reading import Adr
+from hygiene.records.adr.standing import Standing
+from hygiene.records.adr.timeline import Term
 
 
 def _read(path: str, text: str, order: DayOrder | None) -> Adr:
@@ -35,6 +36,8 @@ def renew(
             remark = remark if counted else ""
     if last_day is None and not all(term.source == "label" for term in terms):
         text = _add(path, text, order, "review_by", word(language, "records.never"), remark)
+        if _read(path, text, order).timeline.faults:
+            text = _mark_reviewed(_read(path, text, order), text, today, "")
     elif counted or not (terms or explicit or any(lease.in_prose for lease in adr.timeline.leases())):
         text = _mark_reviewed(_read(path, text, order), text, today, remark)
     elif not terms:
@@ -83,9 +86,9 @@ def _add(path: str, text: str, order: DayOrder | None, meaning: str, value: str,
     """Fill in a field that was left empty, else add one."""
     adr = _read(path, text, order)
     for field in adr.own(meaning):
-        if field.form != "below" and re.fullmatch(r"(?i)\W*(tb[dac]|n/a|none|yyyy\W*mm\W*dd)?\W*", field.value):
-            if field.value or field.form in ("key", "row") or re.search("[:：]", adr.outline.lines[field.line_index]):
-                return write_field(text, field, value, remark)
+        is_label = field.form in ("key", "row") or re.search("[:：]", adr.outline.lines[field.line_index])
+        if is_label and re.fullmatch(r"(?i)\W*+(tb[dac]|n/a|none|yyyy\W*mm\W*dd)?\W*", field.value):
+            return write_field(text, field, value, remark)
     return add_field(adr, text, word(language_of(adr), f"labels.{meaning}"), value, remark)
 
 
@@ -110,39 +113,39 @@ def _ways_to_retire(adr: Adr, text: str, reason: str) -> Iterator[str]:
     language = language_of(adr)
     remark = note(language, "labels.reason", reason)
     standing = adr.standing
-    fields = [field for field in adr.own("status") if field.value]
-    if standing and standing.field and standing.line_index != standing.field.line_index:
-        line = adr.outline.lines[standing.line_index].rstrip()
-        start = len(line) - len(re.sub(r"^[\s>]*(?:[-*+] +)?(?:\[[xX]\] +)?", "", line))
-        fields.insert(0, standing.field._replace(value=line[start:], line_index=standing.line_index, start=start, end=len(line)))
-    elif standing and standing.field:
-        fields.insert(0, standing.field)
-    for field in fields:
-        value, kept = _retired_value(adr, field)
-        yield write_field(text, field, value, remark + note(language, "records.was", kept))
-    yield _add(adr.path, text, adr.order, "status", word(language, "records.retire"), remark)
+    new = word(standing.word.language if standing else language, "records.retire")
+    if standing and standing.field.meaning == "status":
+        value, lost = _retired_value(standing, new)
+        yield write_field(text, standing.field, value, remark + note(language, "records.was", lost))
+    for field in adr.own("status"):
+        if field.value:
+            yield write_field(text, field, new, remark + note(language, "records.was", field.value))
+    yield _add(adr.path, text, adr.order, "status", new, remark)
 
 
-def _retired_value(adr: Adr, field: Field) -> tuple[str, str]:
-    """The new value, and whatever the old one said beyond its status word, which must not be lost."""
-    standing = adr.standing
-    new = word(standing.word.language if standing else language_of(adr), "records.retire")
-    if not standing or standing.line_index != field.line_index:
-        return new, field.value if standing else ""
-    start, end = standing.word.start - field.start, standing.word.end - field.start
-    old, before, after = field.value[start:end], field.value[:start], field.value[end:]
+def _retired_value(standing: Standing, new: str) -> tuple[str, str]:
+    """The new value, and the old one if it said more than its status word, which must not be lost."""
+    value, start, end = standing.field.value, standing.word.start, standing.word.end
+    old, before, after = value[start:end], value[:start], value[end:]
     new = new.lower() if old.islower() else new.upper() if old.isupper() and len(old) > 3 else new
-    if "://" in before and not own_words(field.value)[:start].strip(" "):
-        return before + new.replace(" ", "%20") + after, ""  # in a badge's address
-    if any(map(str.isalnum, own_words(before + after))) or "://" in after or "](" in after:
-        return new, field.value
+    if re.search(r"/badge/[^\s)]*$", before):
+        return before + new.replace(" ", "%20") + re.sub(r"^([-/])\w*green", r"\1lightgrey", after), ""
+    if any(map(str.isalnum, re.sub(r"\[(?:\^\w+|[xX])\]", "", before + after))):
+        return new, value
     # A tick or a green dot would now say the opposite.
     return re.sub(r"[^\x00-\x7f] ?", "", before) + new + re.sub(r" ?[^\x00-\x7f]", "", after), ""
 
 
-def add_evidence(text: str, line: str) -> str:
-    """At the end, where it reads as a part of the record and disturbs no field."""
-    entry = "Evidence: " + " ".join(line.split()).replace("<", "&lt;")
-    body = text.rstrip("\n")
-    follows = body.rpartition("\n")[2].startswith("- Evidence: ")
-    return f"{body}\n{'' if follows else chr(10)}- {entry}\n"
+def add_evidence(path: str, text: str, line: str) -> str:
+    """In a section of its own, where it is no part of the decision and its dates are not the record's."""
+    outline, lines = _read(path, text, None).outline, text.rstrip("\n").split("\n")
+    bullet = f"{'*' if outline.syntax == 'adoc' else '-'} {' '.join(line.split()).replace('<', '&lt;')}"
+    if filled := [index for index in outline.within("evidence") if outline.lines[index].strip()]:
+        lines.insert(filled[-1] + 1, bullet)
+        return "\n".join([*lines, ""])
+    peer = next((section for section in outline.sections if section.meaning in ARGUMENT), None)
+    if outline.syntax == "rst":
+        heading = ["Evidence", (lines[peer.heading + 1][0] if peer else "-") * len("Evidence")]
+    else:
+        heading = [f"{('=' if outline.syntax == 'adoc' else '#') * (peer.level if peer else 2)} Evidence"]
+    return "\n".join([*lines, "", *heading, "", bullet, ""])

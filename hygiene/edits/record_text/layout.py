@@ -6,9 +6,10 @@ from datetime import date
 from hygiene.documents import vocabulary
 from hygiene.documents.frontmatter import read_front_matter, set_key
 from hygiene.documents.vocabulary import Language
-from hygiene.records.adr import Adr
-from hygiene.records.fields import Field, cells
-from hygiene.records.markup import note_start
+from hygiene.records.adr.labels import Field
+from hygiene.records.adr.markup import note_start
+from hygiene.records.adr.reading import Adr
+from hygiene.records.adr.tables import cells, is_rule
 
 
 def language_of(adr: Adr) -> Language:
@@ -42,6 +43,8 @@ def write_field(text: str, field: Field, value: str, remark: str) -> str:
     head, tail = line[: field.start], line[field.end :]
     if not field.value and not head.endswith((" ", "：")):
         head += " "
+    elif field.form == "line" and head.endswith(f"{field.label} ") and not value[:1].isdigit():
+        head = head[:-1] + ": "  # only before a date is a label known without its colon
     lines[field.line_index] = head + _fitted(value + remark, field.end - field.start, tail)
     return "\n".join(lines)
 
@@ -72,7 +75,7 @@ def add_field(adr: Adr, text: str, label: str, value: str, remark: str = "") -> 
         if model.form == "key":
             return _write_key(text, _key(adr, label), value, remark)
         if new := _line_like(lines[model.line_index], model, label, value + remark, adr):
-            after = model.line_index + 1
+            after = model.line_index + 1 + is_rule(lines, model.line_index + 1)
             while _continues(lines, model.line_index, after):
                 after += 1
             lines[model.line_index] = new[0]
@@ -111,7 +114,7 @@ def _line_like(line: str, model: Field, label: str, value: str, adr: Adr) -> lis
     label = label.lower() if model.label.islower() else label
     if model.form == "row":
         places = cells(line)
-        if len(places) != 2 or adr.outline.syntax == "rst" or "<t" in line or _is_header_row(adr, model):
+        if len(places) != 2 or adr.outline.syntax == "rst" or "<t" in line:
             return []
         bold = "**" * model.label.startswith("**")
         row = line[: model.start] + _fitted(value, model.end - model.start, line[model.end :])
@@ -132,7 +135,3 @@ def _line_like(line: str, model: Field, label: str, value: str, adr: Adr) -> lis
         lead = re.sub(r"[^\s>].*", "", lead) + marks
     line_break = re.search(r"(?:  |\\| \+|<br ?/?>)?$", line[-8:])
     return [line, f"{lead}{label}{joint}{value}{line_break[0] if line_break else ''}"]
-
-
-def _is_header_row(adr: Adr, model: Field) -> bool:
-    return "--" in "".join(adr.outline.lines[model.line_index + 1 : model.line_index + 2])

@@ -65,8 +65,9 @@ def renew(
     front = read_front_matter(text.split("\n"))
     _require_closed(front.end)
     if last_day and not explicit:
-        never = front.text("expires_on").lower() == "never" and not met and not any(l.last_day for l in record.leases)
-        last_day = None if never else max([last_day, *filter(None, (lease.last_day for lease in record.leases))])
+        days = [lease.last_day for lease in record.leases if lease.last_day]
+        undated = front.text("expires_on").lower() == "never" and not met and not days
+        last_day = None if undated else max([last_day, *days])
     if front.text("status").lower() == "expired":
         text = set_key(text, "status", "live")
     if until := front.get("until"):

@@ -5,6 +5,7 @@ import re
 from hygiene.documents import vocabulary
 from hygiene.documents.dates import DayOrder, Written, find_dates
 
+LONGEST_VALUE = 500
 LINK = re.compile(r"\[([^\[\]]{0,300})\](?:\(([^()]{0,500})\)|\[[^\[\]]{0,80}\])|`([^`<]{0,300})<([^`>]{1,500})>`_")
 _ADDRESS = re.compile(r"(?:https?://|\b(?:xref|link):)[^\s)>]+|(?<![\w./-])[\w./-]{1,200}\.(?:md|rst|adoc)\b")
 _STRUCK = re.compile(r"~~.{1,300}?~~|<(s|del|strike)>.{0,300}?</\1>")
@@ -42,9 +43,24 @@ def _link_words(link: re.Match[str]) -> str:
 
 
 def dates_in(value: str, order: DayOrder | None) -> list[Written]:
-    words = own_words(value)
+    words = own_words(value[:LONGEST_VALUE])
     found = find_dates(words.rstrip(), order)
     return [written for written in found if not words[: written.start].rstrip(" -").upper().endswith("ADR")]
+
+
+def reference(text: str) -> str:
+    """The record that the text opens by naming: a link's target, else its id. A placeholder or "N/A" names none."""
+    text = text[:LONGEST_VALUE].lstrip(" :*_\"'")
+    link = LINK.search(text)
+    if link and link.start() < 20:
+        name = link[2] or link[4] or link[1] or ""
+    else:
+        found = re.match(
+            r"\W*([\w./-]+\.(?:md|rst|adoc))|\D{0,20}?((?:[A-Za-z]+-)*(?:ADR ?)?\d[\w./-]*)", text, re.ASCII
+        )
+        name = (found[1] or found[2]).rstrip(".") if found else ""
+    nothing = vocabulary.pattern("records.nothing").match(vocabulary.fold(text).lstrip("([`-— "))
+    return "" if nothing or re.search(r"(?i)xxx|nnn|yyyy|example\.md|^#?$|^(adr.?)?0+$", name) else name.strip()
 
 
 def plain(markdown: str) -> str:

@@ -8,15 +8,17 @@ from hygiene.documents import vocabulary
 from hygiene.documents.dates import DayOrder, Written, not_a_date
 from hygiene.documents.durations import Duration, find_durations
 from hygiene.documents.span import Problem
+from hygiene.errors import Unreadable
 from hygiene.leases.model import Lease
-from hygiene.records.fields import Field, Zone
-from hygiene.records.markup import dates_in, own_words
-from hygiene.records.outline import Outline
-from hygiene.records.prose import prose_deadlines
-from hygiene.records.status import lines_below, status_of
+from hygiene.records.adr.fields import lines_below
+from hygiene.records.adr.labels import Field
+from hygiene.records.adr.markup import LONGEST_VALUE, dates_in, own_words
+from hygiene.records.adr.outline import LEASES, Outline
+from hygiene.records.adr.prose import prose_deadlines
+from hygiene.records.adr.standing import whole_line
+from hygiene.records.adr.status import status_of
 
-_LEASE_LABELS = ("expires", "review_by", "review", "review_in")
-_LONGEST_VALUE = 400
+_MOST_FIELDS = 1000
 
 
 class Term(NamedTuple):
@@ -30,9 +32,11 @@ class Term(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, outline: Outline, fields: list[Field], zone_of: list[Zone], order: DayOrder | None) -> None:
-        self.outline, self.zone_of, self.order = outline, zone_of, order
+    def __init__(self, outline: Outline, fields: list[Field], order: DayOrder | None) -> None:
+        self.outline, self.order = outline, order
         self.fields = [field for field in fields if _is_own(field, outline)]
+        if len(self.fields) > _MOST_FIELDS:
+            raise Unreadable(f"a record with more than {_MOST_FIELDS:,} labelled values; split it")
         self.seen: list[Written] = []
         self.days: list[date] = []  # on which it was decided, updated or reviewed
         self.reviewed: list[date] = []
@@ -41,7 +45,7 @@ class Timeline:
         self.conditions: list[str] = []  # given in words where a date was expected
         self._read_days()
         for field in self.fields:
-            if field.meaning in _LEASE_LABELS and field.zone != "history":
+            if field.meaning in LEASES and field.zone != "history":
                 self._read_lease(field)
 
     def stated(self) -> list[Term]:
@@ -56,7 +60,7 @@ class Timeline:
         if stated := self.stated():
             pending = [term.lease for term in stated if not self._is_settled(term.lease)]
             return [lease for lease in pending if lease.last_day] or pending[:1]
-        found = prose_deadlines(self.outline, self.zone_of, min(self.days, default=None), self.order)
+        found = prose_deadlines(self.outline, min(self.days, default=None), self.order)
         coming = [lease for lease in found if lease.last_day and lease.last_day > max(self.days, default=date.min)]
         return sorted(coming, key=lambda lease: lease.last_day or date.max)[:1]
 
@@ -64,7 +68,7 @@ class Timeline:
         return lease.kind == "review" and any(lease.last_day and day >= lease.last_day for day in self.reviewed)
 
     def _dates(self, value: str) -> list[Written]:
-        found = dates_in(value[:_LONGEST_VALUE], self.order)
+        found = dates_in(value, self.order)
         self.seen += found
         return found
 
@@ -79,12 +83,13 @@ class Timeline:
                 self.reviewed += days if field.meaning == "reviewed" else []
             if field.meaning == "status" and field.form == "below":
                 for index in sorted(set(lines_below(self.outline, field)) - labelled):
-                    line = self.outline.lines[index].rstrip()
-                    if len(line) < 40 or status_of(line):
-                        self._read_status(field._replace(value=line, line_index=index, start=0, end=len(line)))
-        for index, zone in enumerate(self.zone_of):
-            if zone == "history" and index not in labelled and _opens_entry(self.outline.lines[index]):
-                self.days += self._past_days(self.outline.lines[index])[:1]
+                    step = whole_line(self.outline, field, index)
+                    if len(step.value) < 40 or status_of(step.value):
+                        self._read_status(step)
+        for line in _history(self.outline, labelled):
+            dates = self._dates(line)
+            if dates and dates[0].first and _dates_the_entry(line, dates[0]):
+                self.days.append(dates[0].first)
 
     def _past_days(self, value: str) -> list[date]:
         return [written.first for written in self._dates(value) if written.first and not _is_limit(value, written)]
@@ -110,7 +115,7 @@ class Timeline:
         self.faults.append((term, Problem(term.lease.line, f"{term.field.label.strip('*_: ')}: {cause}")))
 
     def _read_lease(self, field: Field) -> None:
-        words = own_words(field.value[:_LONGEST_VALUE]).rstrip()
+        words = own_words(field.value[:LONGEST_VALUE]).rstrip()
         lease = Lease("expiry" if field.meaning == "expires" else "review", field.line_index + 1)
         term = Term(lease, "label", field, 0, len(words))
         if dates := self._dates(field.value):
@@ -155,19 +160,33 @@ def _is_own(field: Field, outline: Outline) -> bool:
         return True
     if field.form == "column":
         return False
-    if field.meaning == "updated":
-        return field.line_index >= outline.sections[-1].heading and vocabulary.squash(field.label) != "update"
-    return field.meaning in ("reviewed", "review_by") or (field.zone == "links" and field.meaning in _LEASE_LABELS)
+    if field.meaning in ("date", "updated") and vocabulary.squash(field.label) != "update":
+        closing = outline.closing
+        last_lines = range(max(closing.heading, closing.body.stop - 8), closing.body.stop)
+        return field.line_index in last_lines and (field.meaning == "updated" or closing.level < 3)
+    return field.meaning in ("reviewed", "review_by") or (field.zone == "links" and field.meaning in LEASES)
 
 
-def _opens_entry(line: str) -> bool:
-    """An entry of a changelog, as opposed to the line that it wraps onto."""
-    return any(map(str.isdigit, line[:60])) and not (line[0] == " " and line.lstrip()[0].isalnum())
+def _history(outline: Outline, labelled: set[int]) -> list[str]:
+    """The entries of its changelog: the dated headings if it has them, else lines that do not continue another."""
+    if "history" not in outline.zones:
+        return []
+    indexes = [n for n, zone in enumerate(outline.zones) if zone == "history" and n not in labelled]
+    dated = [index for index in indexes if any(map(str.isdigit, outline.lines[index][:200]))]
+    headings = [index for index in dated if outline.section_at(index).heading == index]
+    chosen = [index for index in headings if dates_in(outline.lines[index], None)] or dated
+    return [outline.lines[index] for index in chosen if not re.match(r" +\w", outline.lines[index])]
+
+
+def _dates_the_entry(line: str, written: Written) -> bool:
+    """A date in the middle of an entry is more likely that of a release or a plan."""
+    opens = len(re.findall(r"[^\W\d_]{2,}", line[: written.start])) <= 1
+    return (opens or not re.match(r"\s*\w", line[written.end :])) and not _is_limit(line, written)
 
 
 def _is_limit(value: str, written: Written) -> bool:
     """Whether the date is the end of a range, or follows "until" or "review by"."""
-    folded = vocabulary.fold(own_words(value[:_LONGEST_VALUE]))
+    folded = vocabulary.fold(own_words(value[:LONGEST_VALUE]))
     before, after = folded[: written.start].rstrip("*_`: "), folded[written.end :].lstrip("*_` ")
     if re.search(r"[\d日일][*_` ]*(?:[-–—~〜→]|->|\.\.)$", before[-20:]):
         return bool(dates_in(before, None))

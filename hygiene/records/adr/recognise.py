@@ -4,37 +4,33 @@ import re
 from collections.abc import Sequence
 
 from hygiene.records import locate, names
-from hygiene.records.adr import Adr
+from hygiene.records.adr.reading import Adr
+
+_ADR_TITLE = re.compile(r"(?i)\W*(?:\w+-)?adr\W{0,2}\d")
+_UNFILLED_TITLE = re.compile(r"(?i)(?:adr\W{0,3}\w{0,6}\W{1,3})?(?:\[[^]]*\]|\{.*\}|<.*>|title)")
 
 
 def is_record(adr: Adr, named: bool, folders: Sequence[str]) -> bool:
-    path, title = adr.path, adr.heading[0]
-    place = locate.place(path, folders)
+    """The less its place and name say, the more its content must."""
     if _is_template(adr) or _is_about_records(adr, folders):
         return False
-    numbered = names.is_numbered(path)
-    called_adr = locate.has_adr_name(names.stem(path)) or bool(re.match(r"(?i)\W*(\w+-)?adr\W{0,2}\d", title))
-    stated = bool(adr.standing and (adr.standing.field is None or _is_single(adr)))
+    place, numbered = locate.place(adr.path, folders), names.is_numbered(adr.path)
+    called_adr = locate.has_adr_name(names.stem(adr.path)) or bool(_ADR_TITLE.match(adr.heading[0]))
+    stated = bool(adr.standing) and _is_single(adr)
     decides = "decision" in adr.meanings
     argued = decides and bool(adr.meanings & {"context", "consequences", "reason"})
+    dated = bool(adr.timeline.days) if stated or decides else False
+    if place == "records" and (numbered or called_adr):
+        # Even a stub is one; but "01-rules.md" in a folder about some other kind of decision is not.
+        serial = re.search(r"\d{3}|adr", adr.path.lower()) and (adr.heading[0] or any(adr.outline.lines))
+        return bool(serial) or stated or decides or "context" in adr.meanings
     if place == "records":
-        if numbered or called_adr:
-            return bool(title or adr.fields or any(map(str.strip, adr.outline.lines))) and (
-                stated
-                or decides
-                or called_adr
-                or bool(adr.timeline.days)
-                or "context" in adr.meanings
-                or bool(re.search(r"\d{3}|adr", names.stem(path) + " " + path.lower()))
-            )
-        if names.is_folder_page(path):
-            return stated and (decides or bool(adr.timeline.days))
-        return stated or argued or (decides and bool(adr.own("status") or adr.timeline.days)) or _has_lease(adr)
+        return stated or argued or (decides and dated) or _has_lease(adr)
     if called_adr:
         return stated or decides or "context" in adr.meanings
     if named:
-        return (stated and (decides or bool(adr.timeline.days or adr.timeline.terms or adr.timeline.faults))) or argued
-    return stated and (argued or (decides and bool(adr.timeline.days))) if numbered or place == "design" else False
+        return argued or (stated and (decides or dated or _has_lease(adr)))
+    return (numbered or place == "design") and stated and (argued or (decides and dated))
 
 
 def _is_single(adr: Adr) -> bool:
@@ -44,21 +40,23 @@ def _is_single(adr: Adr) -> bool:
 
 def _has_lease(adr: Adr) -> bool:
     """Every page of some documentation sites has a review interval, so only a stated day counts."""
-    return any(term.source == "label" for term in adr.timeline.terms)
+    terms = [*adr.timeline.terms, *(term for term, _ in adr.timeline.faults)]
+    return any(term.source == "label" for term in terms)
 
 
 def _is_template(adr: Adr) -> bool:
     """By its name; but "0007-use-jinja-templates" is a decision, if somebody has filled it in."""
     words = names.words(adr.path)
     rest = [word for word in words if not names.says("templates", word)]
-    unfilled = bool(re.search(r"^\W*(?:adr\W*\w*\W*)?[\[{<].*[\]}>]$|^(?:adr\W*\w*\W*)?title$", adr.heading[0].lower()))
+    unfilled = bool(_UNFILLED_TITLE.fullmatch(adr.heading[0]))
+    serial = bool(names.number(adr.path, "").strip("0"))
     if len(rest) == len(words):
-        return unfilled and not adr.standing and not adr.timeline.days and not names.number(adr.path, "").strip("0")
-    if not rest or unfilled:
+        return unfilled and not serial and not adr.standing and not adr.timeline.days
+    if not rest or unfilled or ".template." in adr.path.lower():
         return True
-    if names.number(adr.path, "").strip("0"):
+    if serial:
         return bool(adr.own("status")) and not adr.standing and not adr.timeline.days
-    return not (adr.standing and adr.timeline.days and len(rest) > 1)
+    return words[0] not in rest or len(rest) < 2 or not (adr.standing and adr.timeline.days)
 
 
 def _is_about_records(adr: Adr, folders: Sequence[str]) -> bool:

@@ -1,0 +1,1 @@
+"""ADRs as teams already write them. `reading` puts the other modules together."""
