@@ -20,7 +20,7 @@ _FORMS = (
     rf"{_YEAR}(?P<mark>[-/.–_]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)",
     rf"{_YEAR} ?[年년] ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日号일])?",
     r"(?P<one>\d\d?)(?P<mark>[-/.]) ?(?P<two>\d\d?)(?P=mark) ?(?P<year>(?:19|2\d)\d\d)",
-    r"(?P<one>\d\d?)(?P<mark>/|[-.](?=\d\d))(?P<two>\d\d?)(?P=mark)(?P<year>\d\d)",
+    r"(?P<one>\d\d?)(?P<mark>/|(?<=\d\d)[-.](?=\d\d))(?P<two>\d\d?)(?P=mark)(?P<year>\d\d)",
     r"(?P<year>20\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
     rf"{_DAY}(?:{_GAP})?{_WORD}(?:{_GAP})?{_YEAR}",
     rf"(?P<day>\d\d?)-{_WORD}-(?P<year>\d\d)",

@@ -12,6 +12,8 @@ from hygiene.documents.vocabulary import Language
 
 # How far to look, on each side of a date, for the rest of its clause.
 _REACH = 160
+# A block with more dates than this is a table of data.
+_MOST_DATES = 20
 _QUOTED = r"`[^`]{1,200}`|\"[^\"]{1,200}\"|“[^“”]{1,200}”|«[^«»]{1,200}»|「[^「」]{1,200}」|://\S+"
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)[.!?](?:\s|$)|[。;|]"
 _CLAUSE_END = r"[,、:()—]| [-–] "
@@ -36,9 +38,12 @@ class _Phrase(NamedTuple):
 
 def find_deadlines(text: str, order: DayOrder | None = None, reviews_only: bool = False) -> list[Deadline]:
     """The deadlines in one block's plain text; with `reviews_only`, just those for a second look at the text itself."""
-    folded = _without_quotations(vocabulary.fold(text))
+    folded = vocabulary.fold(text)
+    if "20" not in folded:
+        return []
+    folded = _without_quotations(folded)
     found = []
-    for written in _dates_and_years(text, folded, order):
+    for written in _dates_and_years(text, folded, order)[:_MOST_DATES]:
         if written.last is None or folded[written.start] == "\0":
             continue
         bare_year = written.end - written.start == 4
@@ -54,7 +59,7 @@ def find_delays(text: str, since: date) -> list[Deadline]:
     folded = _without_quotations(vocabulary.fold(text))
     return [
         Deadline(phrase.start, phrase.end, duration.after(since))
-        for duration in find_durations(folded)
+        for duration in find_durations(folded)[:_MOST_DATES]
         for phrase in _phrases(folded, duration.start, duration.end, ("delay",))
         if _is_deadline(folded, phrase, reviews_only=True)
         and phrase.language.pattern("deadlines.itself").search("".join(_sentence(folded, phrase)))
@@ -154,7 +159,7 @@ def _is_deadline(folded: str, phrase: _Phrase, reviews_only: bool) -> bool:
     ordered = says("orders")
     if says("perhaps_past") and not ordered and not says("states"):
         return False
-    if says("reviews") and not says("data"):
+    if (says("reviews") or says("reviews", folded[phrase.start : phrase.end])) and not says("data"):
         return True
     if reviews_only:
         return phrase.kind == "until" and says("itself") and not says("data")

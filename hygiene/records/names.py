@@ -8,7 +8,8 @@ _SUFFIXES = re.compile(r"(?i)(?:\.[a-z]{2}(?:[-_][a-z]{2,4})?)?(?:\.html)?\.(?:m
 _NUMBER = re.compile(r"(?i)(?:[a-z]{1,12}[-_]){0,2}?(?:adr|dr|dec|decision)[-_ ]?(?:[a-z]{1,12}[-_])?(\d+)|(\d+)")
 _DATED = re.compile(r"(?i)(?:adr[-_ ]?)?(?:19|20)\d\d-?[01]\d-?[0-3]\d")
 _TITLE_NUMBER = re.compile(
-    r"(?i)(?:\[?(?:[a-z]{1,12}-)?adr[-_ #]{0,2}(?:[a-z]{1,12}-)?(\d[\d-]*\d|\d)\]?|(0\d+|\d+(?=[.:)]\s| [-–—|])))[\s.:：|)–—-]*"
+    r"(?i)(?:\[?(?:[a-z]{1,12}-)?adr[-_ #]{0,2}(?:[a-z]{1,12}-)?(\d[\d-]*\d|\d)\]?"
+    r"|(0\d+|\d+(?=[.:)]\s| [-–—|])))[\s.:：|)–—-]*"
 )
 
 
@@ -47,7 +48,7 @@ def bare_title(title: str, path: str) -> str:
 
 def words(path: str) -> list[str]:
     """The name's words, but for numbers, their placeholders, and words that say no more than "a record"."""
-    name = vocabulary.fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem(path)))
+    name = vocabulary.fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=^(?i:adr))|(?<=\d)(?=\D)", " ", stem(path)))
     found = re.findall(r"[^\W\d_]+", vocabulary.pattern("records.generic").sub(" ", name))
     return [word for word in found if not re.fullmatch(r"(?:adr)?(?:x+|n+|y+|mm|dd|yyyymmdd)|adr", word)]
 
