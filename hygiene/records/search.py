@@ -66,6 +66,12 @@ def fitting(records: Iterable[Record], request: str) -> list[Record]:
     return [record for _, record in sorted(close, key=lambda pair: -pair[0])]
 
 
+def telling_words(request: str) -> list[str]:
+    """The words by which `fitting` would know the request again, in lower case and in order: good tags for it."""
+    dull = _terms(f"{_FILLER} {_ROUTINE}")
+    return [word for word in _WORD.findall(request[:MAX_QUERY].lower()) if _terms(word) - dull]
+
+
 def _hits(terms: set[str], record: Record, text: str) -> dict[str, float]:
     """The weight of the best place in which each term is found. The start of a longer word counts half."""
     places = (

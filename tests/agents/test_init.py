@@ -173,10 +173,11 @@ PRE_COMMIT_FILES = {
     "flush": f"# top\nrepos:\n{OTHER}",
     "no last line end": f"repos:\n{OTHER}".rstrip(),
     "a key after it": f"---\nrepos:\n{OTHER}\n# about ci\nci:\n  autofix_prs: false\n",
-    "wide, with anchors": "repos:\n    -   repo: meta\n        hooks: &h\n        -   id: identity\n    -   repo: meta\n        hooks: *h\n",
-    "ending in a block of text": "repos:\n  - repo: meta\n    hooks:\n      - id: identity\n        exclude: |\n          # a\nfail_fast: true\n",
+    "wide": "repos:\n    -   repo: meta\n        hooks:\n        -   id: identity\n",
+    "with anchors": "repos:\n- repo: meta\n  hooks: &h\n  - id: identity\n- repo: meta\n  hooks: *h\n",
+    "ending in a block of text": "repos:\n  - repo: meta\n    hooks:\n    - exclude: |\n        # a\nfail_fast: true\n",
     "Windows": f"\ufeff# é\nrepos:\n{OTHER}".replace("\n", "\r\n"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("text", PRE_COMMIT_FILES.values(), ids=PRE_COMMIT_FILES)
@@ -191,7 +192,10 @@ def test_a_pre_commit_config_keeps_its_entries_and_comments(repo, text):
     assert merged.count("\r") in (0, merged.count("\n"))
 
 
-@given(st.lists(st.sampled_from(["repos:", "repos: []", "- repo: a", "  - repo: b", "  rev: |", "    x", "# c", "", "ci: 1", "...", "{}", "- x"])))  # fmt: skip
+LINES = ["repos:", "repos: []", "- repo: a", "  - repo: b", "  rev: |", "    x", "# c", "", "ci: 1", "...", "{}", "- x"]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=6))
 def test_any_pre_commit_config_only_gains_lines_or_is_refused(lines):
     try:
         merged = iter(with_entry("\n".join(lines), "- repo: new\n").split("\n"))

@@ -135,7 +135,7 @@ def _with_block(path: str, text: str) -> str:
         raise HygieneError("a tool generates it, so put the block into that tool's source")
     merged = appended(text, BLOCK)
     start = merged.count("\n") - BLOCK.count("\n") + 1
-    leased = any(rule.lease_spans and rule.reach > start + 1 for rule in read_instructions(path, merged).rules)
+    leased = any(rule.lease_spans and rule.reach >= start for rule in read_instructions(path, merged).rules)
     if not leased and any(block.line > start and block.level for block in parse(merged).blocks):
         return merged
     lines, body = text.split("\n"), parse(text).body_line - 1

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
+from threading import Timer
 
 from hygiene.agents.setup.model import failure
 from hygiene.terminal import one_line
@@ -21,21 +23,24 @@ def locate(name: str = NAME) -> str | None:
 
 def trouble(arguments: Sequence[str], root: str, message: str, expected: str = "") -> str:
     """Why it does not answer a line on its stdin as it should, or ""."""
+    command, pipe = [locate() or NAME, *arguments], subprocess.PIPE
     try:
-        done = subprocess.run(
-            [locate() or NAME, *arguments],
-            cwd=root,
-            input=message + "\n",
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=_PATIENCE_SECONDS,
+        process = subprocess.Popen(
+            command, cwd=root, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace"
         )
-    except subprocess.TimeoutExpired:
-        return f"no answer in {_PATIENCE_SECONDS} seconds"
     except OSError as error:
         return str(error.strerror)
-    complaints = [line for line in done.stderr.splitlines() if done.returncode or line.startswith(f"{NAME}: ")]
-    if complaints:
+    assert process.stdin and process.stdout
+    timer = Timer(_PATIENCE_SECONDS, process.kill)
+    timer.start()
+    try:
+        with suppress(OSError):  # it has ended already, and stderr says why
+            print(message, file=process.stdin, flush=True)
+        # A server may drop a request when its stdin closes, so that waits for the answer.
+        answer = process.stdout.readline() if expected else ""
+        lines = process.communicate()[1].splitlines()
+    finally:
+        timer.cancel()
+    if complaints := [line for line in lines if process.returncode or line.startswith(f"{NAME}: ")]:
         return one_line(complaints[-1].removeprefix(f"{NAME}: "), 400)
-    return "" if not done.returncode and expected in done.stdout else f"it exits {done.returncode} with no answer"
+    return "" if not process.returncode and expected in answer else f"it ends with no answer ({process.returncode})"
