@@ -47,7 +47,9 @@ def answer(event: dict[str, Any], today: date, warn: Callable[[Exception], None]
     survey = survey_of(project_root(cwd))
     shares = survey.config.recall and (name == "UserPromptSubmit" or event.get("source") == "compact")
     room = SHARE_BESIDE_RECALL if shares else CAP
-    parts = [_index(survey, room) if name == "SessionStart" else _guidelines(survey, str(event.get("prompt")), room)]
+    parts = [
+        _index(survey, room) if name == "SessionStart" else _guidelines(survey, str(event.get("prompt", "")), room)
+    ]
     if survey.config.recall:
         try:
             from hygiene.agents.recall_hook import recalled_context

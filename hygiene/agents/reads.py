@@ -29,7 +29,7 @@ def targets(tool: str, arguments: Mapping[str, Any], cwd: str) -> list[str]:
         command = shlex.join(map(str, command))
     if isinstance(command, str):
         return list(dict.fromkeys(_read_by(command[:MAX_COMMAND], cwd, _MAX_NESTING)))
-    named = [_absolute(arguments[key], cwd) for key in _PATH_KEYS if isinstance(arguments.get(key), str)]
+    named = [_absolute(arguments[key].strip(), cwd) for key in _PATH_KEYS if isinstance(arguments.get(key), str)]
     if tool != "Grep":
         return [path for path in named if not os.path.isdir(path)]
     start, pattern = (named or [cwd])[0], arguments.get("glob")

@@ -1,7 +1,7 @@
 """Ranks records by the words that they share with a query. There is no index on disk, no vector and no model."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from math import log
 from unicodedata import normalize
@@ -11,6 +11,7 @@ from hygiene.records.model import Record
 MAX_QUERY = 20_000  # characters
 _TITLE, _TAG, _SUMMARY, _BODY = 4, 4, 2, 1
 _SHORTEST_PREFIX = 4
+_SHORT_REQUEST = 4  # telling words
 _TYPE_ORDER = {"rejected": 0, "constraint": 1}
 # Thai, kana, Chinese characters and Hangul: spaces do not mark their words, so pairs of characters stand in.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+")
@@ -57,13 +58,18 @@ def search(
 def fitting(records: Iterable[Record], request: str) -> list[Record]:
     """Those written for a task like this one, best first. Nobody asked for them, so the bar is higher than a search's.
 
-    One telling word must be in the title or the tags, and unless the request is short, a second anywhere.
+    A short request needs one telling word in the title or the tags, and a longer one a second word anywhere.
+    Words of the body alone will do if they are at least three, and a third of the request.
     """
-    terms = _telling(request, f"{_FILLER} {_ROUTINE}")
-    needed = 1 if len(terms) <= 4 else 2
+    terms = {term for term in _telling(request, f"{_FILLER} {_ROUTINE}") if not term.isdecimal()}
+
+    def is_close(weights: Collection[float]) -> bool:
+        if max(weights, default=0) >= _TITLE:
+            return len(weights) > 1 or len(terms) <= _SHORT_REQUEST
+        return len(weights) >= max(3, len(terms) / 3)
+
     hits = [(_hits(terms, record, "").values(), record) for record in records]
-    close = [(sum(weights), record) for weights, record in hits if len(weights) >= needed and max(weights) >= _TITLE]
-    return [record for _, record in sorted(close, key=lambda pair: -pair[0])]
+    return [record for weights, record in sorted(hits, key=lambda pair: -sum(pair[0])) if is_close(weights)]
 
 
 def telling_words(request: str) -> list[str]:

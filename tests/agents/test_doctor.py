@@ -60,7 +60,7 @@ WRITTEN = {
     "broken MCP file": ({".mcp.json": "{\n,"}, "failure mcp: .mcp.json:2"),
     "MCP command gone": (entry("no-such-program"), "failure mcp: the entry in .mcp.json runs"),
     "MCP arguments": (entry("hygiene", "serve"), "failure mcp: the entry in .mcp.json does not run"),
-    "recall without hooks": ({".hygiene.yaml": "recall: true\n"}, "failure hooks: recall is on"),
+    "recall without hooks": ({".hygiene.yaml": "recall: true\n"}, "warning hooks: recall is on"),
 }
 EDITED = {
     "issues": (WORKFLOW, "      issues: write\n    steps", "    steps", "job sync, lacks `issues: write`"),

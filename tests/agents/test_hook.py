@@ -99,7 +99,7 @@ def test_other_files_can_be_read(project, path):
 def test_every_spelling_of_an_expired_record_is_refused(project, monkeypatch):
     for home in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(home, str(project.root))
-    spellings = [EXPIRED, f"./{EXPIRED}", f"src/../{EXPIRED}", f"~/{EXPIRED}", str(project.root / EXPIRED)]
+    spellings = [EXPIRED, f" ./{EXPIRED} ", f"src/../{EXPIRED}", f"~/{EXPIRED}", str(project.root / EXPIRED)]
     assert all(refused(project, tool, file_path=path) for path in spellings for tool in ("Read", "Edit"))
     assert refused(project, "Read", cwd="src", file_path=f"../{EXPIRED}")
     assert refused(project, "Read", cwd="..", file_path=str(project.root / EXPIRED))
@@ -133,6 +133,7 @@ UNLIKE = {
     "another subject": "Why does the login page flicker?",
     "only routine words": "Please run the task before you finish",
     "one word in a long request": "Sort the imports of every module in alphabetical order and reformat the headers",
+    "its id by chance": "Do step 1",
     "nothing": "",
 }
 ALIKE = {"the same words": "Refund order 1182 for this customer", "other forms": "She wants her orders refunded"}

@@ -1,5 +1,8 @@
 import json
 import os
+import subprocess
+import sys
+import sysconfig
 import tomllib
 from importlib import metadata
 from types import SimpleNamespace
@@ -102,6 +105,19 @@ def test_noticed_folders_are_suggested_and_not_switched_on(repo):
     config = repo.read(".hygiene.yaml")
     assert parse_config(config) == Config()
     assert parse_config(config.replace("# record_folders:\n#", "record_folders:\n")).record_folders == ("proposals",)
+
+
+def test_the_hook_with_no_address_runs_under_pre_commit(repo, tmp_path):
+    def run():
+        repo.git("add", "-A")
+        path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+        env = os.environ | {"PATH": path, "PRE_COMMIT_HOME": str(tmp_path / "home")}
+        return subprocess.run([sys.executable, "-m", "pre_commit", "run"], env=env, capture_output=True, text=True)
+
+    init(repo.write({"AGENTS.md": RULES, "README.md": "Never use Redux.\n"}))
+    assert run().returncode == 0
+    repo.write({".cursorrules": "Never use Redux.\n"})
+    assert ".cursorrules:1" in run().stdout
 
 
 def test_with_no_address_nothing_names_anybody(repo):
@@ -258,6 +274,7 @@ PLACES = {
     "an agent that reads AGENTS.md": ({"AGENTS.md": RULES, ".cursorrules": RULES}, ["AGENTS.md"]),
     "Cursor alone": ({".cursor/rules/a.mdc": RULES}, [".cursor/rules/hygiene.mdc"]),
     "Cline's file": ({".clinerules": RULES}, [".clinerules"]),
+    "Cline's empty file": ({".clinerules": ""}, [".clinerules"]),
     "Cline's folder": ({".clinerules/a.md": RULES}, [".clinerules/hygiene.md"]),
 }
 

@@ -128,6 +128,12 @@ def test_a_record_cannot_command_the_terminal(folder):
     assert "Red" in shown and "\x1b" not in shown and "##[" not in shown
 
 
+def test_a_guideline_with_a_bare_title_fits_by_much_of_its_body():
+    guideline = titled("Lesson learnt")[0]._replace(reason="When a parcel is lost in transit, ask the courier.")
+    assert fitting([guideline], "My parcel got lost in transit") == [guideline]
+    assert fitting([guideline], "I lost the parcel of tests") == []
+
+
 @given(st.text(), st.lists(st.text(), max_size=4))
 def test_any_text_can_be_searched(query, titles):
     records = titled(*titles)

@@ -48,7 +48,8 @@ def assert_out_of_sight(repo):
         assert denial["permissionDecision"] == "deny" and "Mondays" in index
         seen += [str(denial), index, context(repo, "UserPromptSubmit", agent=agent, prompt=BAN)]
     with over_stdio(repo) as client:
-        assert swept["id"] in (stale := client.ask("decisions_stale"))
+        stale = client.ask("decisions_stale")
+        assert swept["id"] in stale
         assert "Mondays" in client.ask("decisions_check", query=BAN)
         for query in (BAN, "", swept["id"]):
             seen += [stale, client.ask("decisions_check", query=query)]

@@ -29,7 +29,8 @@ def install(setup: Setup) -> None:
     left = [found for found in all_findings(after) if found.level in _FAILING and not baseline.can_accept(found)]
     if left:
         setup.notes.append(
-            f"No baseline accepts an ended lease or an invalid item, so `hygiene check` fails on {len(left)} of them."
+            f"`hygiene check` still fails on {counted(len(left), 'finding')}, "
+            "since no baseline accepts an ended lease or an invalid item."
         )
 
 

@@ -12,6 +12,7 @@ from urllib.request import url2pathname
 from hygiene import __version__
 from hygiene.errors import HygieneError
 from hygiene.repo import git
+from hygiene.repo.tree import WorkingTree
 from hygiene.terminal import shell_word
 
 DISTRIBUTION = "rule-hygiene"
@@ -65,7 +66,7 @@ def _installed() -> Address | None:
 
 def _upstream_of(folder: str) -> Address | None:
     """A folder on this machine is no address for a team, but the remote that it was cloned from is."""
-    if not os.path.lexists(os.path.join(folder, ".git")):
+    if not WorkingTree(folder).in_git:
         return None
     remote = _parse(git.ask(folder, "config", "--get", "remote.origin.url") or "")
     pushed = git.ask(folder, "merge-base", "HEAD", "@{upstream}") or git.ask(folder, "rev-parse", "HEAD")
@@ -73,7 +74,7 @@ def _upstream_of(folder: str) -> Address | None:
 
 
 def _from_checkout(folder: str) -> Address | None:
-    commit = git.ask(folder, "rev-parse", "-q", "--verify", "HEAD")
+    commit = git.ask(folder, "rev-parse", "-q", "--verify", "HEAD") if WorkingTree(folder).in_git else None
     return Address(os.path.abspath(folder), commit) if commit else None
 
 

@@ -15,6 +15,7 @@ FILES = {"claude": CLAUDE_SETTINGS, "codex": ".codex/hooks.json"}
 _EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse")
 _READING_TOOLS = {"claude": "Read|Edit|Grep|Bash|PowerShell", "codex": "Bash"}
 _TIMEOUT_SECONDS = 30
+_FOR_RECALL = "run `hygiene init --recall`"
 
 
 def install(setup: Setup) -> None:
@@ -26,9 +27,8 @@ def install(setup: Setup) -> None:
             matcher = {"matcher": _READING_TOOLS[name]} if event == "PreToolUse" else {}
             add_to_list(setup.draft, FILES[name], ("hooks", event), [{**matcher, "hooks": [handler]}])
         if setup.recall and present["SessionStart"] and not _hears_compaction(present["SessionStart"]):
-            add_to_list(
-                setup.draft, FILES[name], ("hooks", "SessionStart"), [{"matcher": "compact", "hooks": [handler]}]
-            )
+            group = {"matcher": "compact", "hooks": [handler]}
+            add_to_list(setup.draft, FILES[name], ("hooks", "SessionStart"), [group])
     if FILES["codex"] in setup.draft.changes:
         setup.notes.append("Codex runs a project's hooks once you have trusted them, under /hooks.")
     if setup.recall and not setup.survey.config.recall:
@@ -48,14 +48,10 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
         if missing := [event for event in _EVENTS if not present[event]]:
             yield warning(f"{path} does not call hygiene on {' or '.join(missing)}", "run `hygiene init --hooks`")
         if survey.config.recall and not _hears_compaction(present["SessionStart"]):
-            yield failure(
-                f"recall is on, but {path} does not call hygiene after a compaction", "run `hygiene init --recall`"
-            )
-        yield _tried(
-            name, {word(hook.get("command")) for groups in present.values() for hook in _ours(groups, name)}, survey
-        )
+            yield failure(f"recall is on, but {path} does not call hygiene after a compaction", _FOR_RECALL)
+        yield _tried(name, {command for groups in present.values() for command in _ours(groups, name)}, survey)
     if not found and survey.config.recall:
-        yield failure("recall is on, but no agent calls hygiene's hook", "run `hygiene init --recall`")
+        yield warning("recall is on, but no settings in the repository call hygiene's hook", _FOR_RECALL)
     elif not found:
         yield ok("not in use; `hygiene init --hooks` turns them on")
 
@@ -82,14 +78,11 @@ def _groups(settings: dict[str, Any], name: str) -> dict[str, list[dict[str, Any
     return {event: [group for group in mappings(events.get(event)) if _ours([group], name)] for event in _EVENTS}
 
 
-def _ours(groups: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
-    hooks = (hook for group in groups for hook in mappings(group.get("hooks")))
-    return [
-        hook for hook in hooks if program.NAME in (command := word(hook.get("command"))) and f"hook {name}" in command
-    ]
+def _ours(groups: list[dict[str, Any]], name: str) -> list[str]:
+    commands = (word(hook.get("command")) for group in groups for hook in mappings(group.get("hooks")))
+    return [command for command in commands if program.NAME in command and f"hook {name}" in command]
 
 
 def _hears_compaction(groups: list[dict[str, Any]]) -> bool:
-    return any(
-        matcher in ("", "*", ".*") or "compact" in matcher for matcher in (word(g.get("matcher")) for g in groups)
-    )
+    matchers = (word(group.get("matcher")) for group in groups)
+    return any(matcher in ("", "*", ".*") or "compact" in matcher for matcher in matchers)

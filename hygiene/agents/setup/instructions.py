@@ -29,7 +29,7 @@ BLOCK = f"""\
 _SHARED = "AGENTS.md"
 # The files that each agent loads, best first. The last is the one to create if there is none.
 _LOADED = {
-    "claude": ("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/hygiene.md"),
+    "claude": ("CLAUDE.md", ".claude/CLAUDE.md", _SHARED, ".claude/rules/hygiene.md"),
     "codex": ("AGENTS.override.md", _SHARED),
     "cursor": (_SHARED, ".cursorrules", ".cursor/rules/hygiene.mdc"),
     "copilot": (_SHARED, ".github/copilot-instructions.md"),
@@ -88,7 +88,7 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
 
 def _file_for(setup: Setup, choices: tuple[str, ...]) -> str:
     """.clinerules may be a file or a folder."""
-    present = (path for path in choices if _text(setup, path))
+    present = (path for path in choices if path in setup.draft.file_set or _text(setup, path))
     return next(present, choices[-1])
 
 

@@ -109,6 +109,8 @@ def _entry(tree: Tree, name: str) -> dict[str, Any] | None:
 
 def _add(setup: Setup, name: str) -> None:
     path, key = FILES[name]
+    if "whynot" in text_of(setup.draft, path):
+        setup.notes.append(f"{path} also starts whynot, whose tools have the same names as ours; remove that entry.")
     if not path.endswith(".toml"):
         set_setting(setup.draft, path, (key, "hygiene"), {"type": "stdio"} | _ENTRY if name == "copilot" else _ENTRY)
         return
