@@ -38,6 +38,10 @@ CONVENTIONS = {
         Never mock Prisma in unit tests.
         Docker images must be small.
         Always use strict TypeScript.
+        The domain layer must not depend on Spring.
+        Never write SQL in Python.
+        Always use `./gradlew` instead of `gradle`.
+        Always import `z` from `zod`.
     """,
     "plain word that is also a name": """
         Avoid requests in constructors.
@@ -55,6 +59,11 @@ CONVENTIONS = {
         Do not add workarounds.
         Never edit an applied migration.
         Dataclasses must be frozen.
+        Never leave code that is deprecated.
+        Do not build what is not needed yet.
+        Do not temporarily disable a lint rule.
+        Never patch a vendored file. If it has a bug, report it.
+        Do not commit at this point.
     """,
     "danger only mentioned": """
         Never use `console.log` in production code.

@@ -46,6 +46,11 @@ SENTENCES = {
         c 使用常量而不是魔法数字。
         c 不要同时修改两个模块。
         c 任何情况下都不要吞掉异常。
+        c 函数长度不超过 50 行。
+        c 使用语义化命名，避免缩写
+        - 使用缓存，避免重复请求
+        - 不同环境使用不同配置
+        - 不要求很高的覆盖率
         p 禁止使用 jQuery。
         p 必须使用pnpm管理依赖。
         p 使用 dayjs 而不是 moment。
@@ -78,6 +83,10 @@ SENTENCES = {
         c 関数には型を付けなければならない。
         c 常に日本語で回答してください。
         c 型ヒントは必須です。
+        c ロジックをコンポーネントに持たない
+        c 過度な抽象化はしない
+        - このコマンドはファイルを変更しない。
+        - サーバーは自動では再起動しない。
         c `let` ではなく `const` を使う。
         p jQueryは使用禁止。
         p npm ではなく pnpm を使用してください。
@@ -104,6 +113,9 @@ SENTENCES = {
         c `any`를 사용하지 않는다.
         c 예외를 무시하면 안 됩니다.
         c 항상 한국어로 답변하세요.
+        c 불필요한 주석을 달지 않는다
+        - 이 명령은 파일을 수정하지 않습니다.
+        - 페이지 마지막에 표가 있습니다.
         c `let` 대신 `const`를 사용한다.
         p jQuery 사용 금지
         p npm 대신 pnpm을 사용하세요.
@@ -308,9 +320,11 @@ def test_file_names_only_lists_and_keys_that_exist(path):
         assert set(data[table]) <= set(english[table])
 
 
-def test_a_new_language_needs_only_its_file(tmp_path):
+def test_the_manuals_new_language_needs_only_its_file(tmp_path):
     shutil.copytree(Path(hygiene.__file__).parent, tmp_path / "hygiene")
-    dutch = "signs = 'nooit tenzij'\n\n[orders]\nbans = '^ gebruik [nooit]'\n[conditions]\nexceptions = 'tenzij'\n"
+    manual = (Path(__file__).parents[2] / "docs/languages.md").read_text(encoding="utf-8")
+    dutch = manual.split("```toml
+")[1].split("```")[0]
     (tmp_path / "hygiene/rules/languages/nl.toml").write_text(dutch, encoding="utf-8")
     script = (
         "from hygiene.documents.markdown import parse; from hygiene.rules.absolute import find_absolutes;"

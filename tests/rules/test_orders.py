@@ -70,6 +70,16 @@ QUIET = {
         `GET /health` - liveness probe (no auth)
         `name` (required): the package name
         Follow DRY (Don't Repeat Yourself).
+        Never-ending loops are caught by the watchdog.
+        Always-on logging is set up in `log.yaml`.
+        `--force`: Don't prompt for confirmation
+        Pass `--dry-run` to print changes instead of applying them.
+        Check that the file is present and not empty.
+        Backend build only: `make server`
+        Mandatory fields carry an asterisk.
+        No data is stored on the server.
+        Run `make` (not required on macOS).
+        Forbidden: 403
     """,
     "subordinate clause": """
         List the steps that must run in order.
@@ -126,6 +136,11 @@ ORDERS = {
         Be careful not to break the public API.
         ❌ Nested ternaries
         🚫 Editing generated files
+        Make sure to never edit it.
+        Never feed raw output onward.
+        Magic numbers should be avoided.
+        Under no circumstances edit the lock file.
+        Editing generated files is a no-go.
     """,
     "modal": """
         Handlers must return a typed result.
@@ -170,6 +185,9 @@ ORDERS = {
         Keep it plain — no emojis.
         Named exports only.
         Use typed arguments (no loose dicts).
+        Tabs, not spaces.
+        Indentation: 4 spaces (no tabs)
+        English only for comments.
     """,
     "contrast": """
         Use tabs, not spaces.
@@ -221,6 +239,7 @@ CONDITIONAL = {
         If the build is red, stop. Do not push a fix on top.
         Use the helper (not `open`) when reading config.
         While a release is open, do not rebase.
+        Always ask when unsure.
     """,
 }
 
@@ -250,6 +269,9 @@ NOT_A_CONDITION = {
         Add comments when the logic is subtle, but don't narrate.
         Always check if the file exists.
         Avoid nested if statements.
+        Never swallow errors. Exceptions are logged by the middleware.
+        Never leave pending migrations.
+        Never write a bare except.
         Never swallow errors. Exceptions must carry a message.
     """,
 }

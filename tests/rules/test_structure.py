@@ -27,10 +27,12 @@ QUIET = {
     "bare ban over an example": "**Don't do this:**\n\n```js\nbuild()\n```",
     "status list": "## Status\n\n- ✅ Linux\n- ❌ Windows",
     "status item": "- ❌ Streaming (not implemented)",
+    "marks inside a line": "Runs on Linux ✅ and Windows ❌ without drivers",
     "feature matrix": "| Feature | Free |\n|---|---|\n| Export | ❌ |",
     "fact in a table": "| Mode | Effect |\n|---|---|\n| dry | No writes |",
     "limitation": "## Limitations\n\n- No offline mode",
     "condition in another cell": "| Rule | Scope |\n|---|---|\n| Never retry | When the body is a stream |",
+    "dash under a ban": "| Avoid | Use |\n|---|---|\n| — | the logger |",
     "empty cell under a ban": "| Avoid | Use |\n|---|---|\n| | the logger |",
 }
 
@@ -92,16 +94,20 @@ def test_underlined(source, words):
     assert source[column - 1 : end_column - 1] == words
 
 
+def test_a_sentence_of_any_length_is_read():
+    assert lines("Never nest " + "very " * 3000 + "deep.") == [1]
+
+
 def test_items_have_their_own_kinds():
     assert kinds("Never:\n- use jQuery\n- commit secrets\n- nest ternaries") == ["perishable", "safety", "convention"]
     assert kinds("## Banned libraries\n- Moment: too large\n- lodash") == ["perishable", "perishable"]
 
 
-PIECES = (
-    "never|Never|do not|must|always|avoid|no|not|only|use|unless|if|instead of|forbidden|jQuery|Django 4|`a`|`|\"|'|“|”"
-    "|(|)|,|;|:|.|?|—|-|**|~~|❌|✅|\n|\n\n|\n- |\n  - |\n# |\n> |<!--|-->|[|](x)|&amp;|<br>|İ|禁止|使用|不要|ないで|금지|nunca|ne pas"
-    "|nicht|asla|нельзя|<never>\n"
-).split("|") + ["|", "\n|Avoid|b|\n|-|-|\n|"]
+WORDS = "never Never do must always avoid no not only use unless if instead of forbidden jQuery Django 4 İ"
+FOREIGN = "禁止 使用 不要 ないで 금지 nunca ne pas nicht asla нельзя"
+MARKS = "`a` ` \" ' “ ” ( ) , ; : . ? — - ** ~~ ❌ ✅ <!-- --> [ ](x) &amp; <br> |"
+BREAKS = ["\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n> ", "<never>\n", "\n|Avoid|b|\n|-|-|\n|"]
+PIECES = f"{WORDS} {FOREIGN} {MARKS}".split() + BREAKS
 
 
 @settings(max_examples=400, derandomize=True, deadline=None)

@@ -79,7 +79,7 @@ def _sets_scene(sentence: Sentence, hit: Hit) -> bool:
 
 
 def _opens_with_condition(sentence: Sentence) -> bool:
-    """ "If the build is red, stop. Do not push." is one rule."""
+    """It then holds for the next sentence too: "If the build is red, stop. Do not push." is one rule."""
     return any(
         _sets_scene(sentence, hit) and sentence.clause(hit.start).start == sentence.part(hit.start).start
         for hit in _find(sentence, "clauses")

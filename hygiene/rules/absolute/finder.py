@@ -1,16 +1,18 @@
 """Walks a document's blocks, and reads each in the light of the blocks around it."""
 
+import re
 from collections.abc import Iterator
 
 from hygiene.documents.blocks import Block, Document
 from hygiene.rules.absolute.conditions import is_limited, limits_parent
 from hygiene.rules.absolute.kind import judge
 from hygiene.rules.absolute.lead_ins import LeadIn, LeadIns, inherited_order, marked_order
-from hygiene.rules.absolute.names import known
 from hygiene.rules.absolute.orders import Order, find_orders
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.model import Absolute
+
+_REFERENCE = re.compile(r"\[[^\]]*\]\(#[^)]*\)$|[|* ]*`--?\w[^`]*`[* ]*[-:|]")
 
 
 def find_absolutes(document: Document) -> Iterator[tuple[Block, Absolute]]:
@@ -19,15 +21,14 @@ def find_absolutes(document: Document) -> Iterator[tuple[Block, Absolute]]:
     lead_ins = LeadIns(document, prose)
     for block in document.blocks:
         above = lead_ins.over(block)
-        is_header = block.kind == "row" and block.header is None
-        if (block in prose.candidates or above.orders) and not is_header and not _is_link(block):
+        if (block in prose.candidates or above.orders) and not _is_reference(block):
             for absolute in _read(block, above, prose, lead_ins):
                 yield block, absolute
 
 
-def _is_link(block: Block) -> bool:
-    """A block that is nothing but a link, as in a table of contents, names a rule without giving it."""
-    return block.text[:1] == "[" and any(link.end == len(block.inline.text) and link.start == 1 for link in block.inline.links)
+def _is_reference(block: Block) -> bool:
+    """A table's header, an entry in a table of contents or a command's option gives no rule, whatever its words."""
+    return (block.kind == "row" and block.header is None) or bool(_REFERENCE.match(block.text))
 
 
 def _read(block: Block, above: LeadIn, prose: Prose, lead_ins: LeadIns) -> Iterator[Absolute]:
@@ -43,7 +44,7 @@ def _read(block: Block, above: LeadIn, prose: Prose, lead_ins: LeadIns) -> Itera
             # A neighbour that gives no order of its own may give this one's reason.
             context = [sentences[near] for near in (index + 1, index - 1) if 0 <= near < len(found) and not found[near]]
             absolute = judge(sentence, free, context, above.sentence if sentence is heir else None)
-            package = next((name for name in absolute.names if name in prose.packages and known().may_be_outside(name)), "")
+            package = next((name for name in absolute.names if name in prose.packages), "")
             yield absolute._replace(kind="perishable", technology=package, names=()) if package else absolute
 
 

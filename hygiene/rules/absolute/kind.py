@@ -13,13 +13,14 @@ _WORST_FIRST = ("perishable", "convention", "safety")
 
 def judge(sentence: Sentence, orders: list[Order], context: list[Sentence], lead_in: Sentence | None) -> Absolute:
     """The worst of a sentence's orders. `context` holds the sentences that may give its reason."""
-    state = _passing_state([sentence, *context, *([lead_in] if lead_in else [])])
+    # "If you find that it is broken, ..." supposes a state, and reports none.
+    reasons = [other for other in context if not other.find("conditions.clauses")]
+    state = _passing_state([sentence, *reasons, *([lead_in] if lead_in else [])])
     verdicts = [_judge(sentence, order, state) for order in orders]
     if any(verdict.kind == "safety" for verdict in verdicts):
         # In "Never log tokens, not even in tests" the second order only echoes the first.
-        verdicts = [
-            v for v, order in zip(verdicts, orders, strict=True) if v.kind != "convention" or not _echoes(order)
-        ]
+        pairs = zip(verdicts, orders, strict=True)
+        verdicts = [verdict for verdict, order in pairs if verdict.kind != "convention" or not _echoes(order)]
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.kind))
     names = dict.fromkeys(name for verdict in verdicts for name in verdict.names)
     return worst._replace(names=tuple(names) if worst.kind == "convention" else ())

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from hygiene.documents.blocks import Block, Document
 from hygiene.rules.absolute.conditions import limits_items
 from hygiene.rules.absolute.orders import Order, advises, find_orders, instructs
-from hygiene.rules.absolute.prose import FORCES, Prose
+from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import BAN_MARKS, PRAISE_MARKS, Sentence
+from hygiene.rules.absolute.words import MARKS
 
+_FORCES = ("bans", "demands", "duties")
 _LONGEST_TITLE = 60
 _LONGEST_CAPTION = 3  # words, of a title whose force is its mark: "❌ Bad"
 
@@ -20,7 +22,7 @@ class LeadIn(NamedTuple):
 
     @property
     def orders(self) -> bool:
-        return self.force in FORCES
+        return self.force in _FORCES
 
 
 _NONE = LeadIn()
@@ -67,8 +69,8 @@ class LeadIns:
     def hands_on(self, sentence: Sentence) -> bool:
         """Whether its force goes to the items or the example below, so that it is no rule itself."""
         block = sentence.block
-        found = self._read(block)
-        if block.kind == "row" or found.sentence is not sentence:
+        may_introduce = block in self._introducers or block.kind == "heading" or block in self._captions
+        if not may_introduce or (found := self._read(block)).sentence is not sentence:
             return False
         if block in self._introducers and found.orders:
             return found.force != "duties" or block.kind == "heading"
@@ -130,16 +132,21 @@ def inherited_order(sentence: Sentence, force: str) -> Order | None:
         advises(sentence, sentence.part(0)) or (force == "duties" and not instructs(sentence, whole))
     ):
         return None
-    return Order(0, 0, force == "bans")
+    return _whole_sentence(sentence, force == "bans")
 
 
 def marked_order(sentence: Sentence) -> Order | None:
     """The ban that a mark such as ❌ makes of a sentence, unless it captions an example or reports a status."""
     if sentence.text[0] not in BAN_MARKS or sentence.block.kind in ("heading", "row") or sentence.words[-1] == ":":
         return None
-    if _is_status(sentence) or sentence.find("lead_ins.captions"):
+    if not sentence.opens_line or _is_status(sentence) or sentence.find("lead_ins.captions"):
         return None
-    return Order(0, 0, True)
+    return _whole_sentence(sentence, True)
+
+
+def _whole_sentence(sentence: Sentence, bans: bool) -> Order | None:
+    """An order that starts at its first word. A cell that holds only a dash has none."""
+    return next((Order(index, index, bans) for index, word in enumerate(sentence.words) if word not in MARKS), None)
 
 
 def _is_status(sentence: Sentence) -> bool:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from hygiene.rules.absolute.sentences import Sentence
 
 # Each list of phrases under [orders], and whether its orders ban. At one position the first list wins.
-FORMS = {"bans": True, "demands": False, "further_bans": True, "further_demands": False}
-FORMS |= {"contrasts": False, "fragments": True}
+_BANS = {"bans": True, "demands": False, "further_bans": True, "further_demands": False}
+_BANS |= {"contrasts": False, "fragments": True}
+_MOST_ORDERS = 8  # of one form in one sentence
 _NEED_AN_INSTRUCTION = ("further_bans", "further_demands", "contrasts")
 
 
@@ -20,11 +21,12 @@ class Order(NamedTuple):
 
 
 def find_orders(sentence: Sentence) -> list[Order]:
-    if sentence.asks:
+    cues = sentence.language.cues
+    if sentence.asks or (cues and cues.isdisjoint(sentence.words)):
         return []
     found: dict[int, Order] = {}
-    for form, bans in FORMS.items():
-        for start, end in sentence.find(f"orders.{form}"):
+    for form, bans in _BANS.items():
+        for start, end in sentence.find(f"orders.{form}")[:_MOST_ORDERS]:
             if start not in found and _is_order(sentence, start, form):
                 found[start] = Order(start, end, bans, form)
     orders: list[Order] = []

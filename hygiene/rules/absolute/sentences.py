@@ -1,21 +1,29 @@
 """Splits a block into sentences, with code, quoted speech and struck words put out of play."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
 from hygiene.documents.blocks import Block
-from hygiene.rules.absolute.language import Chooser, plain_words, signs
+from hygiene.rules.absolute.detection import Chooser, plain_words, script_of, signs
 from hygiene.rules.absolute.phrases import Hit
 from hygiene.rules.absolute.words import Words, fold
 
-BAN_MARKS = "❌🚫⛔✗✘✖❎🙅"
-PRAISE_MARKS = "✅✔✓☑👍⭕"
+BAN_MARKS = frozenset("❌🚫⛔✗✘✖❎🙅")
+PRAISE_MARKS = frozenset("✅✔✓☑👍⭕")
+_VERDICT_MARKS = "".join(sorted(BAN_MARKS | PRAISE_MARKS))
 _QUOTES = {'"': '"', "“": "”", "„": "“", "«": "»", "「": "」", "『": "』", "‘": "’", "'": "'"}
+_LONGEST_SENTENCE = 2000  # characters; a longer one is read in pieces, which bounds the work on each
 _LONGEST_QUOTE = 400
 _LONGEST_LOOKALIKE = 5
-_INERT = re.compile(r"""["“„«「『‘]|'(?<![\w`]')|https?://[^\s)]*[^\s).,;:]|\[(?:[xX]|![A-Za-z]+)\]""")
-_STOP = re.compile(rf"[.!?](?:\)(?= [A-Z])|(?=\s|$))|[。！？\n{BAN_MARKS}{PRAISE_MARKS}]")
+# Both start with one set of characters, which makes the search several times faster than alternatives would.
+# A quote's opening mark, the rest of a URL, a task's tick or an alert's tag:
+_INERT = re.compile(
+    r"""["“„«「『‘':\[](?:(?<![':\[])|(?<=')(?<![\w`]')|(?<=:)//[^\s)]*[^\s).,;:]|(?<=\[)(?:[xX]|![A-Za-z]+)\])"""
+)
+# A full stop before a space, or a mark that needs none:
+_STOP = re.compile(rf"[.!?。！？\n{_VERDICT_MARKS}](?:(?<![.!?])|\)(?= [A-Z])|(?=\s|$))")
 _ABBREVIATIONS = frozenset(("e.g", "i.e", "eg", "ie", "vs", "cf", "ex", "ej", "incl", "bzw", "ggf", "z.b", "z", "örn"))
 
 
@@ -26,26 +34,28 @@ class Sentence(Words):
         self.block = block
         self.text = block.inline.text[start:end].strip()
         self.asks = masked[end - 1] in "?？"
+        self.opens_line = masked[max(start - 3, 0) : start].rstrip(" ")[-1:] in ("", "\n")
         self.cell = cell  # its column, in a table's row
         self._hits: dict[str, list[Hit]] = {}
 
     def find(self, key: str, within: range | None = None) -> list[Hit]:
         """Where the phrases under this key of its language's file start."""
-        if key not in self._hits:
-            self._hits[key] = self.language[key].find(self.words)
-        return self._hits[key] if within is None else [hit for hit in self._hits[key] if hit.start in within]
+        if (hits := self._hits.get(key)) is None:
+            hits = self._hits[key] = self.language[key].find(self.words)
+        return [hit for hit in hits if hit.start in within] if hits and within is not None else hits
 
     def covers(self, key: str, position: int) -> bool:
         """Whether such a phrase takes in this word, having started at it or shortly before."""
-        starts = range(max(position - _LONGEST_LOOKALIKE, 0), position + 1)
-        return any(hit.end > position for hit in self.language[key].find(self.words, starts))
+        return self.language[key].covers(self.words, position, _LONGEST_LOOKALIKE)
 
     def extent(self, start: int, end: int) -> tuple[int, int]:
         """Where these words stand in the block's inline text, code spans and quotes at full length."""
         first, last = self.offsets(end - 1)
         text = self.block.inline.text
         if text[first] == "`":
-            last = dict(self.block.inline.code).get(first, last)
+            spans = self.block.inline.code
+            index = bisect_left(spans, (first, first))
+            last = spans[index][1] if index < len(spans) and spans[index][0] == first else last
         elif text[first] in _QUOTES:
             last = max(last, _quote_end(text, first))
         return self.offsets(start)[0], last
@@ -61,8 +71,8 @@ def split_sentences(block: Block, chooser: Chooser) -> list[Sentence]:
     sentences = [
         Sentence(block, folded, start, end, column, chooser)
         for column, cell in enumerate(block.inline.cells() if block.kind == "row" else [(0, len(masked))])
-        for start, end in pairwise(_cuts(masked, *cell))
-        if start < end
+        for first, last in pairwise(_cuts(masked, *cell))
+        for start, end in pairwise([*range(first, last, _LONGEST_SENTENCE), last])
     ]
     return [sentence for sentence in sentences if sentence.words]
 
@@ -70,7 +80,7 @@ def split_sentences(block: Block, chooser: Chooser) -> list[Sentence]:
 def _cuts(text: str, start: int, end: int) -> Iterator[int]:
     yield start
     for stop in _STOP.finditer(text, start, end):
-        if stop[0] in BAN_MARKS + PRAISE_MARKS:
+        if stop[0] in _VERDICT_MARKS:
             yield stop.start()
         elif _ends_sentence(text, stop.start()):
             yield stop.end()
@@ -84,7 +94,7 @@ def _ends_sentence(text: str, index: int) -> bool:
         first = plain_words(after)[:1]
         if after[:1].isupper():
             return bool(first) and first[0] in signs().words and not after[:2].isupper()
-        return signs().foreign(before[-1:], []) and not before[-1].islower()
+        return bool(before) and script_of(before[-1]) in signs().scripts and not before[-1].islower()
     if text[index] != ".":
         return True
     word = before.rpartition(" ")[2].lstrip("(").lower()
@@ -122,6 +132,8 @@ def _quote_end(text: str, start: int) -> int:
 
 
 def _overwrite(text: str, ranges: list[tuple[int, int, str]]) -> str:
+    if not ranges:
+        return text
     pieces, position = [], 0
     for start, end, mark in ranges:
         pieces += [text[position:start], mark.ljust(end - start)]

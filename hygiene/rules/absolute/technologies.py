@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from hygiene.rules.absolute.names import known
+from hygiene.rules.absolute.names import WRAPPING, known
 from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.words import CODE, MARKS
+
+_FARTHEST = 16  # words between an order and its object
 
 
 class Choice(NamedTuple):
@@ -17,14 +19,20 @@ class Choice(NamedTuple):
 
 def find_choice(sentence: Sentence, order: Order, own: range) -> Choice:
     names = []
-    for position in own:
+    grammar = sentence.language.vocabulary.choice("<grammar>").single
+    for position in range(max(own.start, order.start - _FARTHEST), min(own.stop, order.end + _FARTHEST)):
+        word = sentence.words[position]
+        if word in MARKS or word in grammar or not word.isascii():
+            continue
         if not (kind := _kind(sentence, position)):
             continue
         last = _last_word(sentence, position)
         name = _Name(sentence, position, last, kind)
         if not name.is_chosen_by(order):
             continue
-        written = sentence.written(position, last + 1).replace("`", "").strip("\"'“”「」 ")
+        written = sentence.written(position, last + 1).replace("`", "").strip(WRAPPING)
+        if _has_wrapper(sentence, written):
+            continue
         if kind == "<command>":
             written = _chosen_program(sentence, position, order)
         elif kind == "<unknown>" and not name.is_surely_one():
@@ -49,13 +57,13 @@ class _Name:
         return bool(phrases.find(self._words, range(self._position, self._position + 1)))
 
     def is_chosen_by(self, order: Order) -> bool:
-        is_object = self._position == order.end or self._fits("objects")
-        if self._versioned and (is_object or self._fits("versions")):
-            return not self._fits("mentions")
-        return is_object and (self._fits("whole") or self._fits("named")) and not self._fits("mentions")
+        if not (self._versioned or self._fits("whole") or self._fits("named")):
+            return False
+        is_object = self._position == order.end or self._fits("objects") or (self._versioned and self._fits("versions"))
+        return is_object and not self._fits("mentions")
 
     def is_surely_one(self) -> bool:
-        """ "The `foo` library" and "the Foo library" name one; "the logging library" does not."""
+        """As in "the `foo` library" and "Foo 2.1", but not "the logging library"."""
         written = self._sentence.written(self._position, self._position + 1)
         is_proper = self._position > 0 and written[0].isupper() and not written.isupper()
         return (is_proper and self._dotted) or (self._fits("named") and (is_proper or written[0] == "`"))
@@ -63,16 +71,13 @@ class _Name:
 
 def _kind(sentence: Sentence, position: int) -> str:
     word = sentence.words[position]
-    if word in MARKS or not word.isascii():
-        return ""
     written = sentence.written(position, position + 1)
     if "·".join(sentence.words[position : position + 2]) in known().libraries:
         return "<library>"
     if word == CODE and known().program(written):
         return known().classify(written, False) or "<command>"
     opens_clause = sentence.words[position + 1 : position + 2] not in ([], [":"], ["—"], ["("], [","])
-    kind = known().classify(written, position == 0 and sentence.language.spaced and opens_clause)
-    return "" if kind == "<unknown>" and word in sentence.language["technologies.grammar"].first_words else kind
+    return known().classify(written, position == 0 and sentence.language.spaced and opens_clause)
 
 
 def _last_word(sentence: Sentence, position: int) -> int:
@@ -84,6 +89,11 @@ def _last_word(sentence: Sentence, position: int) -> int:
             break
         last += 1
     return last
+
+
+def _has_wrapper(sentence: Sentence, name: str) -> bool:
+    """A rule such as "use `./gradlew`, not `gradle`" is about the project's own script."""
+    return f"./{name}w" in sentence.text
 
 
 def _is_version(word: str) -> bool:
@@ -99,4 +109,4 @@ def _chosen_program(sentence: Sentence, position: int, order: Order) -> str:
     others = (sentence.written(index, index + 1) for index, word in enumerate(sentence.words) if word == CODE)
     rivals = {known().program(other) or other.strip("` ") for other in others} - {program}
     contested = order.bans or order.form == "contrasts"
-    return program if contested and any(rival in known().libraries for rival in rivals) else ""
+    return program if contested and any(map(known().is_listed, rivals)) else ""

@@ -23,7 +23,7 @@ def fold(text: str) -> str:
 @cache
 def _tokens(spaced: bool) -> re.Pattern[str]:
     # Where words are not spaced, or take endings freely, each character of the script is a word.
-    return re.compile(f"{_WORD}|{_MARK}" if spaced else rf"(?a:{_WORD})|{_MARK}|[^\W_]")
+    return re.compile(rf"(?=[^ ])(?:[a-z]++(?![^ ,])|{_WORD}|{_MARK})" if spaced else rf"(?a:{_WORD})|{_MARK}|[^\W_]")
 
 
 class Words:
@@ -31,10 +31,15 @@ class Words:
 
     def __init__(self, text: str, start: int, end: int, spaced: bool) -> None:
         """`text` is folded."""
-        self._found = list(_tokens(spaced).finditer(text, start, end))
-        self.words = [_SPELLINGS.get(word := match[0], word) for match in self._found]
+        self._source = _tokens(spaced), text, start, end
+        self._found: list[re.Match[str]] = []
+        written = _tokens(spaced).findall(text, start, end)
+        self.words: list[str] = [_SPELLINGS.get(word, word) for word in written]
 
     def offsets(self, position: int) -> tuple[int, int]:
+        if not self._found:
+            tokens, text, start, end = self._source
+            self._found = list(tokens.finditer(text, start, end))
         return self._found[position].span()
 
     def clause(self, position: int) -> range:
