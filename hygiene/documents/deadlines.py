@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hygiene.documents import vocabulary
 from hygiene.documents.dates import DayOrder, Written, find_dates
 from hygiene.documents.durations import find_durations
 from hygiene.documents.vocabulary import Language
+
+# A second look at the text itself; what its writers will do until then; or any other end.
+Purpose = Literal["review", "promise", "end"]
 
 # How far to look, on each side of a date, for the rest of its clause.
 _REACH = 160
@@ -27,6 +30,13 @@ class Deadline(NamedTuple):
     day: date
 
 
+class Limit(NamedTuple):
+    start: int
+    end: int
+    date: Written
+    purpose: Purpose
+
+
 class _Phrase(NamedTuple):
     """A date with the word that makes it a limit."""
 
@@ -36,32 +46,37 @@ class _Phrase(NamedTuple):
     language: Language
 
 
-def find_deadlines(text: str, order: DayOrder | None = None, reviews_only: bool = False) -> list[Deadline]:
-    """The deadlines in one block's plain text; with `reviews_only`, just those for a second look at the text itself."""
+def find_deadlines(text: str) -> list[Deadline]:
+    """The deadlines in one block's plain text."""
+    return [Deadline(limit.start, limit.end, limit.date.last) for limit in find_limits(text) if limit.date.last]
+
+
+def find_limits(text: str, order: DayOrder | None = None) -> list[Limit]:
+    """The same, with what each is for, and with those whose date is impossible or ambiguous."""
     folded = vocabulary.fold(text)
     if "20" not in folded:
         return []
     folded = _without_quotations(folded)
     found = []
     for written in _dates_and_years(text, folded, order)[:_MOST_DATES]:
-        if written.last is None or folded[written.start] == "\0":
+        if folded[written.start] == "\0":
             continue
         bare_year = written.end - written.start == 4
         for phrase in _phrases(folded, written.start, written.end, ("until", "by", "before", "at"), bare_year):
-            if _is_deadline(folded, phrase, reviews_only):
-                found.append(Deadline(phrase.start, phrase.end, written.last))
+            if purpose := _purpose(folded, phrase):
+                found.append(Limit(phrase.start, phrase.end, written, purpose))
                 break
     return found
 
 
-def find_delays(text: str, since: date) -> list[Deadline]:
+def find_delays(text: str, since: date) -> list[Limit]:
     """Promises such as "we will review this in six months", counted from a day."""
     folded = _without_quotations(vocabulary.fold(text))
     return [
-        Deadline(phrase.start, phrase.end, duration.after(since))
+        Limit(phrase.start, phrase.end, Written(duration.start, duration.end, since, duration.after(since)), "review")
         for duration in find_durations(folded)[:_MOST_DATES]
         for phrase in _phrases(folded, duration.start, duration.end, ("delay",))
-        if _is_deadline(folded, phrase, reviews_only=True)
+        if _purpose(folded, phrase) == "review"
         and phrase.language.pattern("deadlines.itself").search("".join(_sentence(folded, phrase)))
         and not re.match(r" ?(of|from|after|before)\b", folded[phrase.end : phrase.end + 8])
     ]
@@ -147,7 +162,7 @@ def _clause(before: str, after: str, language: Language) -> str:
     return f"{earlier} ~" if earlier and (before.rstrip().endswith("(") or not later) else f"{later} ~"
 
 
-def _is_deadline(folded: str, phrase: _Phrase, reviews_only: bool) -> bool:
+def _purpose(folded: str, phrase: _Phrase) -> Purpose | None:
     before, after = _sentence(folded, phrase)
     clause = _clause(before, after, phrase.language)
 
@@ -155,16 +170,15 @@ def _is_deadline(folded: str, phrase: _Phrase, reviews_only: bool) -> bool:
         return bool(phrase.language.pattern(f"deadlines.{key}").search(text))
 
     if says("examples", before) or says("past"):
-        return False
-    ordered = says("orders")
+        return None
+    ordered, of_data = says("orders"), says("data")
     if says("perhaps_past") and not ordered and not says("states"):
-        return False
-    if (says("reviews") or says("reviews", folded[phrase.start : phrase.end])) and not says("data"):
-        return True
-    if reviews_only:
-        return phrase.kind == "until" and says("itself") and not says("data")
+        return None
+    if (says("reviews") or says("reviews", folded[phrase.start : phrase.end])) and (not of_data or says("itself")):
+        return "review"
     if phrase.kind == "until":
-        return ordered or not (says("data") or says("ranges", before))
-    if phrase.kind == "by":
-        return (ordered or says("endings")) and not says("data")
-    return phrase.kind == "before" and says("endings") and not says("data")
+        if not ordered and (of_data or says("ranges", before) or re.search(r"\b20\d\d\W*$", before)):
+            return None
+        return "review" if says("itself") else "promise" if says("promises") else "end"
+    cued = (phrase.kind in ("by", "before") and says("endings")) or (phrase.kind == "by" and ordered)
+    return "end" if cued and not of_data else None

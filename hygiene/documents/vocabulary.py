@@ -105,7 +105,7 @@ def pattern(key: str) -> re.Pattern[str]:
 def stems(*keys: str) -> tuple[str, ...]:
     """Plain pieces of text, one of which is in whatever these keys' phrases match."""
     found = {max(re.split(r"[*^~]", phrase), key=len).strip() for key in keys for phrase in phrases(key)}
-    return tuple(sorted(found))
+    return tuple(sorted(stem for stem in found if sum(other in stem for other in found) == 1))
 
 
 @cache

@@ -18,14 +18,17 @@ _RECORD_FOLDER = (
 _DESIGN_FOLDER = r"(?:^|[\W_])(?:architecture|arch|design[\W_]authority)$"
 _OTHER_FOLDER = r"^(?:assets?|images?|img|attachments|_?templates?|_?posts|blog|\.?change(?:log|set)s?(?:\.d)?)$"
 _LIKELY_FOLDER = r"(?:^|[\W_])(?:rfcs?|rfds?|proposals?|design[\W_]?docs?|designs|enhancements|keps?)$"
+# Some part of whatever the patterns here match, for a quick first pass.
+_HINT = r"adr|deci|arch|design|entsch|karar|^\d{3}|/\d{3}|[^ -~]"
 _ADR_NAME = r"(?i)(?:^|[-_ ])adr[-_ ]?(?:[a-z]{1,12}[-_])?\d"
 _NUMBERED_NAME = r"(?!(?:19|20)\d\d-?\d\d)\d{3,5}[-_. ]"
 
 
 def candidates(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
     """The paths worth reading. Whether one is a record is for the reader to say."""
-    extra = tuple(folders)
-    return [path for path in paths if path.endswith(_SUFFIXES) and _may_be_record(path, extra)]
+    extra, hint = tuple(folders), re.compile(_HINT).search
+    documents = [path for path in paths if path.endswith(_SUFFIXES)]
+    return [path for path in documents if (extra or hint(path.lower())) and _may_be_record(path, extra)]
 
 
 def is_expected(path: str, folders: Sequence[str]) -> bool:

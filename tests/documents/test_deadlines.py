@@ -16,6 +16,7 @@ QUIET = [
     "Logs until March 2024 are in cold storage.",
     "The sample covers trades until 2024-03-01.",
     "Ana led the team from May 2021 until March 2024.",
+    "Weekly sign-ups, January 2018 until March 2024.",
     "Never edit migrations created before 2024-01-01.",
     "Delete records before 2020-01-01.",
     "Accounts opened before March 2024 must use the old flow.",

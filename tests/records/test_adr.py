@@ -29,6 +29,9 @@ STILL_IN_FORCE = {
     "no successor": adr("Status: Accepted (no superseding ADR; not deprecated)"),
     "empty label": adr("Status: Accepted\nSuperseded by:\nDate: 2025-03-14"),
     "none, with a number after it": adr("Status: Accepted\nSuperseded by: none as of 2025"),
+    "a box left unticked": adr("## Status\n\n- [x] Accepted\n- [ ] Superseded by 0009"),
+    "in part, across lines": adr("## Status\n\nAccepted. Partially\nsuperseded by ADR-9"),
+    "for one subject, across lines": adr("## Status\n\nAccepted\n\nSuperseded by ADR-9\nfor the mail jobs."),
     "a placeholder": adr("Status: Accepted\nSuperseded by: ADR-XXXX"),
     "empty list": adr("---\nstatus: accepted\nsuperseded_by: []\n---"),
     "a plan": adr("## Status\n\nAccepted\n\nThis ADR will be superseded by ADR-9."),
@@ -71,6 +74,7 @@ SUPERSEDED = {
         "0009-bus.md",
     ),
     "the title alone": (adr("").replace("Queue", "Queue (deprecated)", 1), ""),
+    "a notice": (adr("Status: Accepted\n\n> [!WARNING]\n> This ADR is deprecated."), ""),
     "a stub": ("# 7. Queue\n\n**Status:** Superseded\n**See:** [Bus](0009-bus.md)\n", "0009-bus.md"),
     "a revision": (
         adr("Status: Deprecated\n\n|Revision|Date|Info|\n|-|-|-|\n|2|2025-03-14|Ended in favor of ADR-9|"),
@@ -100,6 +104,7 @@ def test_retired(text, successor):
         ("Not yet accepted", "proposed"),
         ("Pending approval", "proposed"),
         ("Under review", "proposed"),
+        ("DRAFT Implemented", "proposed"),
         ("on-hold", "proposed"),
         ("Proposed, will be accepted once the trial ends", "proposed"),
         ("proposed | partially superseded by [9](0009-bus.md)", "proposed"),
@@ -122,6 +127,18 @@ def test_status_words(value, status):
     assert read(adr(f"Status: {value}")).status == status
 
 
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "\n### A\n\n#### Status\n\nRejected\n\n### B\n\n#### Status\n\nAccepted\n",
+        "\n## State\n\nThe file is replaced.\n",
+    ],
+    ids=["of options", "of the program"],
+)
+def test_a_status_that_is_not_the_records(tail):
+    assert read(adr("", tail)).status is None
+
+
 UNDATED = {
     "in a link": adr("Status: accepted, after http://example.com/blog/2011/11/15/records"),
     "a successor's name": adr("Status: superseded by [ADR 2023-03-14](2023-03-14-bus.md)"),
@@ -130,6 +147,7 @@ UNDATED = {
     "a placeholder": adr("Date: YYYY-MM-DD"),
     "in the argument": adr("", "\n### Release\n\nDate: 2025-03-14\n\nIt shipped.\n\n## Consequences\n\nFew.\n"),
     "a table of releases": adr("", "\n| Version | Date | Status |\n|-|-|-|\n| 1 | 2025-03-14 | Deprecated |\n"),
+    "a section of the design": adr("", "\n### Date\n\nAs in 2025-03-14.\n\n### History\n\n- 2025-03-14: Kafka 4\n"),
     "impossible": adr("Date: 2025-02-30"),
     "ambiguous": adr("Date: 03/04/2025"),
 }

@@ -16,6 +16,10 @@ QUIET = {
     "a review in words": adr(HEAD + "\n## Review\n\nAna read it on 2026-01-09."),
     "settled by a later review": adr(HEAD + "Review by: 2026-06-01\nLast reviewed: 2026-06-03"),
     "a token's life": adr(HEAD, "\n- Expires: 24 hours\n- Valid until: 2026-03-01\n"),
+    "a section on tokens": adr(HEAD, "\n### Expiry\n\n30 days.\n"),
+    "a count of people": adr(HEAD + "Review by: 2 maintainers"),
+    "an event": adr(HEAD + "Next review: after v2.0.1 ships\nExpires: when the bus is ready"),
+    "a promise outside the decision": adr(HEAD, "\n## Consequences\n\nWe will answer tickets until March 2026.\n"),
     "a certificate's": adr(HEAD, "\nThe certificate expires on 2026-09-01.\n"),
     "an example": adr(HEAD + "\n```yaml\nexpires: 2026-02-01\n```"),
     "an indented example": adr(HEAD + "\nLike so:\n\n    review-by: 2026-02-01"),
@@ -67,6 +71,8 @@ LEASED = {
     "a window's end alone": (adr("Status: Provisional until 2026-08-09"), ["review 2026-08-09"]),
     "a sentence": (adr(HEAD, "\n- It ought to be revisited\n  before **2026-08-09**.\n"), ["review 2026-08-09"]),
     "a sentence about itself": (adr(HEAD, "\nThis decision holds until August 2026.\n"), ["review 2026-08-31"]),
+    "the decision's own end": (adr(HEAD, "\nWe stay on the free plan until 2026-08-09.\n"), ["review 2026-08-09"]),
+    "on the last line": (adr(HEAD, "\n**Expires:** 2026-08-09\n"), ["expiry 2026-08-09"]),
     "a delay": (adr(HEAD, "\nWe will review this decision in six months.\n"), ["review 2026-07-05"]),
     "a label outranks prose": (
         adr(HEAD + "Review by: 2026-08-09", "\nRevisit by 2026-06-01.\n"),
@@ -104,6 +110,7 @@ FAULTY = {
     "ambiguous": (adr(HEAD + "Review by: 03/04/2027"), "2027-04-03 or 2027-03-04"),
     "a digit too many": (adr(HEAD + "Review by: 2027-03-011"), "not a date"),
     "a misspelt month": (adr(HEAD + "Expires: 1 Setpember 2026"), "not a date"),
+    "in a sentence": (adr(HEAD, "\nWe will revisit it before 03/04/2027.\n"), "ambiguous"),
     "a word": (adr("---\nstatus: accepted\nreview-by: soon\n---"), "not a date"),
     "an interval from nothing": (adr("---\nstatus: accepted\nreview_in: 6 months\n---"), "no date to count from"),
 }

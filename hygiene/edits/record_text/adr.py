@@ -38,7 +38,7 @@ def renew(
         text = _add(path, text, order, "review_by", word(language, "records.never"), remark)
         if _read(path, text, order).timeline.faults:
             text = _mark_reviewed(_read(path, text, order), text, today, "")
-    elif counted or not (terms or explicit or any(lease.in_prose for lease in adr.timeline.leases())):
+    elif counted or not (terms or explicit or _has_deadline(adr)):
         text = _mark_reviewed(_read(path, text, order), text, today, remark)
     elif not terms:
         value = _spell(adr, "", last_day) if last_day else word(language, "records.never")
@@ -48,6 +48,11 @@ def renew(
     if renewed.problems or any(lease.last_day and lease.last_day < today for lease in renewed.leases):
         raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
     return text
+
+
+def _has_deadline(adr: Adr) -> bool:
+    """A sentence is left as its writer worded it; a label, which outranks it, is added instead."""
+    return any(lease.in_prose for lease in adr.timeline.leases()) or bool(adr.timeline.problems())
 
 
 def _terms_to_move(adr: Adr, last_day: date | None, explicit: bool) -> list[Term]:

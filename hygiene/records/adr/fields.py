@@ -32,7 +32,7 @@ def _body_fields(outline: Outline) -> Iterator[Field]:
         if "|" in line and (line.lstrip("> \t").startswith("|") or is_rule(lines, index + 1)):
             after_table = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
             yield from table_fields(lines, range(index, after_table), zone)
-        elif zone != "body" or len(line) < 30 or ":" in line[:60] or "：" in line[:60]:
+        elif zone != "body" or len(line) < 40 or ":" in line[:60] or "：" in line[:60]:
             for field in line_fields(line, index, zone):
                 yield with_value(field, lines, headings)
 

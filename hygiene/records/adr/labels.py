@@ -14,12 +14,13 @@ Form = Literal["key", "line", "row", "column", "below"]
 
 TABLE_RULE = re.compile(r"[\s>]*+[|+]?[\s:]*+[-=][-=|+:\s]*+$")
 _LABEL = re.compile(
-    r"(?P<lead>[\s>]{0,20}+[\W_]{0,12}+(?:\d\d?\. [*_]{0,2})?)"
+    r"(?P<lead>[\s>]{0,20}+[\W_]{0,32}+(?:\d\d?\. [*_]{0,2})?)"
     r"(?:(?P<label>[^\W\d_][^:：|*\[\]]{0,45}+)[*`\]]{0,3} ?[:：](?!//):?[*_]{0,3}"
     r"|(?<=\*\*|__)(?P<bold>[^\W\d_][^:：|*_]{0,45}+)(?:\*\*|__)(?: [-–—])?"
     r"|(?P<bare>[^\W\d_][^:：|*\d]{0,30}?)(?: [-–—] | (?=[*_]{0,2}\d)|\W{0,4}$))[ \t]*"
 )
-_SEPARATOR = re.compile(r"[|·•｜]|<br ?/?>|[,;(—–/]|\. |\s(?=\*\*\w)|\s\s(?=\S)")
+_BARE_ANYWHERE = ("status", "updated", "reviewed")
+_SEPARATOR = re.compile(r"[|·•｜]|<br ?/?>|[,;(—–/]|\. |\s(?=\*\*\w)|\s\s(?=\S)|(?<=\d) (?=[A-Z])")
 
 
 class Field(NamedTuple):
@@ -59,7 +60,9 @@ def line_fields(line: str, index: int, zone: Zone) -> Iterator[Field]:
     for (_, label), stop in zip(labels, stops, strict=True):
         meaning, language = field_meaning(_text(label))
         # Without a colon or bold type, a word in the running text is no label.
-        if language and not (label["bare"] and (meaning in ARGUMENT or (zone == "body" and meaning != "status"))):
+        if language and not (
+            label["bare"] and (meaning in ARGUMENT or (zone == "body" and meaning not in _BARE_ANYWHERE))
+        ):
             value = re.sub(r"(?:<br ?/?>|\\| \+)$", "", line[label.end() : stop].rstrip()).rstrip()
             start, end = label.end(), label.end() + len(value)
             yield Field(meaning, language, _text(label), value, index, start, end, "line", zone, label.end("lead"))

@@ -20,6 +20,7 @@ VALUED = ("status", "date", "updated", "reviewed", *LEASES, "revisit_when", "sup
 ARGUMENT = ("context", "decision", "reason", "consequences")
 
 _ZONES: dict[str, Zone] = {"metadata": "head", "links": "links", "see": "links", "history": "history"}
+_OTHER_SCRIPT = re.compile("[ß\u0370-\u1fff\u2e80-\ud7ff]")
 _HEADING = re.compile(r" {0,3}(#{1,6}|={1,6}(?= ))[ \t]*+(?=[^#=\s])")
 _UNDERLINE = re.compile(r"""([-=~^"'#*+`.:_])\1{2,}+\s*$""")
 
@@ -70,20 +71,30 @@ class Outline:
 
     @cached_property
     def _folded(self) -> str:
-        return "\n".join(map(vocabulary.fold, self.lines))
+        return "\n".join([line.lower() if line.isascii() else vocabulary.fold(line) for line in self.lines])
 
     def lines_with(self, stems: tuple[str, ...]) -> list[int]:
         """A quick search, which spares most lines a closer look."""
-        present = [stem for stem in stems if stem in self._folded]
-        lines = self._folded.split("\n") if present else []
+        # In Latin script, a search in ASCII alone is several times as fast, and needs half of the stems.
+        if self._folded.isascii() or not _OTHER_SCRIPT.search(self._folded):
+            text, stems = self._folded.encode("ascii", "replace").decode(), tuple(filter(str.isascii, stems))
+        else:
+            text = self._folded
+        present = [stem for stem in stems if stem in text]
+        lines = text.split("\n") if present else []
         return sorted({index for stem in present for index, line in enumerate(lines) if stem in line})
 
     def _zones(self) -> list[Zone]:
         zones: list[Zone] = ["head"] * len(self.lines)
         title = self.title()
         parent: tuple[int, Zone] = (0, "body")
+        argument_level = 7
         for section in self.sections[1:]:
             zone = _ZONES.get(section.meaning, "head" if section.meaning in VALUED or section is title else "body")
+            if section.meaning in ARGUMENT:
+                argument_level = min(argument_level, section.level)
+            elif section.level > argument_level and section.meaning not in ("links", "review", "review_by"):
+                zone = "body"  # "Expiry" or "Status" below "Decision" is a part of the design
             if section.meaning or section.level <= parent[0] or section is title:
                 parent = (section.level, "body" if section is title else zone)
             elif parent[1] != "links":
@@ -105,7 +116,8 @@ def label_meaning(label: str) -> tuple[str, Language | None]:
         return found
     parts = [vocabulary.squash(part) for part in re.split(r"[/(（]", label) if any(map(str.isalpha, part))]
     both = [known[part] for part in parts if part in known]
-    return both[0] if len(both) == len(parts) == 2 and both[0][0] == both[1][0] else ("", None)
+    alike = {"date" if meaning == "updated" else meaning for meaning, _ in both}
+    return both[0] if len(both) == len(parts) <= 2 and len(alike) == 1 else ("", None)
 
 
 def _sections(lines: list[str], first: int, syntax: Syntax) -> list[Section]:

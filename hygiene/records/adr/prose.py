@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from hygiene.documents import vocabulary
-from hygiene.documents.dates import DayOrder
-from hygiene.documents.deadlines import find_deadlines, find_delays
-from hygiene.leases.model import Lease
+from hygiene.documents.dates import DayOrder, Written
+from hygiene.documents.deadlines import Limit, find_delays, find_limits
+from hygiene.documents.durations import find_durations
 from hygiene.records.adr.labels import Field
 from hygiene.records.adr.markup import own_words, plain
 from hygiene.records.adr.outline import Outline
@@ -17,25 +17,32 @@ _SUMMARY = 600
 _OPENS_BLOCK = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] |\||\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{2,20}: )")
 
 
-def prose_deadlines(outline: Outline, since: date | None, order: DayOrder | None) -> Iterator[Lease]:
+def prose_limits(outline: Outline, since: date | None, order: DayOrder | None) -> Iterator[tuple[int, Written]]:
+    """The line and the date of each deadline for a review, and of each promise that the decision limits."""
+    decided = set(outline.within("decision"))
     cued = set(outline.lines_with(vocabulary.stems("deadlines.reviews", "deadlines.itself")))
+    cued |= {index for index in decided if "20" in outline.lines[index]}
     for section in sorted({outline.section_at(index) for index in cued}, key=lambda section: section.heading):
         # What the context says of dates is the state of the world then, not a promise.
         if section.meaning in ("context", "evidence"):
             continue
         for indexes in _paragraphs(outline.lines, section.body):
             if not cued.isdisjoint(indexes) and outline.zones[indexes[0]] != "history":
-                yield from _deadlines(outline.lines, indexes, since, order)
+                for index, limit in _limits(outline.lines, indexes, since, order):
+                    if limit.purpose == "review" or (limit.purpose == "promise" and index in decided):
+                        yield index + 1, limit.date
 
 
-def _deadlines(lines: list[str], indexes: list[int], since: date | None, order: DayOrder | None) -> Iterator[Lease]:
+def _limits(
+    lines: list[str], indexes: list[int], since: date | None, order: DayOrder | None
+) -> Iterator[tuple[int, Limit]]:
     text = " ".join(lines[index] for index in indexes)[:_LONGEST_PARAGRAPH]
+    if "20" not in vocabulary.fold(text) and not (since and find_durations(text)):
+        return
     words = " ".join(re.sub(r"[*>]|(?<!\w)_|_(?!\w)", " ", own_words(text)).split()).lstrip("-+[] ")
-    found = find_deadlines(words, order, reviews_only=True)
-    for deadline in found or (find_delays(words, since) if since else []):
-        last_word = words[deadline.start : deadline.end].split()[-1]
-        index = next((index for index in indexes if last_word in lines[index]), indexes[0])
-        yield Lease("review", index + 1, deadline.day, in_prose=True)
+    for limit in find_limits(words, order) or (find_delays(words, since) if since else []):
+        last_word = words[limit.date.start : limit.date.end].split()[-1]
+        yield next((index for index in indexes if last_word in lines[index]), indexes[0]), limit
 
 
 def _paragraphs(lines: list[str], indexes: Iterable[int]) -> Iterator[list[int]]:

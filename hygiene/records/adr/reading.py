@@ -12,7 +12,7 @@ from hygiene.records.adr.labels import Field
 from hygiene.records.adr.markup import LONGEST_VALUE, plain
 from hygiene.records.adr.outline import ARGUMENT, Outline
 from hygiene.records.adr.prose import listed, summary
-from hygiene.records.adr.standing import find_standing
+from hygiene.records.adr.standing import declared_end, find_standing
 from hygiene.records.adr.status import status_of, title_status
 from hygiene.records.adr.successor import find_successor, mentioned_successor
 from hygiene.records.adr.timeline import Timeline
@@ -40,7 +40,11 @@ class Adr:
         index, sections = stated[0].line_index, self.outline.sections
         section = self.outline.section_at(index)
         early = not any(other.meaning in ARGUMENT for other in sections if other.heading < section.heading)
-        if early or section.meaning in ("decision", "links") or (section is sections[-1] and section.level < 3):
+        if (
+            early
+            or section.meaning in ("decision", "links", "status")
+            or (section is sections[-1] and section.level < 3)
+        ):
             first, last = max(index - 6, section.heading), min(index + 8, section.body.stop)
             self.outline.zones[first:last] = ["head"] * (last - first)
             self.fields = read_fields(self.front, self.outline)
@@ -72,11 +76,12 @@ class Adr:
         status = self._status(successor)
         if status == "retired":
             successor = successor or mentioned_successor(outline, fields, self.standing)
-        in_name = find_dates(re.sub(r"[-_](?=\D)", " ", names.stem(self.path)))
+        name = names.stem(self.path)
+        in_name = find_dates(re.sub(r"[-_](?=\D)", " ", name)) if re.search(r"20\d\d-?[01]\d", name) else []
         return Record(
             path=self.path,
             native=False,
-            id=names.number(self.path, heading) or names.stem(self.path),
+            id=names.number(self.path, heading) or name,
             title=names.bare_title(heading, self.path),
             line=line,
             status=status,
@@ -89,7 +94,7 @@ class Adr:
             evidence=(*self.front.items("evidence"), *listed(outline, "evidence")),
             tags=tuple(filter(None, (tag.strip("[]`# ") for tag in self._value("tags").split(",")))),
             superseded_by=successor if status == "retired" else "",
-            problems=() if status in ("retired", "rejected") else tuple(problem for _, problem in timeline.faults),
+            problems=() if status in ("retired", "rejected") else tuple(timeline.problems()),
             day_orders=tuple(written.shows for written in timeline.seen if written.shows),
             needs_day_order=any(written.two_ways for written in timeline.seen),
             named_date=in_name[0].first if in_name else None,
@@ -99,7 +104,7 @@ class Adr:
         stated = self.standing.word.status if self.standing else None
         if stated in ("retired", "rejected"):
             return stated
-        return "retired" if successor else title_status(self.heading[0]) or stated
+        return "retired" if successor else title_status(self.heading[0]) or declared_end(self.outline) or stated
 
     def _value(self, meaning: str) -> str:
         value = next((plain(field.value).strip("`\"'") for field in self.own(meaning)), "")

@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+from hygiene.documents import vocabulary
 from hygiene.documents.dates import find_dates
 from hygiene.records.adr.fields import lines_below
 from hygiene.records.adr.labels import Field
-from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.outline import ARGUMENT, Outline
 from hygiene.records.adr.status import RANK, Word, folded_words, is_padding, moves_on, status_of
+from hygiene.records.model import Status
 
 
 class Standing(NamedTuple):
@@ -39,15 +41,41 @@ def _furthest(steps: list[Field]) -> Standing | None:
 
 def _stated(outline: Outline, field: Field) -> Standing | None:
     """A section may list the steps of a history, or boxes of which one is ticked."""
-    word = None if field.value.startswith("[ ]") else status_of(field.value)
-    standing = Standing(word, field) if word else None
+    standing = None
+    late = any(s.meaning in ARGUMENT and s.heading < field.line_index for s in outline.sections[:20])
+    if (word := status_of(field.value)) and not field.value.startswith("[ ]"):
+        standing = Standing(word, field) if not late or _opens(field.value, word) else None
     for index in lines_below(outline, field) if field.form == "below" or not field.value else ():
         step = whole_line(outline, field, index)
-        word = None if step.value.startswith("[ ]") else status_of(step.value)
-        opens = word and is_padding(folded_words(step.value)[: word.start].replace("[x]", ""))
-        if word and opens and (not standing or moves_on(standing.word, word, step.value)):
-            standing = Standing(word, step)
+        word = None if continues(outline, index) else status_of(step.value)
+        if word and _opens(step.value, word):
+            whole = step.value + continuation(outline, index)
+            standing = Standing(word, step) if not standing or moves_on(standing.word, word, whole) else standing
     return standing
+
+
+def _opens(value: str, word: Word) -> bool:
+    return "[ ]" not in value[:4] and is_padding(folded_words(value)[: word.start].replace("[x]", ""))
+
+
+def continues(outline: Outline, index: int) -> bool:
+    """Whether the line goes on with a sentence from the line above."""
+    above = outline.lines[index - 1].strip("> ") if 0 < index < len(outline.lines) else ""
+    return " " in above and above[0] != "#" and outline.lines[index].lstrip("> ")[:1].islower()
+
+
+def continuation(outline: Outline, index: int) -> str:
+    return " " + outline.lines[index + 1].lstrip("> ") if continues(outline, index + 1) else ""
+
+
+def declared_end(outline: Outline) -> Status | None:
+    """A notice at the top that says no more than "This decision is deprecated."."""
+    for index, line in enumerate(outline.lines[:30]):
+        if outline.zones[index] == "head" and 15 < len(line) < 80 and line.rstrip("*_ ").endswith((".", "!", "。")):
+            folded, word = folded_words(line), status_of(line)
+            if word and RANK[word.status] == 2 and vocabulary.pattern("records.this").search(folded[: word.start]):
+                return word.status if is_padding(folded[: word.start] + folded[word.end :]) else None
+    return None
 
 
 def whole_line(outline: Outline, field: Field, index: int) -> Field:

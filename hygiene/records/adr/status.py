@@ -40,7 +40,9 @@ def status_of(value: str) -> Word | None:
         return current._replace(status="active")
     for word, following in zip(words[1:8], [*(word.start for word in words[2:]), None], strict=False):
         gap = folded[current.end : word.start]
-        if gap.rstrip("*` ").endswith(_ARROWS) or (is_padding(gap) and moves_on(current, word, value[:following])):
+        # "Draft, implemented" tells of the work, not of the decision.
+        is_step = is_padding(gap) and (word.status != "active" or find_dates(folded))
+        if gap.rstrip("*` ").endswith(_ARROWS) or (is_step and moves_on(current, word, value[:following])):
             current = word
     return current
 

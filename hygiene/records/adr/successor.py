@@ -8,7 +8,7 @@ from hygiene.documents.dates import find_dates
 from hygiene.records.adr.labels import Field
 from hygiene.records.adr.markup import LINK, LONGEST_VALUE, reference
 from hygiene.records.adr.outline import Outline
-from hygiene.records.adr.standing import Standing
+from hygiene.records.adr.standing import Standing, continuation, continues
 from hygiene.records.adr.status import folded_words, is_padding, whole_successor
 
 
@@ -16,7 +16,7 @@ def find_successor(outline: Outline, fields: list[Field]) -> str:
     """The record that this one says replaces it as a whole, which retires it whatever its status says."""
     for field in fields:
         labelled = field.meaning == "superseded_by" and field.zone != "body" and field.form != "line"
-        if labelled and (name := whole_successor(field.value)):
+        if labelled and "[ ]" not in outline.lines[field.line_index] and (name := whole_successor(field.value)):
             return name
     for index in outline.lines_with(_first_words())[:100]:
         if name := _announced(outline, index):
@@ -38,14 +38,14 @@ def _announced(outline: Outline, index: int) -> str:
         return ""
     before = re.split(r"[.!](?:\s|$)", line[: label.start()])[-1]
     of_another = LINK.search(before) or re.search(r"(?i)adr.?\d|^[-* ]*\d{1,4}\W*$", before)
-    wrapped = not before.strip("> ") and line[label.start()].islower() and outline.lines[index - 1].strip("> ")
+    wrapped = not before.strip("> ") and continues(outline, index)
     of_itself = vocabulary.pattern("records.this").search(vocabulary.fold(before)) or line.startswith("[^")
-    if of_another or wrapped or not is_padding(vocabulary.fold(before)):
+    if of_another or wrapped or "[ ]" in before or not is_padding(vocabulary.fold(before)):
         return ""
     if outline.zones[index] == "body" and not of_itself:
         return ""
     rest = line[label.end() :] or "".join(outline.lines[index + 1 : index + 2]).lstrip("> ") * bool(of_itself)
-    return whole_successor(rest)
+    return whole_successor(rest + continuation(outline, index))
 
 
 def mentioned_successor(outline: Outline, fields: list[Field], standing: Standing | None) -> str:

@@ -58,6 +58,8 @@ def _pairs(lines: list[str], index: int, places: list[tuple[int, int]], zone: Zo
 
 def _is_pair(texts: list[str]) -> bool:
     """Whether a table's first row is a label and its value, rather than the labels of its columns."""
-    if len(texts) != 2 or field_meaning(texts[0])[0] not in VALUED:
-        return False
-    return field_meaning(re.split(r" [(\[]| by ", texts[1])[0])[0] == "event" or any(map(str.isdigit, texts[1]))
+    return len(texts) in (2, 4) and any(
+        field_meaning(label)[0] in VALUED
+        and (field_meaning(re.split(r" [(\[]| by ", value)[0])[0] == "event" or any(map(str.isdigit, value)))
+        for label, value in zip(texts[::2], texts[1::2], strict=True)
+    )

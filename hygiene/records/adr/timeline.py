@@ -14,7 +14,8 @@ from hygiene.records.adr.fields import lines_below
 from hygiene.records.adr.labels import Field
 from hygiene.records.adr.markup import LONGEST_VALUE, dates_in, own_words
 from hygiene.records.adr.outline import LEASES, Outline
-from hygiene.records.adr.prose import prose_deadlines
+from hygiene.records.adr.placement import dated_lines, dates_the_entry, is_own
+from hygiene.records.adr.prose import prose_limits
 from hygiene.records.adr.standing import whole_line
 from hygiene.records.adr.status import status_of
 
@@ -34,7 +35,7 @@ class Term(NamedTuple):
 class Timeline:
     def __init__(self, outline: Outline, fields: list[Field], order: DayOrder | None) -> None:
         self.outline, self.order = outline, order
-        self.fields = [field for field in fields if _is_own(field, outline)]
+        self.fields = [field for field in fields if is_own(field, outline)]
         if len(self.fields) > _MOST_FIELDS:
             raise Unreadable(f"a record with more than {_MOST_FIELDS:,} labelled values; split it")
         self.seen: list[Written] = []
@@ -47,6 +48,10 @@ class Timeline:
         for field in self.fields:
             if field.meaning in LEASES and field.zone != "history":
                 self._read_lease(field)
+        self._prose = (
+            [] if self.terms or self.faults else list(prose_limits(outline, min(self.days, default=None), order))
+        )
+        self.seen += [written for _, written in self._prose]
 
     def stated(self) -> list[Term]:
         """At most one expiry and one review, the latest of each. A stated day outranks an interval or a window."""
@@ -60,9 +65,13 @@ class Timeline:
         if stated := self.stated():
             pending = [term.lease for term in stated if not self._is_settled(term.lease)]
             return [lease for lease in pending if lease.last_day] or pending[:1]
-        found = prose_deadlines(self.outline, min(self.days, default=None), self.order)
-        coming = [lease for lease in found if lease.last_day and lease.last_day > max(self.days, default=date.min)]
-        return sorted(coming, key=lambda lease: lease.last_day or date.max)[:1]
+        latest = max(self.days, default=date.min)
+        coming = [(written.last, line) for line, written in self._prose if written.last and written.last > latest]
+        return [Lease("review", line, last_day, in_prose=True) for last_day, line in sorted(coming)[:1]]
+
+    def problems(self) -> list[Problem]:
+        in_prose = [Problem(line, written.fault) for line, written in self._prose if written.fault]
+        return [problem for _, problem in self.faults] + in_prose
 
     def _is_settled(self, lease: Lease) -> bool:
         return lease.kind == "review" and any(lease.last_day and day >= lease.last_day for day in self.reviewed)
@@ -86,9 +95,9 @@ class Timeline:
                     step = whole_line(self.outline, field, index)
                     if len(step.value) < 40 or status_of(step.value):
                         self._read_status(step)
-        for line in _history(self.outline, labelled):
+        for line in dated_lines(self.outline, labelled):
             dates = self._dates(line)
-            if dates and dates[0].first and _dates_the_entry(line, dates[0]):
+            if dates and dates[0].first and dates_the_entry(line, dates[0]) and not _is_limit(line, dates[0]):
                 self.days.append(dates[0].first)
 
     def _past_days(self, value: str) -> list[date]:
@@ -126,7 +135,7 @@ class Timeline:
                 self._add(term, dates[0])
             elif in_a_sentence and not loose and field.form != "below":
                 self._add(term._replace(lease=lease._replace(kind="review")), dates[0])  # nothing is hidden on a guess
-        elif field.zone != "body":
+        elif field.zone != "body" or vocabulary.squash(words) in vocabulary.phrases("records.never"):
             self._read_undated(term, words)
 
     def _read_undated(self, term: Term, words: str) -> None:
@@ -135,6 +144,8 @@ class Timeline:
             return
         if vocabulary.pattern("records.never").match(folded):
             self.terms.append(term._replace(lease=Lease("permanent", field.line_index + 1)))
+        elif field.form == "below" and field.meaning == "expires" and len(words.split()) > 3:
+            self.conditions.append(field.value)
         elif durations := [found for found in find_durations(words) if len(words[: found.start].split()) <= 2]:
             self._read_interval(term._replace(start=durations[0].start, end=durations[0].end), durations[0])
         elif re.fullmatch(r"20\d\d", folded):
@@ -152,36 +163,6 @@ class Timeline:
         elif term.field.meaning != "review":
             unread = next((written.fault for written in self.seen if written.fault), "add the day of the last review")
             self._fault(term, f"it has no date to count from; {unread}")
-
-
-def _is_own(field: Field, outline: Outline) -> bool:
-    """Whether the field is about the record. Far from its head, "Date" or "Expires" may be about its subject."""
-    if field.zone in ("head", "foot", "history"):
-        return True
-    if field.form == "column":
-        return False
-    if field.meaning in ("date", "updated") and vocabulary.squash(field.label) != "update":
-        closing = outline.closing
-        last_lines = range(max(closing.heading, closing.body.stop - 8), closing.body.stop)
-        return field.line_index in last_lines and (field.meaning == "updated" or closing.level < 3)
-    return field.meaning in ("reviewed", "review_by") or (field.zone == "links" and field.meaning in LEASES)
-
-
-def _history(outline: Outline, labelled: set[int]) -> list[str]:
-    """The entries of its changelog: the dated headings if it has them, else lines that do not continue another."""
-    if "history" not in outline.zones:
-        return []
-    indexes = [n for n, zone in enumerate(outline.zones) if zone == "history" and n not in labelled]
-    dated = [index for index in indexes if any(map(str.isdigit, outline.lines[index][:200]))]
-    headings = [index for index in dated if outline.section_at(index).heading == index]
-    chosen = [index for index in headings if dates_in(outline.lines[index], None)] or dated
-    return [outline.lines[index] for index in chosen if not re.match(r" +\w", outline.lines[index])]
-
-
-def _dates_the_entry(line: str, written: Written) -> bool:
-    """A date in the middle of an entry is more likely that of a release or a plan."""
-    opens = len(re.findall(r"[^\W\d_]{2,}", line[: written.start])) <= 1
-    return (opens or not re.match(r"\s*\w", line[written.end :])) and not _is_limit(line, written)
 
 
 def _is_limit(value: str, written: Written) -> bool:
@@ -214,7 +195,7 @@ def _was_meant_as_date(field: Field, folded: str) -> bool:
     """A review may be "by" a person, and a record may expire on an event; neither is a fault."""
     if field.meaning == "review" or (field.form == "below" and len(folded.split()) > 3):
         return bool(re.fullmatch(r"\d+[-/.]\d+[-/.]\w+", folded))
-    if re.search(r"^\d|\d[-/.]\d+[-/.]|(?<![\w#-])20\d\d\b", folded):
+    if re.search(r"^[\d\W]+$|^\d+[-/.]\w|(?<![\w#-])20\d\d\b", folded):
         return True
     by_someone = vocabulary.squash(field.label).endswith("by") and (field.form != "key" or "@" in folded)
     return len(folded.split()) <= 2 and not by_someone and (field.form == "key" or field.meaning == "expires")

@@ -12,6 +12,7 @@ _FENCE = re.compile(r"[\s>]*+(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))")
 _ADOC_FENCE = re.compile(r"(-{4,}|\.{4,}|/{4,}|`{3})\w*\s*$")
 _RST_CODE = re.compile(r"\s*+(?:\.\. (?:(?:code|code-block|sourcecode|raw)::|(?!\[|[\w-]+::))|(?!\.\. ).*::\s*+$)")
 _HOLDS_INDENTED = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|!!!|\?\?\?|[:<|])")
+_EMOJI = re.compile(r"(?<!\S):[a-z_]{2,24}:(?= [*_]{0,2}[A-Z]\w+[*_]{0,2}(?::|$))")
 _TAG = re.compile(r"</?(?:t[dhr]|table|thead|tbody|b|i|p|em|strong|span|div|sub|sup|small|li|ul|font)\b[^<>]{0,200}>")
 
 
@@ -48,6 +49,8 @@ def _hide_fenced(lines: list[str], syntax: Syntax) -> None:
         else:
             if commented or "<" in line:
                 lines[index], commented = _without_html(line, commented)
+            if syntax == "md" and ": " in line:
+                lines[index] = _EMOJI.sub(lambda code: " " * len(code[0]), lines[index])
             above, after_gap = above if line[0] in " \t" else line, False
 
 
