@@ -1,5 +1,5 @@
 import sys
 
-from hygiene.cli.main import main
+from hygiene.cli.main import console
 
-sys.exit(main())
+sys.exit(console())

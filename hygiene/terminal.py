@@ -5,14 +5,14 @@ import re
 from typing import TextIO
 
 # C0 and C1 controls but for tab and newline, line separators, bidirectional overrides and lone surrogates.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_WORKFLOW_COMMAND = re.compile(r"^(\s*:):", re.MULTILINE)
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_WORKFLOW_COMMAND = r"(?m)^([^\S\n]*:):"
 
 
 def inert(text: str) -> str:
     """Text that neither a terminal nor GitHub's runner takes as a command. Its length is unchanged."""
-    text = _CONTROLS.sub("\ufffd", text).replace("##[", "##(")
-    return _WORKFLOW_COMMAND.sub(r"\1.", text) if "::" in text else text
+    text = (text if text.isprintable() else re.sub(_CONTROLS, "\ufffd", text)).replace("##[", "##(")
+    return re.sub(_WORKFLOW_COMMAND, r"\1.", text) if "::" in text else text
 
 
 def one_line(text: str, width: int | None = None) -> str:

@@ -1,12 +1,13 @@
 """Picks the command, and turns every failure into one line and an exit code."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from hygiene import __version__
 from hygiene.errors import HygieneError, suggestion
@@ -38,8 +39,21 @@ CLOSED_PIPE = 141
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # Without a width, argparse imports shutil and its compressors on every run to ask the terminal for one.
+        options.setdefault("formatter_class", lambda prog: argparse.HelpFormatter(prog, width=100))
+        super().__init__(**options)
+
     def error(self, message: str) -> NoReturn:
         raise HygieneError(f"{message} (see {self.prog} --help)")
+
+
+def console() -> int:
+    """`main` for a process of its own, which has few cycles to collect and need collect none as it exits."""
+    gc.set_threshold(50_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:

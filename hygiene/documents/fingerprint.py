@@ -1,7 +1,8 @@
 """A short name for a piece of text that survives re-wrapping and changes of case, emphasis or punctuation."""
 
 import re
-from hashlib import blake2b
+
+from hygiene.repo.cache import blake2b
 
 _ALPHABET = "abcdefghjkmnpqrstvwxyz0123456789"
 # + and # stay, or C, C++ and C# would be one language.

@@ -4,7 +4,12 @@ import os
 import sys
 import time
 from contextlib import suppress
-from hashlib import blake2b
+
+try:
+    # The very function that hashlib offers, without loading OpenSSL, which costs a twentieth of a warm run.
+    from _blake2 import blake2b as blake2b
+except ImportError:
+    from hashlib import blake2b as blake2b
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 

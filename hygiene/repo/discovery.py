@@ -9,13 +9,9 @@ from hygiene.repo.globs import matches
 from hygiene.repo.tree import Tree
 
 AIDER_CONFIG = ".aider.conf.yml"
-# Deeper down, a lower-case agents.md or gemini.md is a page of somebody's manual.
-_BY_NAME = re.compile(
-    r"(?s:.*/)?(?:AGENTS|CLAUDE|GEMINI)(?i:(?:\.override|\.local)?\.md)"
-    r"|(?:\.claude/|\.junie/|\.github/)?(?i:(?:agents|claude|gemini)(?:\.override|\.local)?\.md)"
-)
-_BY_PLACE = re.compile(
-    r"""(?s:.*/)?\.(?:
+_NAMES = {f"{agent}{variant}.md" for agent in ("agents", "claude", "gemini") for variant in ("", ".override", ".local")}
+# Compiled on first use: most repositories need few of them, and each costs a millisecond.
+_BY_PLACE = r"""(?isx)(?:.*/)?\.(?!ruler/(?:skills|agents)/|clinerules/(?:workflows|hooks|skills)/)(?:
       (?:cursor|windsurf|cline|continue|roo)rules
     | cursor/rules/.+\.mdc
     | github/(?:copilot-instructions|instructions/.+\.instructions)\.md
@@ -23,35 +19,35 @@ _BY_PLACE = re.compile(
     | (?:rulesync/rules|ruler|apm/instructions)/.+\.md
     | (?:clinerules|roo/rules[^/]*)/(?:.+/)?[^./][^/]*?(?:\.md|\.txt)
     | junie/guidelines\.md
-    )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_NOT_RULES = re.compile(r"\.ruler/(?:skills|agents)/|\.clinerules/(?:workflows|hooks|skills)/")
-_GENERATOR = re.compile(r"((?:.*/)?)\.(rulesync(?=/rules/)|ruler(?=/)|apm(?=/instructions/))")
-_AGENT_FOLDER = re.compile(r"(?:^|/)\.(?:claude|cursor|github|devin|windsurf|kiro|amazonq|continue|roo|junie|cliner)")
-_FOREIGN = re.compile(
-    r"""(?:^|/)(
+    )"""
+_PLACE_WORDS = ("rule", "instructions", "steering", "junie")
+_GENERATOR = r"((?:.*/)?)\.(rulesync(?=/rules/)|ruler(?=/)|apm(?=/instructions/))"
+_AGENT_FOLDER = r"(?:^|/)\.(?:claude|cursor|github|devin|windsurf|kiro|amazonq|continue|roo|junie|cliner)"
+_FOREIGN = r"""(?x)(?:^|/)(
       node_modules | bower_components | apm_modules | vendor(?:ed)? | third[_-]?party | Pods | \.?venv | site-packages
     | \.worktrees | \.(?:claude|cursor|codex)/worktrees
     | (?:__|\.|tests?[_-])?fixtures?(?:__)? | test[_-]?data | __snapshots__ | tests?/(?:data|resources|assets)
-    )/""",
-    re.VERBOSE,
-)
-_PROSE = re.compile(r"(?:.*/)?(?:\.?[^./]+|[^/]+\.(?:md|mdc|mdx|markdown|txt))", re.IGNORECASE)
+    )/"""
+_PROSE = r"(?i)(?:.*/)?(?:\.?[^./]+|[^/]+\.(?:md|mdc|mdx|markdown|txt))"
 
 
 def is_instruction_file(path: str) -> bool:
-    return bool(_BY_NAME.fullmatch(path) or (_BY_PLACE.fullmatch(path) and not _NOT_RULES.search(path)))
+    folder, _, name = path.rpartition("/")
+    # Deeper down, a lower-case agents.md or gemini.md is a page of somebody's manual.
+    if name.lower() in _NAMES and (name[:6].isupper() or folder in ("", ".claude", ".junie", ".github")):
+        return True
+    hidden = path[0] == "." or "/." in path
+    return hidden and any(word in path.lower() for word in _PLACE_WORDS) and bool(re.fullmatch(_BY_PLACE, path))
 
 
 def is_prose(path: str) -> bool:
     """Whether an imported file is written in words, unlike package.json."""
-    return bool(_PROSE.fullmatch(path))
+    return bool(re.fullmatch(_PROSE, path))
 
 
 def generator_of(path: str) -> tuple[str, str] | None:
     """For a generator's source file: the folder that it writes copies under, and the tool's name."""
-    match = _GENERATOR.match(path)
+    match = re.match(_GENERATOR, path) if "/" in path else None
     return (match[1], match[2]) if match else None
 
 
@@ -59,7 +55,7 @@ def is_skipped(path: str, config: Config) -> bool:
     """Dependencies, worktrees and fixtures are, unless the config names such a folder itself."""
     if matches(config.exclude, path):
         return True
-    foreign = _FOREIGN.search(path)
+    foreign = "/" in path and re.search(_FOREIGN, path)
     if not foreign:
         return False
     return not matches((asked for asked in config.include + config.record_folders if foreign[1] in asked), path)
@@ -73,7 +69,7 @@ def instruction_paths(tree: Tree, paths: list[str], config: Config) -> list[str]
             found.append(path)
         elif path.endswith(AIDER_CONFIG):
             found += _read_by_aider(tree, path)
-        elif "." not in path.rpartition("/")[2][1:] and _AGENT_FOLDER.search(path):
+        elif "." not in path.rpartition("/")[2][1:] and re.search(_AGENT_FOLDER, path):
             found += (real for seen, real in _linked_folder(tree, path) if is_instruction_file(seen))
     if config.include:
         found += (path for path in paths if matches(config.include, path) and is_prose(path))

@@ -7,7 +7,7 @@ from datetime import date
 from typing import TypeVar
 
 from hygiene import clock
-from hygiene.config import FILE_NAME, Config, parse_config
+from hygiene.config import FILE_NAME, Config
 from hygiene.documents.span import Problem
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
@@ -49,14 +49,20 @@ def load_config(tree: Tree, memo: Memo) -> Config:
         return Config()
     try:
         data = tree.read_bytes(FILE_NAME)
-        return memo.recall("config", (data,), lambda: parse_config(decode(data)))
+        return memo.recall("config", (data,), lambda: _read_config(data))
     except Unreadable as error:
         raise error.within(FILE_NAME) from None
 
 
+def _read_config(data: bytes) -> Config:
+    from hygiene.config_reader import parse_config
+
+    return parse_config(decode(data))
+
+
 def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] | None = None) -> Survey:
     """Read what discovery finds, `among` some paths if given, and the `named` files wherever they lie."""
-    tree, config = empty.tree, empty.config
+    tree, config, empty.cache = empty.tree, empty.config, memo.cache
     paths = tree.files if among is None else among
     loader = _Loader(empty, memo)
     instructions = loader.admit(discovery.instruction_paths(tree, paths, config))

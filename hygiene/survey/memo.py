@@ -16,7 +16,17 @@ from hygiene.repo.cache import Cache, digest
 from hygiene.rules import model as rule_model
 
 T = TypeVar("T")
-_READERS = ("config.py", "plainyaml.py", "repo", "documents", "leases", "rules", "records", "survey")
+_READERS = (
+    "config.py",
+    "config_reader.py",
+    "plainyaml.py",
+    "repo",
+    "documents",
+    "leases",
+    "rules",
+    "records",
+    "survey",
+)
 # The only things that stored data can become.
 _PLAIN: dict[str, Callable[[Any], object]] = {"tuple": tuple, "dict": dict, "date": date.fromordinal}
 _MODELS: dict[str, Callable[..., object]] = {

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Callable, Container
-from copy import copy
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -87,9 +86,8 @@ class Survey:
 
     def narrowed(self, paths: Container[str]) -> "Survey":
         """The same survey, of some files only."""
-        part = copy(self)
-        for derived in ("items", "unleased"):
-            vars(part).pop(derived, None)
+        part = Survey(self.tree, self.config, self.today)
+        vars(part).update({name: value for name, value in vars(self).items() if name not in ("items", "unleased")})
         part.files = [file for file in self.files if file.path in paths]
         part.records = [record for record in self.records if record.path in paths]
         part.copies = [copied for copied in self.copies if copied.path in paths]

@@ -16,7 +16,8 @@ from pre_commit.clientlib import load_config
 from hygiene.agents.setup import address
 from hygiene.agents.setup.commit_hook import with_entry
 from hygiene.agents.setup.instructions import BEGIN, BLOCK
-from hygiene.config import Config, parse_config
+from hygiene.config import Config
+from hygiene.config_reader import parse_config
 from hygiene.errors import HygieneError
 from tests.agents.helpers import PAST, record, snapshot
 

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from hygiene.agents.setup.files import appended, text_of
 from hygiene.agents.setup.model import Diagnosis, Setup, ok, warning
-from hygiene.config import FILE_NAME, parse_config
+from hygiene.config import FILE_NAME
+from hygiene.config_reader import parse_config
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import noticed_folders
 from hygiene.repo.discovery import is_skipped
