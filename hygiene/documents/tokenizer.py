@@ -1,10 +1,11 @@
 """markdown-it's block parser, with limits, and with rules that suit files written for agents rather than browsers."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, list_block
+from markdown_it.rules_block import StateBlock, blockquote, fence, heading, hr, lheading, list_block
 from markdown_it.token import Token
 
 from hygiene.errors import Unreadable
@@ -20,14 +21,14 @@ _TAG_NAME = re.compile(r"<(/?)([\w.-]+)")
 _LIST_ITEM = re.compile(r"([-*+]|\d{1,3}[.)])\s+(?![a-z_-]+:(\s|$))\S")
 _SENTENCE = re.compile(r"[*_]{0,2}[A-Z][A-Za-z']*[*_:,]{0,3} [^{};=]*[.!][*_]{0,2}")
 _TABLE_RULE = re.compile(r"(?=.*\|)\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)*\|?")
-_INTERRUPTS = ["paragraph", "reference", "blockquote"]
+_UNDERLINE = re.compile(r"^[ \t>]*[-=]+[ \t]*$", re.MULTILINE)
 
 
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     closed = set(re.findall(r"</([\w.-]+)>", text)) if "</" in text else set()
     calls = min(CALLS_PER_LINE * (text.count("\n") + 25), MAX_CALLS)
-    env = {"calls": calls, "closed": closed, "wrappers": 0}
+    env = {"calls": calls, "closed": closed, "wrappers": 0, "underlines": bool(_UNDERLINE.search(text))}
     parser = _parser()
     parser.block.parse(text, parser, env | {"last_comment_end": text.rfind("-->")}, tokens)
     return tokens
@@ -36,15 +37,30 @@ def tokenize(text: str) -> list[Token]:
 @cache
 def _parser() -> MarkdownIt:
     # The preset's own nesting limit drops the rest of the file in silence; _guard refuses first.
-    parser = MarkdownIt("commonmark", {"maxNesting": 10 * MAX_NESTING}).disable(["code", "html_block", "reference"])
+    parser = MarkdownIt("commonmark", {"maxNesting": 10 * MAX_NESTING})
     ruler = parser.block.ruler
-    ruler.before("table", "guard", _guard, {"alt": [*_INTERRUPTS, "list"]})
-    ruler.before("table", "indented", _indented_code)
-    ruler.at("list", _list, {"alt": _INTERRUPTS})
-    ruler.before("heading", "comment", _comment, {"alt": _INTERRUPTS})
-    ruler.before("heading", "tags", _tags, {"alt": _INTERRUPTS})
-    ruler.before("lheading", "rows", _table, {"alt": _INTERRUPTS})
+    ruler.before("hr", "start", _start, {"alt": ["paragraph", "blockquote"]})
+    ruler.at("hr", _break, {"alt": ["list"]})
+    ruler.enableOnly(["start", "hr", "paragraph"])
     return parser
+
+
+def _start(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Tries only the rules that the line's first character allows, which halves the time of trying them all."""
+    _guard(state, line)
+    if not silent and state.sCount[line] - state.blkIndent >= 4 and _indented_code(state, line, end):
+        return True
+    for rule in _RULES.get(_first(state, line), ()):
+        if rule(state, line, end, silent):
+            return True
+    if line + 1 < end and _first(state, line + 1) in "|-:" and _table(state, line, end, silent):
+        return True
+    return not silent and state.env["underlines"] and lheading(state, line, end, silent)
+
+
+def _break(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A thematic break, which ends a list though it starts like an item."""
+    return _text(state, line).endswith(("-", "*", "_")) and hr(state, line, end, silent)
 
 
 def _text(state: StateBlock, line: int) -> str:
@@ -63,7 +79,7 @@ def _push(state: StateBlock, kind: str, line: int, after: int, content: str = ""
     return token
 
 
-def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def _guard(state: StateBlock, line: int) -> None:
     state.env["calls"] -= 1
     if state.env["calls"] < 0:
         raise Unreadable("too long or too tangled to read in good time; split the file", line + 1)
@@ -72,12 +88,11 @@ def _guard(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         raise Unreadable(f"lists or blockquotes nested more than {MAX_NESTING} deep", line + 1)
     if len(state.tokens) > MAX_TOKENS:
         raise Unreadable(f"more than {MAX_TOKENS:,} Markdown tokens; split the file", line + 1)
-    return False
 
 
-def _indented_code(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def _indented_code(state: StateBlock, line: int, end: int) -> bool:
     """Four spaces make code, unless they are plainly the indentation of prose."""
-    if state.sCount[line] - state.blkIndent < 4 or state.env["wrappers"]:
+    if state.env["wrappers"]:
         return False
     text = _text(state, line)
     if _LIST_ITEM.match(text) or text.startswith(("```", "~~~", "<!-- hygiene")):
@@ -122,7 +137,7 @@ def _comment(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _tags(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A line of tags alone, such as <rules>, wraps Markdown instead of starting HTML."""
-    if _first(state, line) != "<" or not _TAGS_ALONE.fullmatch(text := _text(state, line)):
+    if not _TAGS_ALONE.fullmatch(text := _text(state, line)):
         return False
     if silent:
         return True
@@ -139,15 +154,26 @@ def _tags(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """One token for each row: markdown-it's own rule would split a cell at a | in a code span."""
-    if line + 1 >= end or _first(state, line + 1) not in ("|", "-", ":") or "|" not in _text(state, line):
+    if "|" not in _text(state, line) or state.sCount[line + 1] < state.blkIndent:
         return False
-    if state.sCount[line + 1] < state.blkIndent or not _TABLE_RULE.fullmatch(_text(state, line + 1)):
+    if not _TABLE_RULE.fullmatch(_text(state, line + 1)):
         return False
     if silent:
         return True
     _push(state, "table_open", line, line + 1)
     _push(state, "row", line, line + 2, _text(state, line))
     while state.line < end and state.sCount[state.line] >= state.blkIndent and "|" in _text(state, state.line):
-        _guard(state, state.line, end, silent)
+        _guard(state, state.line)
         _push(state, "row", state.line, state.line + 1, _text(state, state.line))
     return True
+
+
+_RULES: dict[str, tuple[Callable[[StateBlock, int, int, bool], bool], ...]] = {
+    **dict.fromkeys("`~", (fence,)),
+    **dict.fromkeys("-*", (_break, _list)),
+    **dict.fromkeys("+0123456789", (_list,)),
+    "_": (_break,),
+    ">": (blockquote,),
+    "#": (heading,),
+    "<": (_comment, _tags),
+}
