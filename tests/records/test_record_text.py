@@ -83,6 +83,10 @@ STYLES = {
         ["- Status: Provisional until 2026-08-09", "+ Status: Provisional until 2027-03-25"],
     ),
     "a sentence is left as written": (HEAD + "\nWe will revisit it by 2026-12-30.", ["+ Review by: 2027-03-25"]),
+    "a comment in the value": (
+        HEAD + "Expires: 2026-08-09 <!-- Ana --> at noon",
+        ["- Expires: 2026-08-09 <!-- Ana --> at noon", "+ Expires: 2027-03-25 <!-- Ana --> at noon"],
+    ),
     "a distant expiry stays": (
         HEAD + "Expires: 2030-01-01\nReview by: 2026-08-09",
         ["- Review by: 2026-08-09", "+ Review by: 2027-03-25"],

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from os.path import commonprefix
 
 from hygiene.documents import vocabulary
 from hygiene.documents.frontmatter import read_front_matter, set_key
@@ -45,8 +46,16 @@ def write_field(text: str, field: Field, value: str, remark: str) -> str:
         head += " "
     elif field.form == "line" and head.endswith(f"{field.label} ") and not value[:1].isdigit():
         head = head[:-1] + ": "  # only before a date is a label known without its colon
+    value = _with_hidden_parts(value, field.value, line[field.start : field.end])
     lines[field.line_index] = head + _fitted(value + remark, field.end - field.start, tail)
     return "\n".join(lines)
+
+
+def _with_hidden_parts(new: str, old: str, source: str) -> str:
+    """The reader saw spaces where the source has comments and tags; those outside the change stay."""
+    same_start = len(commonprefix([new, old]))
+    same_end = len(commonprefix([new[same_start:][::-1], old[same_start:][::-1]]))
+    return source[:same_start] + new[same_start : len(new) - same_end] + source[len(source) - same_end :]
 
 
 def _fitted(value: str, width: int, tail: str) -> str:
