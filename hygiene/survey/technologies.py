@@ -1,5 +1,7 @@
 """An order about something that the repository's own manifests list is an order about a technology."""
 
+import re
+
 from hygiene.repo.manifests.lookup import Manifests
 from hygiene.rules.model import Absolute
 
@@ -18,8 +20,10 @@ _EVERYDAY = """
 def with_technology(absolute: Absolute, manifests: Manifests, path: str) -> Absolute:
     everyday = _EVERYDAY.split()
     for name in absolute.names:
-        # An ordinary word is a package's name only as code: "never use requests" could mean any request.
-        plain = name.isalpha() and name.islower() and name.endswith("s") and f"`{name}`" not in absolute.sentence
-        if not plain and name.lower() not in everyday and name.lower() in manifests.direct_names(path):
-            return absolute._replace(kind="perishable", technology=name)
+        written = re.search(rf"(`?)({re.escape(name)})", absolute.sentence, re.IGNORECASE)
+        quoted, spelt = written.groups() if written else ("", name)
+        # "Never use retries" is about retrying, whatever package has that name.
+        is_plural = not quoted and spelt.isalpha() and spelt.islower() and spelt.endswith("s")
+        if not is_plural and name not in everyday and manifests.is_direct(name, path):
+            return absolute._replace(kind="perishable", technology=spelt)
     return absolute

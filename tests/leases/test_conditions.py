@@ -210,6 +210,11 @@ NEAREST = {
         "apps/shop/AGENTS.md",
         False,
     ),
+    "npm 1 member": (
+        {"package-lock.json": locks.NPM_1.replace("@ui/", ""), "apps/shop/package.json": needs("*")},
+        "apps/shop/AGENTS.md",
+        False,
+    ),
     "uv member": (
         {
             "pyproject.toml": '[tool.uv.workspace]\nmembers = ["libs/*"]\n',

@@ -27,6 +27,7 @@ NPM_1 = json.dumps(
         "dependencies": {
             "old-form": {"version": "1.0.0", "dependencies": {"@ui/picker": {"version": "4.0.0"}}},
             "@ui/picker": {"version": "6.1.0"},
+            "shop": {"version": "file:apps/shop", "dependencies": {"@ui/picker": {"version": "5.0.0"}}},
         },
     }
 )

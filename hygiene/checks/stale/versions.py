@@ -25,6 +25,7 @@ _PACKAGES = {
 _RUNTIMES = ("go", "node", "python", "ruby")
 # For the rest, a text that says 18.2 where the manifest has moved on to 18.3 misleads nobody.
 _MINOR_MATTERS = ("go", "python", "ruby", "django", "rails")
+_WORDS_IN_A_LABEL = 2  # "Styling: Tailwind 4"
 
 
 def check_versions(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
@@ -58,4 +59,5 @@ def _rules_out(listing: Listing, name: str, stated: str) -> bool:
 def _is_our_own(wording: Wording) -> bool:
     if wording.in_sentence("change") or wording.above("change") or wording.is_history():
         return False
-    return wording.in_sentence("stack") or wording.above("stack") or wording.just_before("relied_on")
+    is_label = len(wording.before.split()) <= _WORDS_IN_A_LABEL and wording.after.isspace()
+    return is_label or wording.in_sentence("stack") or wording.above("stack") or wording.just_before("relied_on")

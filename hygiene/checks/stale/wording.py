@@ -34,7 +34,8 @@ class Wording:
         self.before = _words(_STOP.split(before[-_MAX_SENTENCE:])[-1])
         self.after = _words(_STOP.split(after[:_MAX_SENTENCE])[0])
         lead_in = lines[reference.lead_in_line - 1] if reference.lead_in_line else ""
-        self.lead_in = _words(_STOP.split(lead_in.rstrip()[-_MAX_SENTENCE:])[-1])
+        # A paragraph that ends in a full stop only happens to stand above.
+        self.lead_in = _words(_STOP.split(lead_in[-_MAX_SENTENCE:] + " ")[-1])
         self.heading = _words(lines[reference.heading_line - 1] if reference.heading_line else "")
         self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1]) if citation.is_explicit else ""
         self._leading = _LIST_TAIL.sub(" ", self.before)

@@ -19,7 +19,7 @@ def read_manifest(name: str, text: str) -> Manifest:
                     spec = wanted if isinstance(wanted, str) else text_at(wanted, "version")
                     found.append(Dependency(text_at(wanted, "package") or crate, spec))
     # A crate below a workspace that is no member has to leave it, and then has a lock of its own.
-    return Manifest(found, ("**",) if "workspace" in data else ())
+    return Manifest(found, ("**",) if "workspace" in data else (), name=text_at(table(data, "package"), "name"))
 
 
 def read_lock(name: str, text: str) -> Lock:

@@ -21,7 +21,6 @@ class Manifests:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._listings: dict[tuple[str, str], list[Listing]] = {}
-        self._direct: dict[str, frozenset[str]] = {}
         self._around = cache(self._find_around)
 
     def listings(self, name: str, path: str) -> list[Listing]:
@@ -31,19 +30,15 @@ class Manifests:
             self._listings[key] = list(dict.fromkeys(next(filter(None, self._outwards(name, path)), [])))
         return self._listings[key]
 
-    def direct_names(self, path: str) -> frozenset[str]:
-        """In lower case, what the manifests above and below a file ask for by name."""
-        folder = home_of(path)
-        if folder not in self._direct:
-            self._direct[folder] = frozenset(
-                name
-                for project in self._around(folder)
-                for normalised, entries in project.dependencies.items()
-                for _, dependency in entries
-                if dependency.direct and not dependency.spec.startswith(("workspace:", "file:", "link:"))
-                for name in (normalised, dependency.name.lower())
-            )
-        return self._direct[folder]
+    def is_direct(self, name: str, path: str) -> bool:
+        """Whether a manifest above or below a file asks for a package that is not the repository's own."""
+        around = [(project, project.ecosystem.normalise(name)) for project in self._around(home_of(path))]
+        asked = any(wanted.direct for project, key in around for _, wanted in project.dependencies.get(key, ()))
+        return asked and not any(
+            project.ecosystem.normalise(manifest.name) == key
+            for project, key in around
+            for manifest in project.manifests.values()
+        )
 
     def declared(self, name: str, path: str) -> list[Listing]:
         """What each of the manifests above and below a file asks for. No lock is read."""

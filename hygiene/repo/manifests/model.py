@@ -17,6 +17,7 @@ class Manifest(NamedTuple):
     dependencies: list[Dependency]
     members: tuple[str, ...] = ()  # globs for the folders that share its lock file
     includes: tuple[str, ...] = ()  # more files of the same form, from its own folder
+    name: str = ""  # of the package that it describes
 
 
 class Lock(NamedTuple):

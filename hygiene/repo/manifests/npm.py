@@ -17,6 +17,7 @@ def read_manifest(name: str, text: str) -> Manifest:
     return Manifest(
         [Dependency(package, spec) for package, spec in specs.items() if isinstance(spec, str)],
         strings(workspaces) or strings(table(workspaces).get("packages")),
+        name=text_at(data, "name"),
     )
 
 

@@ -34,12 +34,13 @@ def _npm(text: str) -> Lock:
 def _npm_before_7(data: object) -> Lock:
     pairs, placed, pending = [], {}, [data]
     for holder in pending:
+        source, _, folder = text_at(holder, "version").partition(":")
         for name, entry in table(holder, "dependencies").items():
             pending.append(entry)
             if version := text_at(entry, "version"):
                 pairs.append((name.lower(), _unaliased(version)))
-                if holder is data:
-                    placed[name.lower(), ""] = _unaliased(version)
+                if holder is data or source == "file":
+                    placed[name.lower(), folder] = _unaliased(version)
     return Lock(grouped(pairs), placed)
 
 

@@ -46,7 +46,8 @@ def _pyproject(data: dict[str, Any]) -> Manifest:
     named = {normalise(dependency.name) for dependency in found}
     building = _requirements(strings(table(data, "build-system").get("requires")))
     found += (dependency for dependency in building if normalise(dependency.name) not in named)
-    return Manifest(found, strings(table(tool, "uv", "workspace").get("members")))
+    name = text_at(project, "name") or text_at(table(tool, "poetry"), "name")
+    return Manifest(found, strings(table(tool, "uv", "workspace").get("members")), name=name)
 
 
 def _requirements(lines: Iterable[str]) -> Iterator[Dependency]:

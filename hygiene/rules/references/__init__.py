@@ -8,39 +8,40 @@ from hygiene.documents.span import Span
 from hygiene.rules.model import Reference
 from hygiene.rules.references.commands import commands_in_prose, read_shell
 from hygiene.rules.references.diagrams import read_diagram
-from hygiene.rules.references.found import Found
-from hygiene.rules.references.links import defined_link, imports, links
+from hygiene.rules.references.found import Found, offsets
+from hygiene.rules.references.links import imports, links
 from hygiene.rules.references.names import record_numbers, stated_versions
 from hygiene.rules.references.paths import paths_in_prose
 
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "terminal", "powershell", "pwsh", "ps1", "cmd", "bat")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
-_COMMENT = re.compile(r"<!--|~~")
+_SIGN = re.compile(r"[/.\\`0-9](?<!\.(?![\w./]))")  # most blocks have none, and cost no more than this
+_DIGIT = re.compile("[0-9]")
 
 
 def find_references(document: Document) -> Iterator[Reference]:
     for block in document.blocks:
-        if found := _in_block(block):
+        if _SIGN.search(block.text) and (found := _in_block(block)):
             lead_in = block.header or block.lead_in or block.parent
             around = (block.line, block.last_line, *_introduction(lead_in, block.heading))
             for kind, target, start, end, detail in found:
                 yield Reference(kind, target, block.source_span(start, end), detail, *around)
     for code in document.code:
         yield from _in_code(code, document.lines)
-    yield from _definitions(document)
 
 
 def _in_block(block: Block) -> list[Found]:
     text = block.text
-    found = [*paths_in_prose(text), *commands_in_prose(text), *stated_versions(text)]
-    marked = [*links(block)] if "](" in text else []
-    if "@" in text:
-        marked += imports(block)
-    # A link's label may spell its target shorter, or name a file somewhere else.
-    found = _outside(found, [(link.start, link.end) for link in marked])
-    found += [link for link in marked if link.target]
-    found += record_numbers(text, [(link.start, link.end) for link in marked])
-    if found and _COMMENT.search(text):
+    found = list(paths_in_prose(text))
+    if "`" in text:
+        found += commands_in_prose(text)
+    if _DIGIT.search(text):
+        found += (*stated_versions(text), *record_numbers(text))
+    if "](" in text or "]: " in text or "@" in text:
+        marked = [*links(block), *imports(block)]
+        # A link's label may spell its target shorter, or name a file somewhere else.
+        found = _outside(found, [(link.start, link.end) for link in marked]) + [link for link in marked if link.target]
+    if found and ("<!--" in text or "~~" in text):
         inline = block.inline
         struck = [(inline.source_offset(start), inline.source_offset(end - 1) + 1) for start, end in inline.struck]
         found = _outside(found, inline.comments + struck)
@@ -48,14 +49,14 @@ def _in_block(block: Block) -> list[Found]:
 
 
 def _outside(found: list[Found], ranges: list[tuple[int, int]]) -> list[Found]:
-    covered = {offset for start, end in ranges for offset in range(start, end)} if found else set()
+    covered = offsets(ranges) if found else set()
     return [one for one in found if one.start not in covered]
 
 
 def _in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
     language = code.info.partition(" ")[0].lower()
     rows = code.text.split("\n")
-    entries = read_diagram(rows) if language in _PLAIN + _SHELLS or "├" in code.text else []
+    entries = read_diagram(rows) if language in _PLAIN or "├" in code.text else []
     if not entries and language in _PLAIN + _SHELLS:
         entries = list(read_shell(rows))
     for index, (kind, target, start, end, detail) in entries:
@@ -65,21 +66,6 @@ def _in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
         # A comment on the line before a command describes it.
         first = line - (index > 0 and rows[index - 1].lstrip().startswith("#"))
         yield Reference(kind, target, span, detail, first, line, *_introduction(code.lead_in, code.heading))
-
-
-def _definitions(document: Document) -> Iterator[Reference]:
-    """`[name]: target` belongs to no block."""
-    found = [
-        (line, link) for line, text in enumerate(document.lines, 1) if "]:" in text and (link := defined_link(text))
-    ]
-    if not found:
-        return
-    taken = {line for code in document.code for line in range(code.line, code.line + code.text.count("\n") + 1)}
-    taken |= {line for block in document.blocks for line in range(block.line, block.last_line + 1)}
-    taken |= {line for comment in document.comments for line in range(comment.span.line, comment.span.end_line + 1)}
-    for line, link in found:
-        if line not in taken and line >= document.body_line:
-            yield Reference(link.kind, link.target, Span(line, link.start + 1, line, link.end + 1), "", line, line)
 
 
 def _introduction(lead_in: Block | None, heading: Block | None) -> tuple[int, int]:

@@ -11,16 +11,17 @@ _RUN = re.compile(
     r"(?P<tool>(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|make) (?:-(?:s|-silent|j\d*) )?"
     r"(?P<name>[A-Za-z][\w:./-]*+)(?![*<{\[=|])(?P<rest>[^`&;#]{0,200})"
 )
-_TOOL = re.compile(r"npm |yarn |bun |make ")
+_TOOLS = ("npm ", "yarn ", "bun ", "make ")
 _CHANGE_FOLDER = re.compile(r"(?<![\w-])(?:cd|pushd) +([^\s;&`]+)")
 # These run it somewhere else, or do not mind if it is missing.
 _ELSEWHERE = re.compile(r" (?:-[CfFwr]\b|--(?:if-present|prefix|workspace|filter|cwd|dir|file|recursive))")
-_MAKES_PATHS = re.compile(r"\b(?:touch|mkdir|rm|mv|echo|curl|wget|tee|ln|clone|init|new|create|checkout|switch)\b")
-_OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20}|\bcp .{1,200}\S)[ =]*$")
+_MAKES_PATHS = re.compile(r"(?<!\S)(?:touch|mkdir|rm|mv|echo|curl|wget|tee|ln|clone|init|new|create|checkout|switch) ")
+_OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20})[ =]*$")
+_LONGEST_OPTION = 50
 
 
 def commands_in_prose(text: str) -> Iterator[Found]:
-    if "`" in text and _TOOL.search(text):
+    if any(map(text.__contains__, _TOOLS)):
         moves = _CHANGE_FOLDER.findall(text)
         for found in _scripts(text, moves[-1] if moves else ""):
             if text.count("`", 0, found.start) % 2:
@@ -35,14 +36,21 @@ def read_shell(rows: list[str]) -> Iterator[tuple[int, Found]]:
             continue
         if "<<" in command:
             return  # what follows is a file's content
-        if move := _CHANGE_FOLDER.search(command):
+        if "d " in command and (move := _CHANGE_FOLDER.search(command)):
             folder = move[1]
-        if _TOOL.search(command):
+        if any(map(command.__contains__, _TOOLS)):
             yield from ((index, found) for found in _scripts(command, folder))
-        for found in path_words(command):
-            before = command[: found.start]
-            if not (_MAKES_PATHS.search(before) or _OUTPUT.search(before)):
-                yield index, found._replace(kind="argument")
+        yield from ((index, found) for found in _inputs(command))
+
+
+def _inputs(command: str) -> Iterator[Found]:
+    """The paths that a command needs, without those that it makes."""
+    paths = list(path_words(command))
+    maker = _MAKES_PATHS.search(command) if paths else None
+    for found in paths[:1] if "cp " in command else paths:
+        is_output = _OUTPUT.search(command, max(found.start - _LONGEST_OPTION, 0), found.start)
+        if not is_output and not (maker and maker.start() < found.start):
+            yield found._replace(kind="argument")
 
 
 def _scripts(text: str, folder: str) -> Iterator[Found]:

@@ -8,6 +8,7 @@ from hygiene.rules.references.paths import has_extension
 _ENTRY = re.compile(r"([\s│├└─┃┣┗━╰┬|`+\\📁📂📄-]*+)([^\s#]+)")
 _BRANCH = re.compile(r"[├└┣┗╰][─━]|[|`+\\]-- ?\S")
 _NAME = re.compile(r"/?[\w.@(\[][\w.@+()\[\]/-]{0,200}")
+_MAX_DEPTH = 20
 
 
 def read_diagram(rows: list[str]) -> list[tuple[int, Found]]:
@@ -22,6 +23,8 @@ def read_diagram(rows: list[str]) -> list[tuple[int, Found]]:
         column, word = match.start(2), match[2].rstrip(",:")
         while above and above[-1][0] >= column:
             above.pop()
+        if len(above) == _MAX_DEPTH:
+            continue
         literal = _NAME.fullmatch(word) and "..." not in word
         # A placeholder at the top is the repository; further down, it makes all below it a pattern.
         above.append((column, word.strip("/") if literal else None if column else "."))

@@ -11,3 +11,13 @@ class Found(NamedTuple):
     start: int  # in the text that was searched
     end: int
     detail: str = ""
+
+
+def offsets(ranges: list[tuple[int, int]]) -> set[int]:
+    """All that the ranges cover, so that a block full of them takes no longer than its length."""
+    covered: set[int] = set()
+    reached = 0
+    for start, end in sorted(ranges):
+        covered.update(range(max(start, reached), end))
+        reached = max(reached, end)
+    return covered

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from hygiene.documents.blocks import Block
-from hygiene.rules.references.found import Found
+from hygiene.rules.references.found import Found, offsets
 from hygiene.rules.references.paths import has_extension, is_path
 
-_IMPORT = re.compile(r"(?<![\w@/.`\\])@((?:\\ |[^\s`@<>()\[\]\"',;*，。、（）])+)")
-_DEFINITION = re.compile(r" {0,3}\[[^\]^][^\]]{0,200}\]: +<?([^\s<>]+)>?(?: +[\"'(].*)?$")
+_IMPORT = re.compile(r"@(?<![\w@/.`\\]@)((?:\\ |[^\s`@<>()\[\]\"',;*，。、（）])+)")
+_DEFINITION = re.compile(r"^\[[^\]^][^\]]{0,200}\]: +<?([^\s<>]++)>?(?: +[\"'(].*)?$", re.MULTILINE)
 _NOT_LITERAL = re.compile(
     r"^(?:[A-Za-z][\w+.-]*:|//|~|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$))|[{}<>$*|…]|\.\.\."
 )
@@ -24,19 +24,17 @@ def links(block: Block) -> Iterator[Found]:
         written = text.find(link.target, max(closer, start))
         end = text.find(")", written + len(link.target)) + 1
         yield _link(link.target, start, max(end, start + 1))
-
-
-def defined_link(line: str) -> Found | None:
-    match = _DEFINITION.match(line)
-    return link if match and (link := _link(match[1], *match.span(1))).target else None
+    for definition in _DEFINITION.finditer(text):
+        yield _link(definition[1], *definition.span(1))
 
 
 def written_imports(block: Block) -> Iterator[tuple[str, int, int]]:
     """Whatever follows an @ outside code and comments, with its place in the block's source."""
     inline = block.inline
     inert = [(inline.source_offset(start), inline.source_offset(end - 1)) for start, end in inline.code]
+    covered = offsets(inert + inline.comments)
     for match in _IMPORT.finditer(block.text):
-        if not any(start <= match.start() < end for start, end in inert + inline.comments):
+        if match.start() not in covered:
             written = match[1].partition("#")[0].rstrip(".:!?")
             yield written.replace("\\ ", " ").replace("\\", "/"), match.start(), match.start(1) + len(written)
 

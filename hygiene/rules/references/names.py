@@ -8,7 +8,7 @@ from hygiene.rules.references.found import Found
 _RECORD = re.compile(
     r"(?<![A-Za-z\d/_-])(?:(?:ADR|adr)[ #-]{0,2}|(?:[Dd]ecision|[Rr]ecord) #?(?=0))(\d{1,5})(?![\d-]|\.\w)"
 )
-_NUMBER = re.compile(r"\d(?<![\w.]\d)|v\d(?<!\wv\d)")
+_NUMBER = re.compile(r"[0-9](?:(?<=[ `*@^~=≥(].)|(?<=[ `*@(]v.))")
 _VERSION = re.compile(r"v?(\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above))?+(?![\w%/–-]|\.\d)")
 _SEVERAL = re.compile(r"`?(?:,| or| and| to| ?[/–~-]) ?v?\d")
 _NAME = re.compile(
@@ -26,18 +26,16 @@ _NO_PACKAGES = frozenset(("version", "section", "step", "phase", "the", "in", "t
 _LONGEST_NAME = 60
 
 
-def record_numbers(text: str, links: list[tuple[int, int]]) -> Iterator[Found]:
-    """One that labels a link is left to the link."""
+def record_numbers(text: str) -> Iterator[Found]:
     if "ADR" in text or "adr" in text or " 0" in text or "#0" in text:
         for match in _RECORD.finditer(text):
-            if not any(start <= match.start() < end for start, end in links):
-                yield Found("record", match[0], *match.span(), match[1])
+            yield Found("record", match[0], *match.span(), match[1])
 
 
 def stated_versions(text: str) -> Iterator[Found]:
     """The detail is the version, with + if later ones will do."""
     for number in _NUMBER.finditer(text):
-        start = number.start()
+        start = number.start() - (text[number.start() - 1] == "v")
         version = _VERSION.match(text, start)
         named = version and _NAME.search(text, max(start - _LONGEST_NAME, 0), start)
         if not version or not named or _SEVERAL.match(text, version.end()):

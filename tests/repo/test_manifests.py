@@ -1,0 +1,141 @@
+import contextlib
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from packaging.specifiers import SpecifierSet
+
+from hygiene.errors import Unreadable
+from hygiene.repo.manifests import cargo, go, npm, python, ruby
+from hygiene.repo.manifests.lookup import Manifests
+from hygiene.repo.manifests.makefile import read_makefile
+from hygiene.repo.manifests.model import Listing
+from hygiene.repo.manifests.versions import compare, standings
+from hygiene.repo.tree import WorkingTree
+from hygiene.rules.model import Absolute
+from hygiene.survey.technologies import with_technology
+from tests.repo import locks
+from tests.repo.locks import package
+
+BELOW, SAME, ABOVE = -1, 0, 1
+RANGES = [
+    ("npm", "^0.2.3", "0.3", {BELOW}),
+    ("npm", "^0.0.3", "0.0.4", {BELOW}),
+    ("npm", "~1.2", "1.3", {BELOW}),
+    ("npm", "~1", "1.3", {BELOW, SAME, ABOVE}),
+    ("npm", "5.x", "6", {BELOW}),
+    ("npm", "5.1", "5.1", {SAME, ABOVE}),
+    ("npm", "5.1.0", "5.1", {SAME}),
+    ("npm", ">5", "6", {SAME, ABOVE}),
+    ("npm", "<=5", "5.9", {BELOW, SAME, ABOVE}),
+    ("npm", "1.2.3 - 2", "3", {BELOW}),
+    ("npm", ">= 1.0.0 < 2.0.0", "2", {BELOW}),
+    ("npm", "^4 || ^6", "5", {BELOW, ABOVE}),
+    ("npm", "npm:@other/name@^7.1.0", "7", {ABOVE}),
+    ("npm", "^6.0.0-beta.2", "6", {BELOW, SAME, ABOVE}),
+    ("cargo", "1.2", "1.9", {BELOW, SAME, ABOVE}),
+    ("cargo", "=1.2.0", "1.9", {BELOW}),
+    ("cargo", "0.8", "0.9", {BELOW}),
+    ("python", "~=2.2.1", "2.3", {BELOW}),
+    ("python", "==2.*", "3", {BELOW}),
+    ("python", ">5", "6", {BELOW, SAME, ABOVE}),
+    ("python", "==2.1.0+cpu", "2.1", {SAME}),
+]
+ASCENDING = {
+    "npm": ["1.0.0-alpha", "1.0.0-alpha.2", "1.0.0-alpha.10", "1.0.0-rc.1", "1", "1.9", "v1.10.0+build"],
+    "python": ["1.0.dev1", "1.0a1", "1.0rc1", "1", "1.0.post1", "1.9", "1.10"],
+}
+SAMPLES = [
+    (npm.read_manifest, "package.json", package(dependencies={"a": "1"}, workspaces={"packages": ["a"]})),
+    (npm.read_lock, "package-lock.json", locks.NPM_1),
+    (npm.read_lock, "package-lock.json", locks.npm_lock({"node_modules/a": "1"})),
+    (npm.read_lock, "pnpm-lock.yaml", locks.PNPM_9),
+    (npm.read_lock, "yarn.lock", locks.YARN_BERRY),
+    (npm.read_lock, "bun.lock", locks.BUN),
+    (python.read_manifest, "pyproject.toml", '[project]\ndependencies = ["a>1"]\n[tool.poetry.dependencies]\nb = "1"'),
+    (python.read_manifest, "requirements.txt", "-r a.txt\nb[c]==1 ; d # e\n"),
+    (python.read_lock, "uv.lock", locks.toml_lock(("a", "1"))),
+    (cargo.read_manifest, "Cargo.toml", '[target.a.dependencies]\nb = { version = "1" }\n'),
+    (go.read_manifest, "go.mod", locks.GO_MOD),
+    (ruby.read_manifest, "Gemfile.lock", locks.GEMFILE_LOCK),
+    (lambda name, text: read_makefile(text), "Makefile", "A = $(A) $(A) b\n$(A) c: d\n\techo\ninclude e\n"),
+]
+ORDERS = {
+    "not a dependency": ("Never use zorp.", "zorp", ""),
+    "everyday word": ("Never use `debug`.", "debug", ""),
+    "ordinary plural": ("Never use retries.", "retries", ""),
+    "the repository's own package": ("Never import shop-core.", "shop-core", ""),
+    "needed only by another": ("Never use racc.", "racc", ""),
+    "only an example needs it": ("Never use glimmer.", "glimmer", ""),
+    "plural as code": ("Never use `retries`.", "retries", "retries"),
+    "as the author spelt it": ("Always use Quill-Form.", "quill-form", "Quill-Form"),
+    "a member's, under its import name": ("Never use tide_pool.", "tide_pool", "tide_pool"),
+}
+releases = st.lists(st.integers(0, 3), min_size=2, max_size=3).map(lambda parts: ".".join(map(str, parts)))
+
+
+@pytest.mark.parametrize(("dialect", "spec", "version", "expected"), RANGES)
+def test_where_a_range_stands(dialect, spec, version, expected):
+    assert standings(Listing("", "", spec, dialect), version) == expected
+
+
+@pytest.mark.parametrize("dialect", ASCENDING)
+def test_order(dialect):
+    versions = ASCENDING[dialect]
+    assert [compare(a, b, dialect) for a, b in pairwise(versions)] == [BELOW] * 6
+
+
+@given(st.lists(st.tuples(st.sampled_from(["==", "~=", ">=", ">", "<", "<=", "!="]), releases), max_size=2), releases)
+def test_a_range_never_rules_out_what_packaging_allows(clauses, line):
+    spec = ",".join(map("".join, clauses))
+    grid = (f"{a}.{b}.{c}" for a in range(5) for b in range(5) for c in range(5))
+    possible = {compare(version, line, "python") for version in SpecifierSet(spec).filter(grid)}
+    assert possible <= standings(Listing("", "", spec, "python"), line)
+
+
+@given(st.text("0123.x*^~<>=|, -av", max_size=14), st.sampled_from(["npm", "cargo", "python", "exact"]))
+def test_any_range_is_read_or_refused(spec, dialect):
+    with contextlib.suppress(ValueError):
+        assert standings(Listing("", "", spec, dialect), "1.2") <= {BELOW, SAME, ABOVE}
+
+
+@pytest.mark.parametrize(("reader", "name", "text"), SAMPLES, ids=[name for _, name, _ in SAMPLES])
+@given(start=st.integers(0, 400), length=st.integers(0, 30), noise=st.text('\n "[]{}():=>@,1a', max_size=5))
+def test_a_damaged_file_is_read_or_refused(reader, name, text, start, length, noise):
+    damaged = text[: start % len(text)] + noise + text[start % len(text) + length :]
+    try:
+        reader(name, damaged)
+    except Unreadable as error:
+        assert 1 <= error.line <= damaged.count("\n") + 1
+
+
+def test_each_file_is_read_once(folder, monkeypatch):
+    folder.write({"package.json": package(dependencies={"@ui/picker": ">=5"}), "yarn.lock": locks.YARN_1})
+    tree, read = WorkingTree(folder.root), []
+    monkeypatch.setattr(tree, "read", lambda path, limit: read.append(path) or folder.read(path))
+    manifests = Manifests(tree)
+    for name, path in (("@ui/picker", "AGENTS.md"), ("other", "AGENTS.md"), ("@ui/picker", "web/AGENTS.md")):
+        manifests.listings(name, path)
+    assert sorted(read) == ["package.json", "yarn.lock"]
+
+
+@pytest.mark.parametrize(("sentence", "name", "technology"), ORDERS.values(), ids=ORDERS)
+def test_a_dependency_is_a_technology(folder, sentence, name, technology):
+    files = {
+        "package.json": package(dependencies=dict.fromkeys(["debug", "retries", "quill-form", "shop-core"], "*")),
+        "core/package.json": package(name="shop-core"),
+        "api/requirements.txt": "Tide.Pool\n",
+        "examples/package.json": package(dependencies={"glimmer": "*"}),
+        "Gemfile.lock": locks.GEMFILE_LOCK,
+    }
+    manifests = Manifests(WorkingTree(folder.write(files).root))
+    order = with_technology(Absolute("convention", None, sentence, True, names=(name,)), manifests, "AGENTS.md")
+    assert (order.kind, order.technology) == ("perishable" if technology else "convention", technology)
+
+
+def test_a_new_dependency_makes_a_rule_perishable(repo):
+    repo.commit({"AGENTS.md": "- Never use zorp.\n"})
+    assert repo.findings() == ["absolute-convention AGENTS.md:1"]
+    repo.write({"package.json": package(devDependencies={"zorp": "1"})})
+    assert repo.findings() == ["absolute-perishable AGENTS.md:1"]
