@@ -46,6 +46,11 @@ class Remote:
             commit = self.api.find(f"git/commits/{tip}") or {"sha": tip, "tree": {"sha": tip}}
         return Base(commit["sha"], commit["tree"]["sha"])
 
+    def holds_head_of(self, pull: dict[str, Any]) -> bool:
+        """False for a pull request from a fork, deleted or not."""
+        fork = pull["head"].get("repo", {"full_name": self.api.repository})
+        return runner.field(fork, "full_name").lower() == self.api.repository.lower()
+
     def as_stored(self, files: Files) -> list[tuple[str, str, bytes | None]]:
         """(path, mode, content), without the line ends that git adds to a checkout on Windows."""
         listing = git.ask(self.root, "--literal-pathspecs", "ls-files", "-sz", "--eol", "--", *files) or ""

@@ -30,27 +30,33 @@ class Request(NamedTuple):
 
 
 def request_in(event: dict[str, Any]) -> Request | None:
-    """None for what is not a person's new command on an issue with our marker."""
+    """None for what is not a person's new command on what may be our issue."""
     issue, author = event.get("issue"), field(event, "comment", "user", "login")
     if not isinstance(issue, dict) or not isinstance(issue.get("number"), int) or not author:
         raise HygieneError("`github command` needs an issue_comment event in GITHUB_EVENT_PATH")
     if event.get("action", "created") != "created" or issue.get("pull_request") or author.endswith("[bot]"):
         return None
     commands = commands_in(field(event, "comment", "body"))
-    return Request(issue, author, commands) if commands and marker.find(field(issue, "body")) else None
+    unmarked = "body" in issue and not marker.find(field(issue, "body"))
+    return Request(issue, author, commands) if commands and not unmarked else None
 
 
 def obey(session: Session, request: Request) -> int | None:
     """The number of the pull request, if one came of it."""
-    issue = session.tracker.trusted(request.issue)
+    # An event that was written by hand, as for act, may give only the number.
+    whole = {"body", "user", "state"} <= request.issue.keys()
+    issue = session.tracker.trusted(
+        request.issue if whole else session.remote.api.get(f"issues/{request.issue['number']}")
+    )
     if not issue:
-        session.say("do nothing: the issue's author has no write permission, so its marker does not count")
+        session.say("do nothing: the issue has no marker from the bot or from somebody with write permission")
         return None
     try:
         if not session.tracker.may_write(request.author):
             _reply(session, issue, "Only people with write permission can renew or retire. Please ask a maintainer.")
             return None
-        return _answer(session, issue, _answers(session, issue, request))
+        answers = _answers(session, issue, request)
+        number = _answer(session, issue, answers)
     except (ApiError, Overtaken) as error:
         with suppress(ApiError):
             _reply(session, issue, f"That did not go through: {plain(str(error))}. Then comment again.")
@@ -59,6 +65,8 @@ def obey(session: Session, request: Request) -> int | None:
         usage = HOW_TO_ANSWER.format(ids=" ID ID" if issue.marker.kind == "digest" else "")
         _reply(session, issue, f"Nothing was changed: {plain(str(error), 2000)}\n\n{usage}")
         return None
+    take_out(session, [answer.key for answer in answers])
+    return number
 
 
 def _answers(session: Session, issue: Issue, request: Request) -> list[Answer]:
@@ -94,7 +102,6 @@ def _answer(session: Session, issue: Issue, answers: list[Answer]) -> int | None
     else:
         then = "Merging it closes this issue." if issue.marker.kind == "renewal" else "The digest stays open."
         _reply(session, issue, f"{'Updated' if updated else 'Opened'} #{number}. {then}")
-    take_out(session, [answer.key for answer in answers])
     return number
 
 

@@ -16,8 +16,31 @@ TITLE = "Take expired rules and records out of agents' sight"
 MAX_LISTED = 100
 
 
-def offer_sweep(session: Session, issues: Sequence[Issue], answered: Collection[str] = ()) -> int | None:
+def offer_sweep(session: Session, listed: Sequence[Issue]) -> int | None:
     """Open, update or close the pull request. Its number, if it is open afterwards."""
+    return _offer(session, [*(issue for issue in listed if not issue.open), *_open_pulls(session)])
+
+
+def take_out(session: Session, keys: Collection[str]) -> None:
+    """Take decisions that have just been answered out of the sweep's pull request, if there is one."""
+    if any(item.state == "expired" and item.key in keys for item in session.survey.items):
+        pulls = _open_pulls(session)
+        if any(pull.marker.kind == "sweep" for pull in pulls):
+            _offer(session, pulls, keys)
+
+
+def _open_pulls(session: Session) -> list[Issue]:
+    """Ours are known by their branch, which takes write permission to make, whoever's token opened them."""
+    remote = session.remote
+    return [
+        Issue(pull["number"], True, pull["body"], marker)
+        for pull in remote.api.listing("pulls", state="open")
+        if remote.holds_head_of(pull) and pull["head"]["ref"].startswith("hygiene/")
+        if (marker := markers.find(pull.get("body")))
+    ]
+
+
+def _offer(session: Session, issues: Sequence[Issue], answered: Collection[str] = ()) -> int | None:
     pending = {key for issue in issues if issue.open and issue.marker.kind == "answer" for key in issue.marker.covered}
     leave = {item.key for item in session.survey.items if item.key in answered or short_hash(item.key) in pending}
     edit = sweep(session.survey, leave=frozenset(leave))
@@ -43,16 +66,6 @@ def offer_sweep(session: Session, issues: Sequence[Issue], answered: Collection[
     number = branch.offer(TITLE, stamped(_text(edit), marker))
     session.say(f"offer the sweep: #{number}" if number else f"push the sweep; open it at {branch.compare_url}")
     return number
-
-
-def take_out(session: Session, keys: Collection[str]) -> None:
-    """Take decisions that have just been answered out of the sweep's pull request, if there is one."""
-    if not any(item.state == "expired" and item.key in keys for item in session.survey.items):
-        return
-    pull = Branch(session.remote, BRANCH).pull
-    if pull and (marker := markers.find(pull.get("body"))):
-        others = [issue for issue in session.tracker.issues() if issue.marker.kind == "answer"]
-        offer_sweep(session, [*others, Issue(pull["number"], True, pull["body"], marker)], keys)
 
 
 def _marker(session: Session, edit: Edit) -> Marker:

@@ -59,7 +59,10 @@ class Tracker:
             raw = self.api.write("PATCH", f"issues/{step.number}", body=step.body, **fields)
         self._written[raw["number"]] = raw
         if isinstance(step, Close):
-            self.comment(step.number, step.reason)
+            try:
+                self.comment(step.number, step.reason)
+            except ApiError as error:  # a locked issue, say; its body gives the reason too
+                self.notes.append(f"#{step.number} was closed without a comment: {error}")
         return int(raw["number"])
 
     def comment(self, number: int, text: str) -> None:

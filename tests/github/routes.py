@@ -206,8 +206,10 @@ route("DELETE", REPO + "/contents/{path}", "contents: write")(change_file)
 
 @route("GET", REPO + "/pulls", "pull-requests: read")
 def _(hub, request):
-    head = request.query["head"].partition(":")[2]
-    return paged(hub, request, [pull for pull in in_state(hub, request) if pull.head == head], shapes.pull)
+    head = request.query.get("head", "").partition(":")[2]
+    return paged(
+        hub, request, [pull for pull in in_state(hub, request) if pull.head and head in ("", pull.head)], shapes.pull
+    )
 
 
 @route("POST", REPO + "/pulls", "pull-requests: write")

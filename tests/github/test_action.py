@@ -1,5 +1,6 @@
 """The Action's step: inputs, outputs, and a pull request in a checkout of depth 1."""
 
+import base64
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 import yaml
 
 from tests.github.samples import RECORD, record
-from tests.github.standin import TOKEN
+from tests.github.standin import TOKEN, Handler
 
 ROOT = Path(__file__).parents[2]
 BAN = "- Never use moment.js.\n"
@@ -64,6 +65,22 @@ def test_a_base_that_cannot_be_fetched_says_what_to_set(hub):
     result, _ = step(hub, path=clone)
     assert result.code == 2
     assert "fetch-depth: 0" in result.err
+
+
+def test_the_base_is_fetched_with_the_token_in_place_of_checkouts_own(hub, monkeypatch):
+    clone, sent = proposed(hub, {"AGENTS.md": BAN}, "merge"), []
+
+    def refuse(handler):
+        sent.append(handler.headers.get_all("Authorization"))
+        handler.send_error(404)
+
+    monkeypatch.setattr(Handler, "do_GET", refuse)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    hub.repo.git("-C", str(clone), "remote", "set-url", "origin", f"{hub.url}/{hub.name}")
+    hub.repo.git("-C", str(clone), "config", f"http.{hub.url}/.extraheader", "AUTHORIZATION: basic b2xk")
+    credentials = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
+    assert credentials not in step(hub, path=clone)[0].err
+    assert sent == [[f"Basic {credentials}"]]
 
 
 def test_the_calendar_does_not_fail_a_push(hub):

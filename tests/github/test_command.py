@@ -71,6 +71,11 @@ def test_a_second_answer_replaces_the_first(hub, main_moves):
     assert (pull.title, hub.store.changed(pull.head)) == ("Renew: Never upgrade Django.", ["AGENTS.md"])
 
 
+def test_an_event_that_gives_only_the_issues_number(hub, issue):
+    hub.event("issue_comment", {"issue": {"number": 1}, "comment": {"body": "/renew", "user": {"login": "wren"}}})
+    assert (hub.repo.run("github", "command").code, len(hub.pulls())) == (0, 1)
+
+
 def test_the_same_event_again_changes_nothing(hub, issue):
     for _ in range(2):
         hub.say(issue, "/renew 90d")
@@ -114,6 +119,12 @@ def test_a_reply_and_nothing_else(hub, issue, login, comment, reply):
     assert hub.say(issue, comment, login=login).code == 0
     assert len(hub.writes()) == 1
     assert reply in issue.comments[0]
+
+
+def test_renew_is_refused_while_a_condition_is_true(hub):
+    hub.push({RECORD: record(more="until: exists queue.yml\n"), "queue.yml": ""}).sync()
+    hub.say(hub.threads[1], "/renew 90d")
+    assert (hub.pulls(), "queue.yml exists" in hub.threads[1].comments[0]) == ([], True)
 
 
 def test_where_actions_may_not_open_pull_requests_the_comparison_is_linked(hub, issue):

@@ -142,6 +142,13 @@ def test_an_issue_that_cannot_be_closed_keeps_its_place(hub):
     assert (hub.sync().code, len(hub.issues())) == (2, 1)
 
 
+def test_a_locked_issue_is_closed_with_the_reason_in_its_body(hub):
+    hub.push({RECORD: record()}).sync()
+    hub.push({RECORD: record(status="retired")}).fail("POST .*/comments", 403, "Issue is locked")
+    assert (hub.sync().code, hub.issues()) == (0, [])
+    assert "This was retired." in hub.threads[1].body
+
+
 REFUSALS = {
     "no permission": (lambda hub: hub.denied.add("issues: write"), "`issues: write`"),
     "issues are off": (lambda hub: setattr(hub, "has_issues", False), "turn on Issues"),

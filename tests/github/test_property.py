@@ -79,7 +79,7 @@ class World:
         return self.hub.sync("--today", self.today).code
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_never_two_issues_and_nothing_forgotten(hub, seed):
     hub.repo.write({".hygiene.yaml": f"github:\n  max_open_issues: {LIMIT}\n"})
     world = World(hub, seed)

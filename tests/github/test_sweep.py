@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.github.samples import RULES
+from tests.github.samples import RECORD, RULES, record
 
 TWO_RULES = RULES + "- Write tests.\n- Never use Flask. <!-- hygiene: until 2026-11-01 -->\n"
 
@@ -24,9 +24,9 @@ def test_nothing_expired_means_no_offer(hub):
     assert hub.writes() == []
 
 
-def test_an_offer_that_stands_costs_nothing(hub, offer):
+def test_an_offer_that_stands_costs_one_more_read(hub, offer):
     hub.push({"README.md": "Hello.\n"}).sync("--sweep", "--today", "2027-01-01")
-    assert [request.verb for request in hub.requests] == ["GET"] * 3
+    assert [request.verb for request in hub.requests] == ["GET"] * 4
 
 
 def test_it_passes_our_own_check_and_swept_rules_keep_their_issues(hub, offer):
@@ -40,6 +40,17 @@ def test_it_passes_our_own_check_and_swept_rules_keep_their_issues(hub, offer):
     hub.say(issue_about(hub, "Django"), "/renew 2027-06-01")
     hub.merge(hub.pulls()[0])
     assert hub.repo.read("AGENTS.md").startswith(RULES.replace("2026-12-01", "2027-06-01"))
+
+
+def test_an_expired_record_is_hidden_and_keeps_its_issue(hub):
+    hub.push({RECORD: record(), "CLAUDE.md": "Be brief.\n"}).sync("--sweep")
+    hub.merge(hub.pulls()[0])
+    assert hub.repo.run("check").code == 0
+    hub.sync("--sweep")
+    assert (len(hub.issues()), hub.writes()) == (1, [])
+    hub.say(hub.issues()[0], "/renew")
+    hub.merge(hub.pulls()[0])
+    assert RECORD not in hub.repo.git("grep", "-h", "", "--", ":!.decisions")
 
 
 def test_renew_takes_a_rule_out_for_good_and_the_last_one_closes_it(hub, offer):
