@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from os.path import commonprefix
 
 from hygiene.documents import vocabulary
 from hygiene.documents.frontmatter import read_front_matter, set_key
@@ -53,9 +52,14 @@ def write_field(text: str, field: Field, value: str, remark: str) -> str:
 
 def _with_hidden_parts(new: str, old: str, source: str) -> str:
     """The reader saw spaces where the source has comments and tags; those outside the change stay."""
-    same_start = len(commonprefix([new, old]))
-    same_end = len(commonprefix([new[same_start:][::-1], old[same_start:][::-1]]))
+    same_start = _shared_start(new, old)
+    same_end = _shared_start(new[same_start:][::-1], old[same_start:][::-1])
     return source[:same_start] + new[same_start : len(new) - same_end] + source[len(source) - same_end :]
+
+
+def _shared_start(one: str, other: str) -> int:
+    shortest = min(len(one), len(other))
+    return next((index for index in range(shortest) if one[index] != other[index]), shortest)
 
 
 def _fitted(value: str, width: int, tail: str) -> str:
