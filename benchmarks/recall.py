@@ -28,7 +28,7 @@ from hygiene.transcripts.read import read_log
 
 SHARES = (0.10, 0.25)
 COLUMNS = [(measure, share) for measure in ("blocks", "lines") for share in SHARES]
-FLOORS = (0.85, 0.93, 0.57, 0.80)
+FLOORS = (0.85, 0.93, 0.60, 0.80)
 Scores = dict[tuple[str, float], list[tuple[int, int]]]  # hits and needs, for each request
 
 

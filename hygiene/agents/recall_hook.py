@@ -73,18 +73,12 @@ def _recall(
     prints = [digest(entry.text) for entry in archive.entries]
     said = set(memory.said)
     last_twin = {text: place for place, text in enumerate(prints)}
-    barred = {
-        place
-        for place, entry in enumerate(archive.entries)
-        if place >= memory.forgotten
-        or entry.kind in _SUPPLIED
-        or prints[place] in said
-        or last_twin[prints[place]] > place
-    }
+    lost = {place for place, entry in enumerate(archive.entries[: memory.forgotten]) if entry.kind not in _SUPPLIED}
+    known = {place for place in lost if prints[place] in said or last_twin[prints[place]] > place}
     entries = [_unsaid(e, said) if f"part {p}" in said else e for e, p in zip(archive.entries, prints, strict=True)]
     tokens = (room - len(OPENING) - (CUT_NOTE_LENGTH if afresh else 0)) // CHARACTERS_PER_TOKEN
     basket = Basket(entries, tokens, redactor, _price)
-    choice = GraphChoice(Ranking(archive, request, renames), basket, barred)
+    choice = GraphChoice(Ranking(archive, request, renames), basket, lost, known)
     (choice.choose if afresh else choice.choose_concerned)()
     for place, block in basket.chosen.items():
         part = place in basket.shortened
@@ -111,4 +105,4 @@ def _cut_note(cuts: Sequence[Cut]) -> str:
         return ""
     which = "; ".join(f"{cut.what} (line {cut.lines[0]})" for cut in reversed(cuts))
     note = f"--- Cut for lack of room, and still in the session's log: {counted(len(cuts), 'protected block')}: {which}"
-    return "\n" + inert(one_line(note)).encode()[: CUT_NOTE_LENGTH - 1].decode(errors="ignore")
+    return "\n" + inert(one_line(note, CUT_NOTE_LENGTH - 1)).encode()[: CUT_NOTE_LENGTH - 1].decode(errors="ignore")

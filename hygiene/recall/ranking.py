@@ -10,13 +10,14 @@ latest block of each file, and the user's messages.
 import math
 import posixpath
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate
 
 from hygiene.recall.archive import Archive
 from hygiene.recall.model import Rename, tokens_in
 from hygiene.recall.renames import Names
 from hygiene.recall.terms import DEFINED, identifiers_in, terms_in
+from hygiene.records.search import telling_words
 
 HALF_LIFE = 10  # tool calls after which recency is a half; it then falls as 1 / age, so that nothing reaches 0
 PAGE = 1000  # tokens: an anchor's worth, and the length past which a block starts to share terms by chance
@@ -54,12 +55,16 @@ class Ranking:
         self._holders = {term: archive.holding(term) for term in self.weights}
         calls = list(accumulate(int(entry.kind == "tool") for entry in archive.entries))
         self._ages = [calls[-1] - so_far for so_far in calls]
+        self._relevance = self._match()
         self.worth: list[float] = []
         self.content: list[float] = []  # the worth without the anchor, which is what a block passes to its supports
         self._appraise()
 
-    def named(self) -> dict[int, str]:
-        """The blocks that the request asks for by name, most specific first, each with the reason."""
+    def named(self, among: Container[int]) -> dict[int, str]:
+        """The blocks that the request asks for by name, most specific first, each with the reason.
+
+        A file means its latest block and its latest view; an identifier its definition, else its best mention.
+        """
         found: dict[int, str] = {}
         entries = self.archive.entries
         for term in [term for term in self.weights if term in self._code or term in self._paths][:MOST_NAMES]:
@@ -69,20 +74,26 @@ class Ranking:
                 places += [self.visits[path][-1], *shown[-1:]]
             holders = self.archive.holding(DEFINED + term) or self._holders[term]
             # The user's own mention of a name is protected anyway, and says least about it.
-            for place in places or [max(holders, key=lambda p: (not entries[p].instructs, self.worth[p], p))]:
+            best = max(holders, key=lambda p: (p in among, not entries[p].instructs, self.worth[p], p))
+            for place in places or [best]:
                 called = [posixpath.basename(path) for path in (*entries[place].edits, *entries[place].reads)]
                 renamed = places and term not in map(str.lower, called)
                 name = f"{term} (renamed, also {called[0]})" if renamed else self._spelt(term)
                 found.setdefault(place, f"the request names {name}")
         return found
 
-    def concerned(self) -> set[int]:
-        """The blocks that share a rare identifier with the request, or two rare words."""
-        evidence: Counter[int] = Counter()
+    def concerned(self) -> list[int]:
+        """The blocks that hold a rare identifier of the request, or two rare words that are half of what it says."""
+        words: Counter[int] = Counter()
+        found: set[int] = set()
         for term, weight in self.weights.items():
-            if weight >= RARE * (1 if term in self._code else PLAIN_WORD):
-                evidence.update(dict.fromkeys(self._holders[term], 2 if term in self._code else 1))
-        return {place for place, amount in evidence.items() if amount >= 2}
+            if term in self._code:
+                found |= self._holders[term] if weight >= RARE else set()
+            elif weight >= RARE * PLAIN_WORD:
+                words.update(self._holders[term])
+        half = sum(self.weights.values()) / 2
+        found |= {place for place, count in words.items() if count >= 2 and self._relevance[place] >= half}
+        return sorted(found, key=lambda place: (-self._relevance[place], -place))
 
     def reason(self, place: int) -> str:
         """Why a block ranks where it does."""
@@ -112,18 +123,21 @@ class Ranking:
         weights = {
             term: math.log(blocks / count, blocks) * (1 if term in self._code else PLAIN_WORD)
             for term in self._terms
-            if (count := self.archive.count(term))
+            if (count := self.archive.count(term)) and (term in self._code or telling_words(term))
         }
         return dict(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:MOST_TERMS])
+
+    def _match(self) -> list[float]:
+        shared = [0.0] * len(self.tokens)
+        for term, weight in self.weights.items():
+            for place in self._holders[term]:
+                shared[place] += weight
+        return [weight / math.sqrt(1 + size / PAGE) for weight, size in zip(shared, self.tokens, strict=True)]
 
     def _appraise(self) -> None:
         entries = self.archive.entries
         recency = [1 / (1 + age / HALF_LIFE) for age in self._ages]
-        relevance = [0.0] * len(entries)
-        for term, weight in self.weights.items():
-            for place in self._holders[term]:
-                relevance[place] += weight
-        relevance = [sum_ / math.sqrt(1 + size / PAGE) for sum_, size in zip(relevance, self.tokens, strict=True)]
+        relevance = self._relevance
         heat = {
             path: recency[places[-1]] + max(relevance[place] for place in places)
             for path, places in self.visits.items()

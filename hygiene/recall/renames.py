@@ -64,7 +64,7 @@ class Names:
 
 def renames_in_git(folder: str) -> list[Rename]:
     """Those of recent commits, oldest first, then those that are staged; not if the old name is in use again."""
-    options = ("-M", "--diff-filter=R", "--name-status", "--relative", "-z", "--no-ext-diff", "--no-textconv")
+    options = ("-M", "-l200", "--diff-filter=R", "--name-status", "--relative", "-z", "--no-ext-diff", "--no-textconv")
     try:
         commits = git.run(folder, "rev-list", "--reverse", f"--max-count={RECENT_COMMITS}", "HEAD", "--")
         listed = git.run(folder, "diff-tree", "--stdin", "-r", "--no-commit-id", *options, stdin=commits)

@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 
 from hygiene.recall.basket import SMALLEST_EXCERPT, Basket
 from hygiene.recall.model import Cut, block_id, tokens_in
@@ -10,6 +10,7 @@ from hygiene.recall.ranking import Ranking
 
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t:-]", re.M)
 _SHORTEST_LINE = 12  # shorter ones, such as a closing brace, repeat without being repetition
+MOST_CONCERNED = 4
 INSTRUCTION = "the user's own words"
 
 
@@ -29,17 +30,20 @@ def choose_recent(basket: Basket) -> None:
 class GraphChoice:
     """Protected blocks, then those that the request names, then the rest by worth, each with its supports."""
 
-    def __init__(self, ranking: Ranking, basket: Basket, barred: Container[int] = ()) -> None:
+    def __init__(
+        self, ranking: Ranking, basket: Basket, among: Collection[int] | None = None, known: Container[int] = ()
+    ) -> None:
+        """Chooses `among` some places if given. The `known` ones count as answers, but are not given again."""
         self.ranking = ranking
         self.basket = basket
-        self._open = [place for place in range(len(basket.entries)) if place not in barred]
-        self._barred = barred
+        self._among = range(len(basket.entries)) if among is None else among
+        self._open = {place for place in self._among if place not in known}
         self.protected = {place: INSTRUCTION for place in self._open if basket.entries[place].instructs}
         for path, place in ranking.last_edits.items():
-            if place not in barred:
+            if place in self._open:
                 earlier = self.protected.get(place)
                 self.protected[place] = f"{earlier}, {path}" if earlier else f"last edit of {path}"
-        self._named = {place: why for place, why in ranking.named().items() if place not in barred}
+        self._named = {place: why for place, why in ranking.named(self._among).items() if place in self._open}
         self._queue: list[tuple[float, int, float, str]] = []  # minus worth now, minus place, worth if all new, why
         self._smallest = min([SMALLEST_EXCERPT, *ranking.tokens])
         self._lines: set[str] = set()
@@ -52,7 +56,8 @@ class GraphChoice:
     def choose_concerned(self) -> None:
         """Only what bears on the request, however much room is left."""
         self._take_named_within(self.basket.room)
-        self._take_by_worth(place for place in self.ranking.concerned() if place not in self._barred)
+        concerned = [place for place in self.ranking.concerned() if place in self._among]
+        self._take_by_worth(self._open.intersection(concerned[:MOST_CONCERNED]))
 
     def _take_protected(self) -> None:
         basket, worth = self.basket, self.ranking.worth
@@ -83,8 +88,8 @@ class GraphChoice:
             if worth < -minus_worth and self._queue and worth < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-worth, minus_place, whole_worth, why))
             else:
-                # Halved for a support's own supports, so that a chain fades out.
                 reason = why or self.ranking.reason(place)
+                # Halved for a support's own supports, so that a chain fades out.
                 self._take(place, reason, worth / 2 if why else None, part=half if divisible else 0)
 
     def cut(self) -> tuple[Cut, ...]:
@@ -106,7 +111,8 @@ class GraphChoice:
             if place in basket.chosen or basket.take(place, self._why(place), basket.room - floor):
                 self._follow(place, top)
         for place in self._named:
-            basket.take_part(place, self._why(place), self.ranking.weights, (basket.room - floor) * 2 // 3)
+            if basket.take_part(place, self._why(place), self.ranking.weights, (basket.room - floor) * 2 // 3):
+                self._follow(place, self.ranking.content[place])
 
     def _why(self, place: int) -> str:
         protected = f"protected: {self.protected[place]}" if place in self.protected else ""
@@ -122,7 +128,7 @@ class GraphChoice:
         """Notes the lines of a chosen block, and queues its supports at its worth."""
         self._lines |= _lines_of(self.basket.chosen[place].text)
         for support in self.basket.entries[place].supports:
-            if support not in self._barred:
+            if support in self._open:
                 heapq.heappush(self._queue, (-worth, -support, worth, f"supports {block_id(place)}"))
 
     def _novelty(self, place: int) -> float:

@@ -6,7 +6,7 @@ from functools import lru_cache
 _COMPOUND = re.compile(r"\w[\w.-]*")
 _NAME = re.compile(r"\w+")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_CODE_LIKE = re.compile(r"[a-z][A-Z]|[^\W_][_.][^\W\d]|^_|[A-Za-z]\d")
+_CODE_LIKE = re.compile(r"[a-z][A-Z]|_|\w\.[^\W\d]|[A-Za-z]\d")
 _MARKED_AS_CODE = re.compile(r"`([\w.-]+)|\b(\w+)\(")
 _DEFINITION = re.compile(r"\b(?:def|function|class|fn|func|interface|struct|enum) +(\w+) *[(<{:]")
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff]+)")

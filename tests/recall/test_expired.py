@@ -110,8 +110,7 @@ def test_swept_it_stays_out_and_renewed_it_comes_back(shop):
     assert shop.run("sweep").code == 0
     assert "leftpad" not in shop.read("AGENTS.md")
     assert [word for word in GONE if word in returned(recall(shop, steps))] == []
-    for step in ROUTES.values():
-        assert [word for word in GONE if word in returned(recall(shop, [step]))] == []
+    assert [word for word in GONE if word in returned(recall(shop, ROUTES.values(), "x", 9999))] == []
     assert (shop.run("renew", "k3f9").code, shop.run("renew", "0001").code) == (0, 0)
     assert [word for word in GONE if word not in returned(recall(shop, steps))] == ["zeppelins"]
 

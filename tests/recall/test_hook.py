@@ -57,7 +57,7 @@ def test_protected_blocks_first_then_what_a_prompt_names_and_nothing_twice(sessi
     assert "Never round prices" in said
     assert "total = 0" in said
     assert "banker" not in said
-    later = [*BEFORE, COMPACTION, user("Go on"), read("new.py", "def fresh_code(): ...")]
+    later = [*BEFORE, COMPACTION, agent("Next is round_tax."), read("new.py", "def fresh_code(): ...")]
     assert session.prompt(later, "Thanks, carry on") == ""
     assert session.prompt(later, "Look at cart.py and fresh_code") == ""
     assert "banker" in session.prompt(later, "Fix round_tax")

@@ -35,6 +35,7 @@ NAMING = {
     "its path": (OLD_READ, "Fix @billing/tax.py.", "tax.py"),
     "its function": (SEEN, "Why is round_tax off by one?", "round_tax"),
     "a function that is a plain word": (SEEN, "Raise the levy", "levy"),
+    "a name with a number": ([shell("show", TAX.replace("levy", "rate_2"))], "Raise rate_2", "rate_2"),
     "a function, in Japanese": (SEEN, "round_taxを直して", "round_tax"),
 }
 
