@@ -96,7 +96,7 @@ def _draft(args: Namespace, source: Source, trial: Trial | None) -> Guideline:
 
 
 def _origin(source: Source, design: Design) -> str:
-    about = ", ".join(filter(None, [design.name, f"case {source.case.id[:60]}", design.day]))
+    about = ", ".join(filter(None, [f'"{design.name}"', f"case {source.case.id[:60]}", design.day]))
     return f"Drafted from trial {about}. {wording.parting(source.parting)}"
 
 

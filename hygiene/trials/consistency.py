@@ -145,6 +145,6 @@ def arms_of(results: Results) -> list[ArmRuns]:
         return CaseRuns(case, [run for run in runs if run.outcome != "error"], errors, passing[case])
 
     return [
-        ArmRuns(name, [case_runs(*pair) for pair in grouped[name].items()], design.arms.get(name))
+        ArmRuns(name, [case_runs(*pair) for pair in grouped[name].items()], design.added_tokens.get(name))
         for name in dict.fromkeys([*design.arms, *grouped])
     ]

@@ -81,7 +81,8 @@ class Design:
     agent: str = ""
     trial_file: str = ""  # from the folder of the results
     rule: str = ""  # what --rule named, from the root
-    arms: dict[str, int] = field(default_factory=dict)  # the tokens that each adds to the repository; baseline first
+    arms: tuple[str, ...] = ()  # the baseline first
+    added_tokens: dict[str, int] = field(default_factory=dict)  # by each arm, to the repository's instructions
     cases: tuple[str, ...] = ()
     held_back: tuple[str, ...] = ()
     runs: int = 0  # of each case in each arm

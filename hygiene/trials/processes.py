@@ -101,6 +101,8 @@ class Place:
                     process = self.processes.start(command, given, **options)
             except OSError as error:
                 raise Failure(f"{what} cannot start: {error.strerror}") from None
+            except UnicodeError:
+                raise Failure(f"{what} cannot start: its words need a UTF-8 locale") from None
             try:
                 return Finished(self._wait(process, what, (out, err)), read_capped(out), read_capped(err))
             finally:

@@ -82,7 +82,8 @@ def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
         day=today.isoformat(),
         agent=str(trial.agent),
         rule=trial.rule,
-        arms={name: round((arm.characters - as_it_is) / CHARACTERS_A_TOKEN) for name, arm in staged.items()},
+        arms=tuple(staged),
+        added_tokens={name: round((arm.characters - as_it_is) / CHARACTERS_A_TOKEN) for name, arm in staged.items()},
         cases=tuple(case.id for case in trial.cases),
         held_back=tuple(case.id for case in trial.cases if case.held_back),
         runs=trial.runs,
@@ -107,7 +108,7 @@ def _fingerprint(trial: Trial, staged: dict[str, Staged], original: Path) -> str
     tree, command = WorkingTree(original), trial.agent.command
     scripts = {}
     for word in command.split() if isinstance(command, str) else command:
-        with suppress(Unreadable):
+        with suppress(Unreadable, UnicodeError):
             scripts[word] = tree.read(word)
     facts = [
         asdict(replace(trial.agent, endpoint="", key_env="")),

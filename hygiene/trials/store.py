@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import MISSING, asdict, fields, replace
 from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -35,7 +35,7 @@ def saved_paths(trial_file: Path) -> list[Path]:
 
 
 def is_results(text: str) -> bool:
-    return MARK in text.lstrip()[:2000].partition("\n")[0] and MARK in (next(_objects(text), (0, None))[1] or {})
+    return f'"{MARK}"' in text and MARK in next((value for _, value in _objects(text) if value), {})
 
 
 def holds_results(path: Path) -> bool:
@@ -83,7 +83,7 @@ def _objects(text: str) -> Iterator[tuple[int, dict[str, Any] | None]]:
 
 def _design(value: dict[str, Any], place: str) -> Design:
     if value[MARK] != VERSION:
-        raise HygieneError(f"{place}: results of format {value[MARK]}; this hygiene reads format {VERSION}")
+        raise HygieneError(f"{place}: results of format {value[MARK]!r}; this hygiene reads format {VERSION}")
     return _build(Design, value, place)
 
 
@@ -108,6 +108,9 @@ def _typed(kind: Any, value: Any, name: str) -> Any:
         return {key: _typed(parts[1], item, name) for key, item in value.items()}
     if hasattr(kind, "__dataclass_fields__") and isinstance(value, dict):
         hints = _HINTS.get(kind) or _HINTS.setdefault(kind, get_type_hints(kind))
+        for field in fields(kind):
+            if field.name not in value and field.default is field.default_factory is MISSING:
+                raise TypeError(f"{name} has no {field.name}")
         return kind(**{key: _typed(hints[key], item, key) for key, item in value.items() if key in hints})
     if type(value) is kind or (kind is float and type(value) is int):
         return value

@@ -1,9 +1,10 @@
-import io
-import json
-
 import pytest
 
+from hygiene import clock
+from hygiene.agents.server import build
 from hygiene.survey.load import survey
+from tests.agents.helpers import connected, context
+from tests.github.fixture import hub  # noqa: F401
 from tests.trials.helper import SCRIPTED, benchmark, case, report, tried
 
 CASES = [
@@ -19,13 +20,16 @@ def guideline(repo, *options, code=0):
     return done.json
 
 
-def hook(repo, monkeypatch, prompt):
-    event = {"hook_event_name": "UserPromptSubmit", "session_id": prompt, "cwd": str(repo.root), "prompt": prompt}
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(json.dumps(event).encode())))
-    return repo.run("hook", "claude").out
+def hook(repo, prompt):
+    return context(repo, "UserPromptSubmit", prompt=prompt)
 
 
-def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder, monkeypatch):
+def mcp_check(repo, query):
+    with connected(build(str(repo.root), clock.today)) as client:
+        return client.ask("decisions_check", query=query)
+
+
+def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder):
     tried(folder, SCRIPTED, CASES, "-j", "2", runs=12)
     (arm,) = report(folder, "trial.yaml")["arms"]
     parting = arm["cases"][0]["parting"]
@@ -51,11 +55,12 @@ def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder, monkeypatch)
     assert "Tried on 2026-12-25: verified" in folder.read(record["path"])
     similar = "The customer asks us to refund an order of chairs"
     assert folder.run("search", "refund", "--format", "json").json["records"] == []
-    assert "check_policy" not in hook(folder, monkeypatch, similar)
+    assert "check_policy" not in hook(folder, similar) + mcp_check(folder, similar)
     assert folder.run("renew", record["path"]).code == 0
     assert len(folder.run("search", "refund", "--format", "json").json["records"]) == 1
-    assert "check_policy" in hook(folder, monkeypatch, similar + "!")
-    assert "check_policy" not in hook(folder, monkeypatch, "Rename the logging module")
+    assert "check_policy" in hook(folder, similar)
+    assert "check_policy" in mcp_check(folder, similar)
+    assert "check_policy" not in hook(folder, "Rename the logging module")
 
 
 def test_a_models_wording_that_breaks_a_stable_case_is_not_verified(folder):
@@ -99,15 +104,19 @@ def test_refused(folder, written, options, message):
 
 RECORDS = {
     ".decisions/0001-tabs.md": "---\nid: '0001'\ntitle: No tabs\ntype: decision\ncreated: 2026-01-01\n---\nWhy.\n",
-    "docs/adr/0001-tabs.md": "# 1. No tabs\n\nDate: 2026-01-01\n\n## Status\n\nAccepted\n\n## Decision\n\nNo tabs.\n",
+    "docs/adr/0001-tabs.md": "# 1. No tabs\n\nDate: 2026-01-01\nReview by: 2026-06-01\n\n"
+    "## Status\n\nAccepted\n\n## Decision\n\nNo tabs.\n",
 }
 
 
 @pytest.mark.parametrize("path", RECORDS)
-def test_a_verdict_is_attached_once(folder, path):
+def test_a_verdict_is_attached_once_and_shows_in_the_renewal_issue(hub, path):  # noqa: F811
+    folder = hub.repo
     folder.write({path: RECORDS[path], "without.json": benchmark(*["t 0"] * 9), "with.json": benchmark(*["t 1"] * 9)})
     for _ in range(2):
         assert folder.run("trial", "report", "without.json", "with.json", "--attach", "1").code == 0
     verdict = '"with" against "without": better; 9 of 9 runs passed against 0 of 9, Fisher p < 0.001'
     (evidence,) = survey().records[0].evidence
     assert evidence.endswith(verdict)
+    hub.push().sync()
+    assert verdict in hub.issues()[0].body

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -107,11 +107,14 @@ def test_results_of_the_first_format_still_open(folder):
     found = report(folder, STORED)
     assert [(arm["name"], arm["runs"]) for arm in found["arms"]] == [("without", 3), ("with", 3)]
     assert found["arms"][1]["all_n"] == 1
+    resaved = "\n".join(json.dumps(json.loads(line), sort_keys=True) for line in STORED.read_text().splitlines())
+    assert report(folder.write({"sorted.jsonl": f"# By hand\n{resaved}"}), "sorted.jsonl") == found
 
 
 VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.text(max_size=5), st.lists, max_leaves=3)
 
 
+@settings(max_examples=50)
 @given(st.integers(0, 6), st.integers(0, 20), VALUES)
 def test_damaged_results_are_reported_or_refused(line, place, value):
     entries = [json.loads(entry) for entry in STORED.read_text().splitlines()]

@@ -9,6 +9,7 @@ from hygiene.trials.report import wording
 from hygiene.trials.report.analysis import Analysis
 
 MAX_CASES = 10
+MAX_ROWS = 10
 _ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_~|$"})
 
 
@@ -31,9 +32,13 @@ def _cases(arm: ArmRuns, everything: bool) -> Iterator[str]:
     for case in shown:
         yield f"### {_words(case.id, 80)}: {wording.case_title(case)}"
         yield _words(wording.where_runs_part(case))
-        yield "\n".join(f"- {outcomes}: {code(path)}" for outcomes, path in wording.path_rows(case))
-        if failures := wording.failure_rows(case):
-            yield f"Failures:\n\n{_list(failures)}"
+        paths, failures = wording.path_rows(case), wording.failure_rows(case)
+        most = None if everything else MAX_ROWS
+        yield "\n".join(f"- {outcomes}: {code(path)}" for outcomes, path in paths[:most])
+        if failures:
+            yield f"Failures:\n\n{_list(failures[:most])}"
+        if most and max(len(paths), len(failures)) > most:
+            yield "`--all` shows the rest of this case."
     if shown and len(cases) > len(shown):
         yield f"`--all` shows {counted(len(cases) - len(shown), 'more case')}."
 

@@ -144,7 +144,8 @@ def case_title(case: CaseRuns) -> str:
 
 def where_runs_part(case: CaseRuns) -> str:
     if case.parting and case.separation and case.separation.step != case.parting.step:
-        return f"{parting(case.parting)} From step {case.separation.step}, no pass shares its path with a failure."
+        apart = f"From step {case.separation.step}, no pass shares its path with a failure"
+        return f"{parting(case.parting)} {apart} (by chance: {percent(case.separation.chance)})."
     if case.parting:
         return parting(case.parting)
     if case.flaky and any(case.paths):
