@@ -40,6 +40,7 @@ CONVENTIONS = {
         Always use strict TypeScript.
         The domain layer must not depend on Spring.
         Never write SQL in Python.
+        Never poll; use Redis streams.
         Always use `./gradlew` instead of `gradle`.
         Always import `z` from `zod`.
     """,
@@ -79,6 +80,9 @@ TECHNOLOGIES = {
     "Never use `moment`.": "moment",
     "Never use Moment.": "Moment",
     "No jQuery.": "jQuery",
+    "Never write raw queries; use Prisma.": "Prisma",
+    "Always use the `Slider` component from `react-aria`.": "react-aria",
+    "zsh/macOS syntax only.": "zsh",
     "Avoid lodash.": "lodash",
     "Always use pnpm, not npm.": "pnpm",
     "Use `uv` instead of `pip`.": "uv",
@@ -203,6 +207,7 @@ def test_names_for_the_manifests(source, names):
         ("Always use pnpm, not npm.", False),
         ("Use fetch instead of axios.", True),
         ("Never use npm.", True),
+        ("Never write raw queries; use Prisma.", False),
         ("Views must not import models.", True),
         ("Views must be thin.", False),
     ],

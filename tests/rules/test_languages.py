@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -294,6 +295,7 @@ LEAD_INS = {
 @pytest.mark.parametrize(("source", "expected"), CASES)
 def test_sentence(source, expected):
     assert kinds(source) == expected
+    assert kinds(normalize("NFD", source)) == expected
 
 
 @pytest.mark.parametrize("source", LEAD_INS.values(), ids=LEAD_INS)
@@ -323,8 +325,7 @@ def test_file_names_only_lists_and_keys_that_exist(path):
 def test_the_manuals_new_language_needs_only_its_file(tmp_path):
     shutil.copytree(Path(hygiene.__file__).parent, tmp_path / "hygiene")
     manual = (Path(__file__).parents[2] / "docs/languages.md").read_text(encoding="utf-8")
-    dutch = manual.split("```toml
-")[1].split("```")[0]
+    dutch = manual.split("```toml\n")[1].split("```")[0]
     (tmp_path / "hygiene/rules/languages/nl.toml").write_text(dutch, encoding="utf-8")
     script = (
         "from hygiene.documents.markdown import parse; from hygiene.rules.absolute import find_absolutes;"

@@ -61,6 +61,7 @@ QUIET = {
         The flag is almost always wrong.
         There are no integration tests.
         No tests exist yet.
+        There is no `make`, no `gulp`, no `grunt` here.
         No linter is configured.
         No build step.
         Status: read only

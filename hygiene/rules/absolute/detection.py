@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cache
 from unicodedata import name as character_name
+from unicodedata import normalize
 
 from hygiene.rules.absolute.language import Language, codes, load, read_signs
 from hygiene.rules.absolute.words import fold
@@ -68,6 +69,10 @@ class Chooser:
         } - {ENGLISH}
         self._foreign_words = {word for code in self._others for word in signs().telling_words[code]}
         self._ranks = self._weigh(text) if self._others else {}
+        for code in self._others:
+            if not signs().telling_words[code]:
+                # Only its own script speaks for it here, or Japanese would always outrank Chinese.
+                self._ranks[code] = sum(scripts[script] for script in signs().telling_scripts[code])
         spelt = [code for code in sorted(self._others) if signs().telling_words[code]]
         self._default = max([ENGLISH, *spelt], key=lambda code: self._ranks.get(code, 0))
 
@@ -77,7 +82,7 @@ class Chooser:
             return True
         if self._default != ENGLISH or not self._foreign_words.isdisjoint(words):
             return False
-        return text.isascii() or signs().scripts.keys().isdisjoint(map(script_of, set(text)))
+        return text.isascii() or signs().scripts.keys().isdisjoint(map(script_of, set(normalize("NFC", text))))
 
     def choose(self, sentence: str) -> Language:
         weights = self._weigh(sentence) if self._others else None
@@ -99,4 +104,4 @@ class Chooser:
 
 
 def _count_scripts(text: str) -> Counter[str]:
-    return Counter(map(script_of, "".join(re.findall(r"[^\x00-\x7f]+", text))))
+    return Counter(map(script_of, "".join(re.findall(r"[^\x00-\x7f]+", normalize("NFC", text)))))

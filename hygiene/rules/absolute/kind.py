@@ -39,7 +39,7 @@ def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
         kind,
         _underline(sentence, order, own, choice.position),
         " ".join(sentence.text.split()),
-        order.bans or choice.rejected,
+        choice.bans,
         choice.technology,
         state if kind == "perishable" and not choice.technology else "",
         choice.names,

@@ -1,5 +1,6 @@
 """The technology that an order bans or demands, as opposed to one that it only mentions."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hygiene.rules.absolute.names import WRAPPING, known
@@ -11,62 +12,74 @@ _FARTHEST = 16  # words between an order and its object
 
 
 class Choice(NamedTuple):
+    bans: bool
     technology: str = ""
-    position: int = -1  # of its last word
-    rejected: bool = False  # it is the Y of "X, not Y"
+    position: int = -1  # of its last word, if it is the order's own object
     names: tuple[str, ...] = ()  # objects that only a manifest could show to be technologies
 
 
 def find_choice(sentence: Sentence, order: Order, own: range) -> Choice:
-    names = []
+    unknown = []
+    for name in _names(sentence, max(own.start, order.start - _FARTHEST), min(own.stop, order.end + _FARTHEST)):
+        if not name.is_chosen_by(order) or _has_wrapper(sentence, name.written):
+            continue
+        if name.kind == "<unknown>" and not name.is_surely_one():
+            unknown.append(name.written.lower())
+        elif (
+            technology := _chosen_program(sentence, name.position, order) if name.kind == "<command>" else name.written
+        ):
+            return Choice(
+                order.bans or (order.form == "contrasts" and name.position >= order.end), technology, name.last
+            )
+    if order.bans:
+        # "Never write raw SQL; use Prisma" demands Prisma as surely as "use Prisma, not raw SQL" does.
+        for start, stop in (
+            (own.stop, min(own.stop + _FARTHEST, len(sentence.words))),
+            (max(own.start - _FARTHEST, 0), own.start),
+        ):
+            for name in _names(sentence, start, stop):
+                if name.fits("alternatives") and name.fits("whole"):
+                    return Choice(False, name.written)
+    return Choice(order.bans, names=tuple(unknown))
+
+
+def _names(sentence: Sentence, start: int, stop: int) -> Iterator["_Name"]:
     grammar = sentence.language.vocabulary.choice("<grammar>").single
-    for position in range(max(own.start, order.start - _FARTHEST), min(own.stop, order.end + _FARTHEST)):
+    for position in range(start, stop):
         word = sentence.words[position]
-        if word in MARKS or word in grammar or not word.isascii():
-            continue
-        if not (kind := _kind(sentence, position)):
-            continue
-        last = _last_word(sentence, position)
-        name = _Name(sentence, position, last, kind)
-        if not name.is_chosen_by(order):
-            continue
-        written = sentence.written(position, last + 1).replace("`", "").strip(WRAPPING)
-        if _has_wrapper(sentence, written):
-            continue
-        if kind == "<command>":
-            written = _chosen_program(sentence, position, order)
-        elif kind == "<unknown>" and not name.is_surely_one():
-            names.append(written.lower())
-            continue
-        if written:
-            return Choice(written, last, order.form == "contrasts" and position >= order.end)
-    return Choice(names=tuple(names))
+        if word not in MARKS and word not in grammar and word.isascii() and (kind := _kind(sentence, position)):
+            yield _Name(sentence, position, kind)
 
 
 class _Name:
     """A name in its sentence. Phrases see it as one word, which says what sort of name it is."""
 
-    def __init__(self, sentence: Sentence, position: int, last: int, kind: str) -> None:
-        self._sentence, self._position = sentence, position
-        self._words = [*sentence.words[:position], kind, *sentence.words[last + 1 :]]
-        self._versioned = kind != "<command>" and last > position and _is_version(sentence.words[last])
-        self._dotted = self._versioned and "." in sentence.words[last]
+    def __init__(self, sentence: Sentence, position: int, kind: str) -> None:
+        self.position, self.last, self.kind = position, _last_word(sentence, position), kind
+        self._sentence = sentence
+        self._words = [*sentence.words[:position], kind, *sentence.words[self.last + 1 :]]
+        has_version = kind != "<command>" and self.last > position and _is_version(sentence.words[self.last])
+        self._version = sentence.words[self.last] if has_version else ""
 
-    def _fits(self, key: str) -> bool:
+    @property
+    def written(self) -> str:
+        return self._sentence.written(self.position, self.last + 1).replace("`", "").strip(WRAPPING)
+
+    def fits(self, key: str) -> bool:
         phrases = self._sentence.language[f"technologies.{key}"]
-        return bool(phrases.find(self._words, range(self._position, self._position + 1)))
+        return bool(phrases.find(self._words, range(self.position, self.position + 1)))
 
     def is_chosen_by(self, order: Order) -> bool:
-        if not (self._versioned or self._fits("whole") or self._fits("named")):
+        if not (self._version or self.fits("whole") or self.fits("named")):
             return False
-        is_object = self._position == order.end or self._fits("objects") or (self._versioned and self._fits("versions"))
-        return is_object and not self._fits("mentions")
+        is_object = self.position == order.end or self.fits("objects") or (self._version and self.fits("versions"))
+        return bool(is_object) and not self.fits("mentions")
 
     def is_surely_one(self) -> bool:
         """As in "the `foo` library" and "Foo 2.1", but not "the logging library"."""
-        written = self._sentence.written(self._position, self._position + 1)
-        is_proper = self._position > 0 and written[0].isupper() and not written.isupper()
-        return (is_proper and self._dotted) or (self._fits("named") and (is_proper or written[0] == "`"))
+        written = self._sentence.written(self.position, self.position + 1)
+        is_proper = self.position > 0 and written[0].isupper() and not written.isupper()
+        return (is_proper and "." in self._version) or (self.fits("named") and (is_proper or written[0] == "`"))
 
 
 def _kind(sentence: Sentence, position: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from unicodedata import is_normalized, normalize
 
 CODE, QUOTE = "<code>", "<quote>"
 PART_MARKS = frozenset((";", ":", "—"))
@@ -17,7 +18,14 @@ def fold(text: str) -> str:
     """Lower case of the same length, in which the usual variants of a letter are one."""
     if text.isascii():
         return text.lower()
+    if not is_normalized("NFC", text):
+        # Accents typed apart from their letters join them, and spaces after the word keep the length.
+        text = re.sub(r"[^\x00-@\[-`{-\x7f]+", lambda word: _composed(word[0]), text)
     return text.replace("İ", "i").lower().replace("ı", "i").replace("ё", "е").replace("’", "'")
+
+
+def _composed(word: str) -> str:
+    return normalize("NFC", word).ljust(len(word))[: len(word)]
 
 
 @cache
