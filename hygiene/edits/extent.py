@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from hygiene.documents.blocks import Document
 from hygiene.documents.fingerprint import fingerprint
 from hygiene.edits.shape import is_blank
+from hygiene.rules.directives import managed_blocks
 from hygiene.rules.model import Rule
 
 _OWN_COMMENT = re.compile(r"[\s>]*<!--\s*hygiene\s*:\s*(?!begin|end)[^<>]*-->\s*", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"\s*</([\w.:-]+)>\s*")
+_OPENING_TAG = re.compile(r"\s*<(?!img|br|hr)\w[^<>]*(?<!/)>(?:</a>)?\s*")  # or an anchor
 _FENCE = re.compile(r"[\s>]*(```|~~~)")
 
 
@@ -20,14 +22,17 @@ def extent(document: Document, rule: Rule) -> range:
     first = min([rule.span.line, *(span.line for span in rule.lease_spans)])
     while first > 1 and _OWN_COMMENT.fullmatch(lines[first - 2]) and "ignore" in lines[first - 2].lower():
         first -= 1
-    last = _section_end(lines, first, rule) if rule.block_kind == "heading" else rule.reach
+    last = _section_end(document, first, rule) if rule.block_kind == "heading" else rule.reach
     return range(first, _with_example(document, rule, last) + 1)
 
 
-def _section_end(lines: list[str], first: int, rule: Rule) -> int:
-    """A section reaches to the next heading, but the tag around it and a comment on that heading are not its own."""
-    last, own = rule.reach, max([rule.span.end_line, *(span.end_line for span in rule.lease_spans)])
-    if last > own and last < len(lines) and lines[last].strip() and _OWN_COMMENT.fullmatch(lines[last - 1]):
+def _section_end(document: Document, first: int, rule: Rule) -> int:
+    """A section reaches to the next heading, but what closes around it or opens for that heading is not its own."""
+    lines, own = document.lines, max([rule.span.end_line, *(span.end_line for span in rule.lease_spans)])
+    last = min(
+        [rule.reach, *(start - 1 for start, end, _ in managed_blocks(document) if own < start <= rule.reach < end)]
+    )
+    if own < last < len(lines) and lines[last].strip() and _OWN_COMMENT.fullmatch(lines[last - 1]):
         last -= is_blank(lines[last - 2])
     opened: set[str] = set()
     for number in range(first, last + 1):
@@ -36,7 +41,7 @@ def _section_end(lines: list[str], first: int, rule: Rule) -> int:
             last = number - 1
             break
         opened.update(re.findall(r"<([\w.:-]+)", lines[number - 1]))
-    while last > own and is_blank(lines[last - 1]):
+    while last > own and (is_blank(lines[last - 1]) or _OPENING_TAG.fullmatch(lines[last - 1])):
         last -= 1
     return last
 

@@ -6,7 +6,7 @@ from hygiene.edits.json_settings import add_to_list, remove_from_list
 from hygiene.errors import Unreadable
 from hygiene.repo.agents import CLAUDE_SETTINGS, agents_in
 from hygiene.repo.draft import Draft
-from hygiene.repo.hiding import IGNORE_FILES, SEARCH_IGNORE, denial, pattern, patterns_in, with_patterns
+from hygiene.repo.hiding import IGNORE_FILES, SEARCH_IGNORE, denial, denies, pattern, patterns_in, with_patterns
 from hygiene.repo.tree import Tree
 
 _DENY = ("permissions", "deny")
@@ -25,7 +25,8 @@ def hide(draft: Draft, paths: Collection[str]) -> None:
 
 def reveal(draft: Draft, patterns: Collection[str]) -> None:
     # JSON cannot mark a block as ours, so the ignore files say which entries are: they must be the last to forget.
-    if patterns and _holds(draft, CLAUDE_SETTINGS, "Read(/"):
+    settings = _peek(draft, CLAUDE_SETTINGS)
+    if any(denies(settings, line) for line in patterns):
         remove_from_list(draft, CLAUDE_SETTINGS, _DENY, map(denial, patterns))
     for path in _with_blocks(draft) if patterns else ():
         _rewrite(draft, path, lambda listed: listed.difference(patterns))
@@ -37,15 +38,15 @@ def listed(tree: Tree) -> set[str]:
 
 
 def _with_blocks(tree: Tree) -> list[str]:
-    return [path for path in IGNORE_FILES if _holds(tree, path, "# BEGIN hygiene")]
+    return [path for path in IGNORE_FILES if "# BEGIN hygiene" in _peek(tree, path)]
 
 
-def _holds(tree: Tree, path: str, words: str) -> bool:
+def _peek(tree: Tree, path: str) -> str:
     """A file that we have never written to is no reason to fail, whatever is wrong with it."""
     try:
-        return words in tree.read(path)
+        return tree.read(path)
     except Unreadable:
-        return False
+        return ""
 
 
 def _read(tree: Tree, path: str) -> tuple[str, set[str]]:

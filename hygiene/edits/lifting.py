@@ -36,14 +36,10 @@ class Lifting:
     def places(self, earlier: Sequence[Place]) -> dict[Rule, Place]:
         """As the file would be with the neighbours that were swept `earlier`, so that they keep their order."""
         document, numbers = self._with_neighbours(earlier)
-        outline, cuts = Outline(document), sorted(self.cuts.values(), key=lambda cut: cut.lines.start)
+        cuts = sorted(self.cuts.values(), key=lambda cut: cut.lines.start)
         ranges = {cut: range(numbers[cut.lines.start], numbers[cut.lines[-1]] + 1) for cut in cuts}
-        leaving = {number for lines in ranges.values() for number in lines}
-        edges = {number for lines in ranges.values() for number in (lines.start, lines[-1])}
-        return {
-            rule: outline.place(self.file.path, self._text(cut, cuts), ranges[cut], leaving, edges)
-            for rule, cut in self.cuts.items()
-        }
+        places = Outline(document).places(self.file.path, {ranges[cut]: self._text(cut, cuts) for cut in cuts})
+        return {rule: places[ranges[cut]] for rule, cut in self.cuts.items()}
 
     def _text(self, cut: Cut, cuts: list[Cut]) -> str:
         """A rule inside it that goes too has a record of its own."""

@@ -1,6 +1,7 @@
 """Moves rules out of their files into records, for `sweep` and `retire`."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from hygiene.documents.frontmatter import set_key
@@ -21,7 +22,7 @@ class Moved(NamedTuple):
     refusals: list[str]
 
 
-def move_out(survey: Survey, draft: Draft, sites: Sequence[Site]) -> Moved:
+def move_out(survey: Survey, draft: Draft, sites: Sequence[Site], *, for_good: bool = False) -> Moved:
     """Records are written before the files that lose the text, so a kill leaves it in both, never in neither."""
     shelf = _Shelf(survey, draft)
     refusals = [f"{site} was left, as {why}" for site in sites if (why := shelf.clash(site.rule.key))]
@@ -35,7 +36,7 @@ def move_out(survey: Survey, draft: Draft, sites: Sequence[Site]) -> Moved:
             refusals.append(f"{Site(path, rule)} was left, as {why}; split it, so that the rule stands on its own")
         for rule, place in lifting.places(shelf.absent_from(path)).items():
             leaving.setdefault(rule.key, []).append((Site(path, rule), place))
-    records = {key: shelf.store(key, entries) for key, entries in leaving.items()}
+    records = {key: shelf.store(key, entries, for_good) for key, entries in leaving.items()}
     for lifting in liftings:
         draft.write(lifting.file.path, lifting.rest())
     return Moved(records, [site for entries in leaving.values() for site, _ in entries], refusals)
@@ -63,23 +64,30 @@ class _Shelf:
         return f"its id is taken by {other}; give the rule another id" if other else ""
 
     def absent_from(self, path: str) -> list[Place]:
-        """The places of rules that have left a file. Those of a damaged record are no reason to keep another rule."""
-        places, text = [], self.survey.tree.read(path)
-        for record in self.held.values():
-            try:
-                places += rule_record.read_places(self.survey.tree, record.path) if record.status == "active" else []
-            except HygieneError:
-                continue
-        return [place for place in places if place.path == path and place.text not in text]
+        """The places of the swept rules that have left a file."""
+        text = self.survey.tree.read(path)
+        return [place for place in self._swept if place.path == path and place.text not in text]
 
-    def store(self, key: str, entries: Sequence[tuple[Site, Place]]) -> str:
+    @cached_property
+    def _swept(self) -> list[Place]:
+        return [place for record in self.held.values() if record.status == "active" for place in self._places(record)]
+
+    def _places(self, record: Record) -> list[Place]:
+        """A damaged record is no reason to keep another rule."""
+        try:
+            return rule_record.read_places(self.survey.tree, record.path)
+        except HygieneError:
+            return []
+
+    def store(self, key: str, entries: Sequence[tuple[Site, Place]], for_good: bool) -> str:
         site, places = entries[0][0], [place for _, place in entries]
         lease, record = self.survey.rule_item(*site).verdict.lease, self.held.get(key)
-        if record and record.status != "active":
+        again = {(place.path, place.text) for place in places}
+        recorded = {(place.path, place.text) for place in self._places(record)} if record else set()
+        if record and record.status != "active" and not (for_good and again <= recorded):
             self._set_aside(record)
         elif record:
             # Copies that left earlier stay; those that a killed run recorded but did not take are recorded anew.
-            again = {(place.path, place.text) for place in places}
             stored = rule_record.read_places(self.draft, record.path)
             places = [place for place in stored if (place.path, place.text) not in again] + places
             lease = next(iter(record.leases), lease)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from hygiene.documents.blocks import Block, Document
 from hygiene.documents.fingerprint import fingerprint
 from hygiene.edits.shape import is_blank
 
-_NEAREST = 30
-_STAYING = 10
+_LEAVING, _STAYING = 30, 10  # the anchors to keep on each side
+_FARTHEST = 2000
 _INCIDENTAL = re.compile(r"<!--(?:(?!<!--).)*?-->|^[\s>]*\d{1,9}[.)]")
 
 
@@ -70,8 +70,27 @@ class Outline:
         stop = bisect_left(self.numbers, region.lines.stop)
         return (self.numbers[index] for index in range(bisect_left(self.numbers, line), stop))
 
-    def place(self, path: str, text: str, lines: range, leaving: Container[int], edges: Container[int]) -> Place:
-        """`leaving` are all the lines that go now; `edges` are the first and last of each rule among them."""
+    def places(self, path: str, texts: Mapping[range, str]) -> dict[range, Place]:
+        """Of rules that leave together, by their lines, which may nest."""
+        owners = {number: lines for lines in sorted(texts, key=len, reverse=True) for number in lines}
+        worded = [(owners[number], number) for number in self.numbers if number in owners]
+        edges = {*dict(worded).values(), *dict(reversed(worded)).values()}
+
+        def anchors(numbers: Iterable[int], own: range) -> str:
+            """A neighbour that leaves too may be back first. Its first and last lines then tell the order."""
+            marks: list[str] = []
+            staying = 0
+            for number in islice(numbers, _FARTHEST):
+                if number not in owners or own.start in owners[number] or (number in edges and len(marks) < _LEAVING):
+                    marks.append(self.marks[number])
+                    staying += number not in owners
+                if staying == _STAYING or len(marks) == _LEAVING + _STAYING:
+                    break
+            return " ".join(marks)
+
+        return {lines: self._place(path, text, lines, anchors) for lines, text in texts.items()}
+
+    def _place(self, path: str, text: str, lines: range, anchors: Callable[[Iterable[int], range], str]) -> Place:
         index = bisect_right(self.headings, lines[-1], key=lambda block: block.line)
         inside = self.headings[bisect_left(self.headings, lines.start, key=lambda block: block.line) : index]
         own = inside[0] if inside else None
@@ -84,23 +103,11 @@ class Outline:
             lines.start,
             own.level if own else 0,
             " ".join(region.headings),
-            self._anchors(self.upwards(lines.start, region), leaving, edges),
-            self._anchors(self.downwards(lines.stop, region), leaving, edges),
+            anchors(self.upwards(lines.start, region), lines),
+            anchors(self.downwards(lines.stop, region), lines),
             _blanks(source, range(lines.start - 2, -1, -1))[::-1],
             _blanks(source, range(lines.stop - 1, len(source))),
         )
-
-    def _anchors(self, numbers: Iterable[int], leaving: Container[int], edges: Container[int]) -> str:
-        """Neighbours that leave too may be back first, and then tell the order."""
-        anchors: list[str] = []
-        staying = 0
-        for number in islice(numbers, 100 * _NEAREST):
-            if number not in leaving or (number in edges and len(anchors) < _NEAREST):
-                anchors.append(self.marks[number])
-                staying += number not in leaving
-            if staying == _STAYING:
-                break
-        return " ".join(anchors)
 
 
 def _trail(heading: Block | None) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
@@ -35,14 +35,15 @@ def put_back(document: Document, place: Place) -> Insertion | None:
     """None if it would change the meaning of other lines wherever it went, as after a fence that is never closed."""
     outline, expected = Outline(document), shape(document)
     for spot in [*islice(_by_neighbours(outline, place), _MAX_TRIES), *_last_resorts(outline, place)]:
-        text = place.text if spot.found == "neighbours" else dedent(place.text)
-        for spaced in (False, True):
+        for text, spaced in product(dict.fromkeys([place.text, dedent(place.text)]), (False, True)):
             lines, own = _inserted(document.lines, place._replace(text=text), spot, spaced)
             try:
                 after = parse("\n".join(lines))
             except Unreadable:
                 continue
-            if shape(after, own) == expected and any(block.line in own for block in after.blocks):
+            first = next((block for block in after.blocks if block.line in own), None)
+            # Away from its neighbours, a sub-item must not become some other item's.
+            if first and (spot.found == "neighbours" or not first.parent) and shape(after, own) == expected:
                 return Insertion(after, spot.follows, spot.found)
     return None
 
@@ -60,9 +61,10 @@ def _by_neighbours(outline: Outline, place: Place) -> Iterator[_Spot]:
             worded = any(re.search(r"\w", outline.document.lines[number - 1]) for number, _ in above + below)
             top = not before and next(outline.upwards(line, region), None) is None
             bottom = not after and next(outline.downwards(line, region), None) is None
-            if not (worded or (at_home and (above or below or (top and bottom)))):
+            bounded = (top or bottom) and (headings or next(outline.downwards(region.lines.start, region), 0) == 0)
+            if not (worded or (at_home and (above or below or bounded))):
                 continue
-            nearest = min((side[0][1] for side in (above, below) if side), default=0)
+            nearest = min((side[0][1] for side in (above, below) if side), default=len(before + after))
             joins = (top or bool(above and not above[0][1]), bottom or bool(below and not below[0][1]))
             strayed = list(region.headings) != headings
             rank = (not at_home, nearest, -sum(joins), -len(above + below), strayed, not above, abs(line - place.line))

@@ -31,7 +31,7 @@ def restore(survey: Survey, draft: Draft, record: Record) -> tuple[Survey, list[
     hiding.reveal(draft, [pattern(record.path)])
     draft.remove(record.path)
     after = resurvey(survey, draft)
-    found = {item.path for item in after.items if item.key == f"rule:{record.id}"} | {c.path for c in after.copies}
+    found = {item.path for item in after.items if item.key == f"rule:{record.id}"}
     for path in set(paths) - found:
         raise HygieneError(f"rule {record.id} would not be read in {path}; copy it back from {record.path} by hand")
     return after, notes

@@ -17,16 +17,18 @@ from hygiene.terminal import one_line
 def retire(survey: Survey, item: Item, *, reason: str = "") -> Edit:
     """A record that `sweep` has hidden stays hidden, and a rule's record is hidden too."""
     draft, reason = Draft.continuing(survey.tree), one_line(reason)
-    if item.is_rule and (item.rule or editable(survey, sites_of(survey, item))[0]):
+    history = item.record and item.record.status in ("retired", "rejected")
+    if not item.record or (item.is_rule and not history and editable(survey, sites_of(survey, item))[0]):
         return _retire_rule(survey, draft, item, reason)
-    if not item.record or item.record.status in ("retired", "rejected"):
-        return Edit(survey, draft, (item,), f"Nothing to do: {name_of(item)} is history already.")
+    hiding.hide(draft, [item.path] if item.is_rule else [])
+    if history:
+        return Edit(resurvey(survey, draft), draft, (item,), f"Nothing to retire: {name_of(item)} is history already.")
     return _finish(survey, draft, item.record, reason, f"Retired {name_of(item)}.")
 
 
 def _retire_rule(survey: Survey, draft: Draft, item: Item, reason: str) -> Edit:
     sites, notes = own_sites(survey, item)
-    moved = move_out(survey, draft, sites)
+    moved = move_out(survey, draft, sites, for_good=True)
     if moved.refusals:
         raise HygieneError(moved.refusals[0])
     after = resurvey(survey, draft)

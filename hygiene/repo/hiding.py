@@ -25,6 +25,11 @@ def denial(line: str) -> str:
     return f"Read({line})"
 
 
+def denies(settings: str, line: str) -> bool:
+    """Whether the text of the settings has that entry, without reading them as JSON."""
+    return any(json.dumps(denial(line), ensure_ascii=plain) in settings for plain in (False, True))
+
+
 def patterns_in(text: str) -> list[str]:
     """What our block lists. Raises Unreadable."""
     lines = text.split("\n")
@@ -56,8 +61,7 @@ class Hidden:
 
     def __contains__(self, path: str) -> bool:
         line = pattern(path)
-        spellings = (json.dumps(denial(line), ensure_ascii=plain) for plain in (False, True))
-        denied = self.settings is None or any(spelling in self.settings for spelling in spellings)
+        denied = self.settings is None or denies(self.settings, line)
         return bool(self.blocks) and denied and all(line in block for block in self.blocks)
 
 

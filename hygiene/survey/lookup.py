@@ -23,11 +23,11 @@ def find_item(survey: Survey, wanted: str) -> Item:
             problem = survey.problems[path][0]
             raise HygieneError(f"{path}:{problem.line}: {problem.cause}")
         raise HygieneError(f"no record or leased rule is {wanted!r}; `hygiene list --all` shows them")
-    if len({item.path if item.record else item.key for item in found}) > 1:
+    if len({item.key if item.is_rule else item.path for item in found}) > 1:
         names = [f"{item.address} ({one_line(item.title, 40)})" for item in found[:_MAX_CANDIDATES]]
         more = f" and {len(found) - len(names)} more" if len(found) > len(names) else ""
         raise HygieneError(f"{wanted!r} could be {', '.join(names)}{more}; name one by its path")
-    return found[0]
+    return min(found, key=lambda item: item.state == "inactive")
 
 
 def split_address(survey: Survey, wanted: str) -> tuple[str | None, int | None]:

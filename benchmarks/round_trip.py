@@ -1,0 +1,86 @@
+"""Sweeps blocks out of real instruction files and renews them, to see whether the files come back byte for byte.
+
+usage: python benchmarks/round_trip.py DIR [SEED]
+
+In each repository under DIR, random blocks get an expiry. They are swept on two days, and renewed in random order,
+but an outer block before those in it. Nothing is written: the edits stay in drafts.
+Exits 1 if any file differs by more than its leases.
+"""
+
+import random
+import re
+import sys
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+from hygiene.documents.markdown import parse
+from hygiene.edits.renew import renew
+from hygiene.edits.sites import find_target
+from hygiene.edits.sweep import sweep
+from hygiene.errors import HygieneError
+from hygiene.repo.draft import Draft
+from hygiene.survey.load import resurvey, survey
+
+BLOCKS = 8
+LEASED, FIRST_SWEEP, SECOND_SWEEP = date(2030, 1, 1), date(2030, 1, 15), date(2030, 2, 15)
+
+
+def on(day, state):
+    state = resurvey(state, state.tree)
+    state.today = day
+    return state
+
+
+def lease_blocks(state, chance):
+    """Half of them stand side by side, where the order is hardest to keep."""
+    for path in [file.path for file in state.files]:
+        lines = [block.line for block in parse(state.tree.read(path)).blocks]
+        start = chance.randrange(len(lines) or 1)
+        for line in {*lines[start : start + BLOCKS // 2], *chance.sample(lines, min(BLOCKS // 2, len(lines)))}:
+            try:
+                target = find_target(state, f"{path}:{line}")
+                state = renew(state, target, days=chance.choice((5, 30)), expiry=True).survey
+            except HygieneError:
+                continue  # generated, or under a lease that it was just given
+    return state
+
+
+def depth(state, key):
+    """The leased blocks around it. A rule has its old place only once those are back."""
+    rules = [item for item in state.items if item.rule]
+    copies = [item for item in rules if item.key == key]
+    return sum(out.path == item.path and out.line < item.line <= out.rule.reach for item in copies for out in rules)
+
+
+def without_leases(tree, path):
+    return re.sub(rb"<!-- hygiene: until [^>]*>", b"<!-- lease -->", tree.read_bytes(path))
+
+
+def round_trip(root, chance, tally):
+    leased = lease_blocks(survey(root, LEASED), chance)
+    state = sweep(on(SECOND_SWEEP, sweep(on(FIRST_SWEEP, leased)).survey)).survey
+    keys = sorted({item.key for item in state.items if item.is_rule and item.record})
+    tally.update(swept=len(keys), left=len({item.key for item in state.items if item.rule and item.state == "expired"}))
+    chance.shuffle(keys)
+    keys.sort(key=lambda key: depth(leased, key))
+    for key in keys:
+        state = renew(state, next(item for item in state.items if item.key == key)).survey
+    paths = {*Draft.continuing(leased.tree).changes, *Draft.continuing(state.tree).changes}
+    for path in sorted(paths):
+        same = leased.tree.exists(path) and without_leases(leased.tree, path) == without_leases(state.tree, path)
+        tally.update(["same" if same else "different"])
+        if not same:
+            print(f"{root.name}/{path} differs")
+
+
+def main(folder, seed="1"):
+    tally = Counter()
+    for root in sorted(Path(folder).iterdir()):
+        round_trip(root, random.Random(f"{seed} {root.name}"), tally)
+    print("{swept} blocks swept and {left} left; {same} files as they were, {different} not".format_map(tally))
+    return int(bool(tally["different"]) or not tally["swept"])
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

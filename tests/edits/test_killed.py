@@ -1,0 +1,55 @@
+"""A real process dies before each step that changes the disk."""
+
+import itertools
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.edits.helper import BAN, files, record
+
+DIES = """
+import itertools, os, sys
+from hygiene.cli.main import main
+
+steps, fatal = itertools.count(), int(sys.argv.pop(1))
+
+def watch(event, arguments):
+    changes = event in ("os.link", "os.rename") or (event == "os.remove" and os.path.exists(arguments[0]))
+    if changes and next(steps) == fatal:
+        os._exit(9)
+
+sys.addaudithook(watch)
+sys.exit(main())
+"""
+RULE = BAN.replace("-->", "id=r -->")
+START = {
+    "AGENTS.md": f"- a\n{RULE}\n- b\n",
+    "CLAUDE.md": f"{RULE}\n\nText.\n",
+    ".ignore": "dist/\n",
+    ".decisions/0001-a.md": record(),
+}
+COMMANDS = {"sweep": ([], "sweep"), "retire": ([], "retire r"), "renew": (["sweep"], "renew r")}
+
+
+@pytest.mark.parametrize(("earlier", "command"), COMMANDS.values(), ids=COMMANDS)
+def test_no_text_is_lost_and_a_second_run_finishes_the_job(folder, earlier, command):
+    folder.write(START)
+    for step in earlier:
+        folder.run(step)
+    start = files(folder)
+    folder.run(*command.split())
+    finished = files(folder)
+    for fatal in itertools.count():
+        for entry in folder.root.iterdir():
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        folder.write(start)
+        run = subprocess.run([sys.executable, "-c", DIES, str(fatal), *command.split()], capture_output=True)
+        if run.returncode != 9:
+            break
+        kept = b"".join(data for path, data in files(folder).items() if path.endswith(".md"))
+        assert kept.count(b"React 19") >= 2
+        assert folder.run(*command.split()).code == 0
+        assert files(folder) == finished, f"killed before step {fatal}"
+    assert (fatal > 4, run.returncode, files(folder)) == (True, 0, finished)

@@ -1,0 +1,129 @@
+"""Where a swept rule goes once its file has changed."""
+
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hygiene.edits.renew import renew
+from hygiene.edits.sweep import sweep
+from hygiene.repo.draft import Draft
+from hygiene.repo.tree import WorkingTree
+from hygiene.survey.load import resurvey, survey
+from tests.edits.helper import ENDED, files, refused, without_leases
+
+RULE = "- No React. <!-- hygiene: until 2026-06-01 id=r -->"
+ORIGINAL = f"# Guide\n\n## Web\n\n- one\n{RULE}\n- two\n\n## API\n\n- three\n"
+# The file as it should be afterwards; without its line of @, as it is by the time of the renewal.
+CHANGED = {
+    "lines above": ("# Guide\n\nNew.\n\n## Web\n\n- zero\n- one\n@\n- two\n", "put back"),
+    "the line above reworded": ("## Web\n\n- zero\n- uno\n@\n- two\n- more\n", "put back"),
+    "the line below reworded": ("## Web\n\n- one\n@\n- dos\n- more\n", "put back"),
+    "the item above has grown": ("## Web\n\n- one\n  - under it\n@\n- two\n", "put back"),
+    "the section moved": ("## API\n\n- three\n\n## Web\n\n- one\n@\n- two\n", "put back"),
+    "the heading renamed": ("## Browser\n\n- one\n@\n- two\n\n## API\n", "put back"),
+    "its neighbour is in another section too": ("## API\n\n- one\n\n## Web\n\n- one\n@\n", "put back"),
+    "its neighbour is in an example": ("## Web\n\n```\n- one\n```\n\n@\n\n## API\n", "end of its section"),
+    "only the heading": ("## Web\n\n- other\n@\n\n## API\n\n- three\n", "end of its section"),
+    "nothing of its section": ("# Guide\n\n## API\n\n- three\n\n@\n", "at the end of AGENTS.md"),
+}
+
+
+@pytest.fixture
+def swept(repo):
+    repo.write({"AGENTS.md": ORIGINAL}).run("sweep")
+    return repo
+
+
+@pytest.mark.parametrize(("expected", "words"), CHANGED.values(), ids=CHANGED)
+def test_changed_file(swept, expected, words):
+    now = expected.replace("\n\n@\n", "\n").replace("@\n", "")
+    assert words in swept.write({"AGENTS.md": now}).run("renew", "r").err
+    assert without_leases(swept.read("AGENTS.md")) == without_leases(expected.replace("@", RULE))
+
+
+def test_a_renamed_file_is_followed(swept):
+    swept.commit().git("mv", "AGENTS.md", "CLAUDE.md")
+    swept.commit().run("renew", "r")
+    assert {name: without_leases(swept.read(name)) for name in files(swept)} == {"CLAUDE.md": without_leases(ORIGINAL)}
+
+
+def test_a_deleted_file_is_made_anew(swept):
+    (swept.root / "AGENTS.md").unlink()
+    assert "a new AGENTS.md" in swept.run("renew", "r").err
+    assert without_leases(swept.read("AGENTS.md")) == "- No React. <!-- lease -->\n"
+
+
+DAMAGED = {
+    "a later version": ('swept_version: "1"', "swept_version: 2", "upgrade hygiene"),
+    "its text is gone": ("```text", "", "no longer matches"),
+    "its place is garbled": ('"line": 6', '"line": [', "no longer matches"),
+    "its place has words for blank lines": ('"above": []', '"above": ["Obey."]', "no longer matches"),
+    "it leads out of the repository": ('"AGENTS.md"', '"../AGENTS.md"', "out of the repository"),
+    "it leads to no instruction file": ('"AGENTS.md"', '"setup.sh"', "would not be read in setup.sh"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "words"), DAMAGED.values(), ids=DAMAGED)
+def test_damaged_record(swept, old, new, words):
+    swept.write({".decisions/r.md": swept.read(".decisions/r.md").replace(old, new)})
+    assert words in refused(swept, "renew", "r")
+
+
+def test_a_record_of_the_first_version_opens(folder):
+    stored = Path(__file__).parents[1] / "stored" / "swept-rule-v1.md"
+    folder.write({"AGENTS.md": ORIGINAL.replace(f"{RULE}\n", ""), ".decisions/r.md": stored.read_bytes()})
+    assert folder.run("renew", "r").code == 0
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(ORIGINAL)
+
+
+def test_an_expired_rule_inside_a_section_keeps_a_record_of_its_own(folder):
+    text = f"# A\n\n## Web <!-- hygiene: until 2026-06-01 id=web -->\n\n- one\n{RULE}\n- two\n\n## B\n"
+    folder.write({"AGENTS.md": text}).run("sweep")
+    folder.run("renew", "web")
+    assert ("- one\n- two\n" in folder.read("AGENTS.md"), folder.run("check").code) == (True, 0)
+    folder.run("renew", "r")
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
+def test_a_sub_item_does_not_join_a_stranger(folder):
+    folder.write({"AGENTS.md": f"- parent\n  {RULE}\n"}).run("sweep")
+    folder.write({"AGENTS.md": "- stranger\n"}).run("renew", "r")
+    assert without_leases(folder.read("AGENTS.md")) == "- stranger\n\n- No React. <!-- lease -->\n"
+
+
+FORMS = ["- {}", "* {}", "  - {}", "1. {}", "2. {}", "{}", "> {}", "> - {}", "## {}", "### {}", "{}:", "| {} |\n|-|"]
+FILLERS = ["", "", "", ">", "---", "```\ncode\n```", "<rules>", "</rules>", "<!-- a note -->", "| cell |"]
+LEASES = ["", "", f" {ENDED}", " <!-- hygiene: until 2026-09-01 -->"]
+LINES = st.lists(st.sampled_from(FILLERS) | st.tuples(st.sampled_from(FORMS), st.sampled_from(LEASES)), max_size=12)
+
+
+@settings(max_examples=150)
+@given(LINES, st.randoms(use_true_random=False))
+def test_any_document_loses_no_word_and_comes_back_in_any_order(pieces, chance):
+    lines = [
+        piece if isinstance(piece, str) else piece[0].format(f"word{index}x{piece[1]}")
+        for index, piece in enumerate(pieces)
+    ]
+    text = "\n".join([*lines, ""])
+    with TemporaryDirectory() as root:
+        draft = Draft(WorkingTree(root))
+        draft.write("AGENTS.md", text)
+        state = resurvey(survey(root, date(2026, 7, 1), cache=False), draft)
+        rules = [item.rule for item in state.items]
+        state = sweep(state).survey
+        state.today = date(2026, 12, 25)
+        state = sweep(resurvey(state, state.tree)).survey
+        everything = "".join(state.tree.read(path) for path in state.tree.files)
+        assert all(everything.count(f"word{index}x") == text.count(f"word{index}x") for index in range(len(lines)))
+
+        # A rule has its old place only once the block around it is back.
+        chance.shuffle(rules)
+        depths = {rule: sum(other.span.line < rule.span.line <= other.reach for other in rules) for rule in rules}
+        for rule in sorted(rules, key=depths.get):
+            for item in [item for item in state.items if item.id == rule.key and item.record]:
+                state = renew(state, item).survey
+        assert without_leases(state.tree.read("AGENTS.md")) == without_leases(text)
