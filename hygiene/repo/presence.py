@@ -1,30 +1,39 @@
 """Whether a cited path is there, in a checkout that may be sparse, lack its submodules, or be a mere extract."""
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
 
 from hygiene.repo import git
 from hygiene.repo.discovery import is_instruction_file
 from hygiene.repo.paths import folders_above
-from hygiene.repo.tree import Tree
+from hygiene.repo.tree import Tree, WorkingTree
 
 
 class Presence:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self.deleted: list[str] = []  # of the files asked about, those that the index has and the disk no longer does
+        self.has = cache(self._has)
+
+    def _has(self, path: str) -> bool:
+        # Nothing is read, so it does not matter where links lead, and following them is most of the cost.
+        return (
+            os.path.exists(self.tree.absolute(path)) if isinstance(self.tree, WorkingTree) else self.tree.exists(path)
+        )
 
     def any_of(self, listed: list[str]) -> bool:
         """Of files that the tree lists. A sparse checkout leaves some off the disk, but has not deleted them."""
-        return any(self.tree.exists(file) or file not in self.deleted for file in listed)
+        if any(self.has(file) or file not in self._unstaged for file in listed):
+            return True
+        self.deleted += listed
+        return False
 
     def is_beyond(self, path: str) -> bool:
-        """Whether it would lie in a submodule, or behind a link that leads out."""
-        inside = self.tree.in_git and not self.tree.file_set.isdisjoint(folders_above(path))
-        return inside or self.tree.resolve(path) is None
+        """Whether it would lie in a submodule or behind a link, which git lists as it does a file."""
+        return self.tree.in_git and not self.tree.file_set.isdisjoint(folders_above(path))
 
     @cached_property
-    def deleted(self) -> frozenset[str]:
-        """From the disk, but not yet from the index."""
+    def _unstaged(self) -> frozenset[str]:
         return frozenset((git.ask(self.tree.root, "ls-files", "-dz") or "").split("\0")[:-1])
 
     @cached_property

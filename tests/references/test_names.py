@@ -50,6 +50,7 @@ QUIET = {
     "live record": "Push, as ADR-0002 says.",
     "rejected record": "We turned SOAP down in [ADR-3](docs/adr/0003-soap.md).",
     "record as history": "We formerly polled ([ADR-0001](docs/adr/0001-poll.md)).",
+    "record of what once was": "We used to poll (see ADR-0001).",
     "record beside its successor": "Queues: ADR-0001, ADR-0002.",
     "a number that a live record shares": "Follow ADR-0004.",
 }
@@ -60,6 +61,7 @@ STALE = {
     "in a folder": ("Run `cd site && npm test`.", "site/package.json has no script test"),
     "only declared phony": ("Run `make dropped`.", "Makefile has no target dropped"),
     "major": ("## Tech stack\n\n- React 18.2", "this says React 18.2, but package.json asks for react ^19.1.0"),
+    "no-break space": ("Stack: React\xa018", "this says React 18"),
     "bare item": ("- React 18", "this says React 18"),
     "said of the project": ("This is a React 18 app.", "this says React 18"),
     "ahead of the manifest": ("We use Zod v5.", "asks for zod ^4"),

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from hygiene.repo.presence import Presence
 from hygiene.repo.removals import Removal, Removals
 from hygiene.repo.tails import Tails
 from hygiene.survey.model import Survey
@@ -22,12 +21,10 @@ class Fate(NamedTuple):
 
 
 class Fates:
-    def __init__(self, survey: Survey, names: set[str], listed: Tails, presence: Presence) -> None:
+    def __init__(self, survey: Survey, names: set[str], off_the_disk: list[str]) -> None:
         self.tree = survey.tree
         self.removals = Removals(self.tree, survey.cache)
-        # What the tree lists under a missing name is off the disk; only then is git asked which are deleted.
-        absent = any(not self.tree.exists(path) for name in names for path in listed.ending_in(name))
-        pending = Removal("", 0, "", [*self.removals.staged, *(sorted(presence.deleted) if absent else ())])
+        pending = Removal("", 0, "", [*self.removals.staged, *off_the_disk])
         self._latest: dict[str, Removal] = {}
         for removal in (pending, *self.removals.committed):
             for path in removal.paths:

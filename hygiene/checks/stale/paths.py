@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
@@ -15,9 +16,7 @@ from hygiene.repo.tails import Tails
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 
-_PLACEHOLDER = (
-    r"(?i)(?:^|[/_.-])(?:x{2,}|n{3,}|yyyy|foo|bar|baz|your|my|some|path/to|name|filename|file|local)(?:[/_.-]|$)"
-)
+_PLACEHOLDER = r"(?i)\b(?:x{2,}|n{3,}|yyyy|foo|bar|your|my|path/to)\b|(?:^|/)(?:name|file|filename)\.|\.local\."
 # Every project has, or could have, one of these somewhere, so that one was deleted says nothing of another.
 _COMMONPLACE = """
     __init__ __main__ agents api app base build cargo changelog claude client common components config conftest
@@ -26,29 +25,30 @@ _COMMONPLACE = """
     router routes schema schemas server service services settings setup skill store style styles test tests tsconfig
     types util utils values views
 """
+# A folder that held only these is a place to put things, and git keeps no empty one.
+_KEEPERS = ("/.gitkeep", "/.keep", "/.gitignore", "/README.md")
 _OTHER_SPELLING = {"yml": "yaml", "yaml": "yml"}
 
 
 def check_paths(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
-    tree = survey.tree
-    if not tree.in_git:
-        citations = [citation for citation in citations if citation.is_explicit]
-    listed = tree.file_set if tree.in_git else frozenset()
-    missing = []
-    for citation in citations:
-        places = citation.places()
-        if places and not any(map(tree.exists, sorted(places, key=lambda place: place not in listed))):
-            missing.append(citation)
+    presence = Presence(survey.tree)
+    missing = [
+        citation
+        for citation in citations
+        if (survey.tree.in_git or citation.is_explicit)
+        and (places := citation.places())
+        and not any(map(presence.has, places))
+    ]
     if missing:
-        yield from _Judge(survey, missing, wordings).findings()
+        yield from _Judge(survey, missing, presence, wordings).findings()
 
 
 class _Judge:
-    def __init__(self, survey: Survey, missing: list[Citation], wordings: Wordings) -> None:
+    def __init__(self, survey: Survey, missing: list[Citation], presence: Presence, wordings: Wordings) -> None:
         self.survey = survey
         self.tree = survey.tree
         self.wordings = wordings
-        self.presence = Presence(self.tree)
+        self.presence = presence
         self.ignored = Ignored(self.tree)
         self.names = {citation.tail().rpartition("/")[2] for citation in missing}
         self.tails = Tails(self.tree.files if self.tree.in_git else (), self.names)
@@ -56,7 +56,7 @@ class _Judge:
 
     @cached_property
     def fates(self) -> Fates:
-        return Fates(self.survey, self.names, self.tails, self.presence)
+        return Fates(self.survey, self.names, self.presence.deleted)
 
     def findings(self) -> Iterator[Finding]:
         removed = {citation: self.removed_path(citation) for citation in self.missing}
@@ -78,11 +78,9 @@ class _Judge:
     def is_there(self, citation: Citation) -> bool:
         """In a sparse checkout, in a submodule, or as the tail of a longer path."""
         places = citation.places()
-        if not citation.is_explicit:
-            places += self.tails.ending_in(citation.tail())
-        if any(self.presence.any_of(self.tails.files_at(place)) for place in places):
-            return True
-        return any(map(self.presence.is_beyond, citation.places()))
+        longer = () if citation.is_explicit else self.tails.ending_in(citation.tail())
+        listed = (self.tails.files_at(place) for place in chain(places, longer))
+        return any(map(self.presence.any_of, listed)) or any(map(self.presence.is_beyond, places))
 
     def removed_path(self, citation: Citation) -> str | None:
         if not self.tree.in_git:
@@ -94,11 +92,8 @@ class _Judge:
         if citation.is_explicit or reference.target.startswith(("./", "../", "/")):
             return None
         candidates = removed.ending_in(tail)
-        if "/" not in tail:
-            stem = tail.lstrip(".").partition(".")[0].lower()
-            distinct = "." in tail[1:] and stem not in _COMMONPLACE.split() and reference.kind != "argument"
-            return candidates[0] if candidates and distinct else None
-        return candidates[0] if candidates else None
+        distinct = "/" in tail or (reference.kind != "argument" and _is_distinct(tail))
+        return candidates[0] if candidates and distinct else None
 
     def is_relied_on(self, citation: Citation, path: str) -> bool:
         if path in self.ignored:
@@ -106,14 +101,16 @@ class _Judge:
         wording = self.wordings.of(citation)
         if citation.is_explicit:
             return not (wording.is_history() or wording.is_optional())
-        guessed = "/" not in citation.tail() or path not in citation.places()
+        if all(file[len(path) :] in _KEEPERS for file in self.fates.removed.files_at(path)):
+            return False
+        guessed = "/" not in path or not f"/{path}".endswith(f"/{citation.tail()}") or path not in citation.places()
         return wording.expects_it() and not (guessed and wording.is_example())
 
     def never_there(self, citation: Citation) -> Finding | None:
         target, places = citation.reference.target, citation.places()
         stem, _, extension = places[-1].rpartition(".")
         twin = f"{stem}.{_OTHER_SPELLING[extension]}" if extension in _OTHER_SPELLING else ""
-        twin = twin if twin and self.tree.exists(twin) else ""
+        twin = twin if twin and self.presence.has(twin) else ""
         if not (twin or citation.is_explicit) or self.tails.ending_in(citation.tail()):
             return None
         if re.search(_PLACEHOLDER, target) or any(place in self.ignored for place in places):
@@ -128,3 +125,7 @@ class _Judge:
         if self.presence.is_extract:
             return finding._replace(level="notice", message=f"{finding.message} here, among instruction files alone")
         return finding
+
+
+def _is_distinct(name: str) -> bool:
+    return "." in name[1:] and name.lstrip(".").partition(".")[0].lower() not in _COMMONPLACE.split()

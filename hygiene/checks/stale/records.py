@@ -29,7 +29,8 @@ def check_records(survey: Survey, citations: list[Citation], wordings: Wordings)
         if (passage, record) in told or not all(one.status == "retired" or one.path in expired for one in records):
             continue
         successor, wording = index.successor_of(record), wordings.of(citation)
-        if successor in passages[passage] or wording.is_history() or wording.in_sentence("ended"):
+        as_history = wording.in_sentence("gone") or wording.in_sentence("ended") or wording.above("history")
+        if as_history or wording.is_history() or successor in passages[passage]:
             continue
         if citation.reference.kind != "entry" and not wording.is_example():
             told.add((passage, record))

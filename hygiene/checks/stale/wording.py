@@ -8,13 +8,12 @@ from hygiene.checks.stale.citation import Citation
 from hygiene.documents.vocabulary import fold, is_spaced
 from hygiene.repo.tree import Tree
 
-_STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]")
+# These are compiled on first use, which most runs never come to.
+_STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]"
 # Words in code and in other paths are names. The mark that replaces them joins a list of them into one.
-_NAME = re.compile(
-    r"`[^`]{0,200}`|\]\([^)]{0,300}\)|(?<![\w./-])(?:[\w/-]*+\.[a-z]{2}|[\w-]*+/[\w-]*+/)[\w./-]*", re.ASCII
-)
-_LIST_TAIL = re.compile(r"(?: (?:§|and|or|the|a|an))+ $")
-_WORD = re.compile(r"[^\W_]+|[§❌→]")
+_NAME = r"(?a)`[^`]{0,200}`|\]\([^)]{0,300}\)|(?<![\w./-])(?:[\w/-]*+\.[a-z]{2}|[\w-]*+/[\w-]*+/)[\w./-]*"
+_LIST_TAIL = r"(?: (?:§|and|or|the|a|an)){1,30} $"
+_WORD = r"[^\W_]+|[§❌→]"
 _NEAR_WORDS = 5
 _MAX_SENTENCE = 600
 
@@ -31,14 +30,14 @@ class Wording:
         if before.count("`") % 2 and reference.kind != "entry":
             before, after = before.rpartition("`")[0], after.partition("`")[2]
         self.passage = f"{before} {after}"
-        self.before = _words(_STOP.split(before[-_MAX_SENTENCE:])[-1])
-        self.after = _words(_STOP.split(after[:_MAX_SENTENCE])[0])
+        self.before = _words(re.split(_STOP, before[-_MAX_SENTENCE:])[-1])
+        self.after = _words(re.split(_STOP, after[:_MAX_SENTENCE])[0])
         lead_in = lines[reference.lead_in_line - 1] if reference.lead_in_line else ""
         # A paragraph that ends in a full stop only happens to stand above.
-        self.lead_in = _words(_STOP.split(lead_in[-_MAX_SENTENCE:] + " ")[-1])
+        self.lead_in = _words(re.split(_STOP, lead_in[-_MAX_SENTENCE:] + " ")[-1])
         self.heading = _words(lines[reference.heading_line - 1] if reference.heading_line else "")
         self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1]) if citation.is_explicit else ""
-        self._leading = _LIST_TAIL.sub(" ", self.before)
+        self._leading = re.sub(_LIST_TAIL, " ", self.before)
 
     def in_sentence(self, key: str) -> bool:
         return any(_holds(text, key) for text in (self.before, self.label, self.after))
@@ -58,7 +57,8 @@ class Wording:
         return not self.just_before("relied_on") and (self.in_sentence("gone") or self.above("history"))
 
     def is_example(self) -> bool:
-        return self.shortly_before("example") or _holds(self.lead_in, "example") or self.in_sentence("pattern")
+        shows_a_form = not self.label and self.in_sentence("pattern")
+        return shows_a_form or self.shortly_before("example") or _holds(self.lead_in, "example")
 
     def is_optional(self) -> bool:
         return self.in_sentence("optional") or (self.in_sentence("if") and self.in_sentence("there"))
@@ -70,6 +70,7 @@ class Wording:
         if self.just_before("relied_on"):
             return True
         made = self.in_sentence("generated") or self.above("generated") or self.shortly_before("made")
+        made = made or (self.shortly_before("to_make") and not self.just_before("inside"))
         elsewhere = self.in_sentence("elsewhere") or self.above("elsewhere")
         return not (made or elsewhere or self.above("banned"))
 
@@ -83,8 +84,8 @@ class Wordings:
 
 
 def _words(text: str) -> str:
-    plain = fold(_NAME.sub(" § ", text)).replace("n't", " not")
-    return f" {' '.join(_WORD.findall(plain))} "
+    plain = fold(re.sub(_NAME, " § ", text)).replace("n't", " not")
+    return f" {' '.join(re.findall(_WORD, plain))} "
 
 
 def _holds(text: str, key: str) -> bool:

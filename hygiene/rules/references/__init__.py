@@ -31,7 +31,7 @@ def find_references(document: Document) -> Iterator[Reference]:
 
 
 def _in_block(block: Block) -> list[Found]:
-    text = block.text
+    text = block.text.replace("\xa0", " ")
     found = list(paths_in_prose(text))
     if "`" in text:
         found += commands_in_prose(text)
@@ -56,9 +56,9 @@ def _outside(found: list[Found], ranges: list[tuple[int, int]]) -> list[Found]:
 def _in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
     language = code.info.partition(" ")[0].lower()
     rows = code.text.split("\n")
-    entries = read_diagram(rows) if language in _PLAIN or "├" in code.text else []
-    if not entries and language in _PLAIN + _SHELLS:
-        entries = list(read_shell(rows))
+    entries = read_diagram(rows) if language in _PLAIN or "├" in code.text else None
+    if entries is None:
+        entries = list(read_shell(rows)) if language in _PLAIN + _SHELLS else []
     for index, (kind, target, start, end, detail) in entries:
         line = code.line + index
         margin = max(len(lines[line - 1]) - len(rows[index]), -start)

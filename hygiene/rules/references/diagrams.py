@@ -8,15 +8,16 @@ from hygiene.rules.references.paths import has_extension
 _ENTRY = re.compile(r"([\s│├└─┃┣┗━╰┬|`+\\📁📂📄-]*+)([^\s#]+)")
 _BRANCH = re.compile(r"[├└┣┗╰][─━]|[|`+\\]-- ?\S")
 _NAME = re.compile(r"/?[\w.@(\[][\w.@+()\[\]/-]{0,200}")
+_SAMPLE = re.compile(r"\.\.\.|^(?:my|your|example|sample)[-_]")
 _MAX_DEPTH = 20
 
 
-def read_diagram(rows: list[str]) -> list[tuple[int, Found]]:
-    """Each entry with its row. Its detail is the first name, which may stand for the repository itself."""
+def read_diagram(rows: list[str]) -> list[tuple[int, Found]] | None:
+    """Each entry with its row, if it is a diagram. Its detail is the top name, which may be the repository's own."""
     entries = [(index, match) for index, row in enumerate(rows) if (match := _ENTRY.match(row))]
     drawn = any(_BRANCH.search(row) for row in rows)
     if not drawn and not _is_indented_tree([match for _, match in entries]):
-        return []
+        return None
     found = []
     above: list[tuple[int, str | None]] = []  # each with its column; None for a name that is no path
     for position, (index, match) in enumerate(entries):
@@ -25,9 +26,10 @@ def read_diagram(rows: list[str]) -> list[tuple[int, Found]]:
             above.pop()
         if len(above) == _MAX_DEPTH:
             continue
-        literal = _NAME.fullmatch(word) and "..." not in word
-        # A placeholder at the top is the repository; further down, it makes all below it a pattern.
-        above.append((column, word.strip("/") if literal else None if column else "."))
+        literal = _NAME.fullmatch(word) and not _SAMPLE.search(word)
+        # A placeholder makes all below it a pattern, unless it stands for the repository.
+        is_repository = not column and (word == "/" or "root" in word.lower() or "repo" in word.lower())
+        above.append((column, word.strip("/") if literal else "." if is_repository else None))
         names = [name for _, name in above if name is not None]
         holds = position + 1 < len(entries) and entries[position + 1][1].start(2) > column
         is_path = literal and (holds or "/" in word or "." in word[:-1] or word.endswith("file"))

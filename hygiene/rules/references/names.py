@@ -22,7 +22,7 @@ _KNOWN = """
     tailwindcss typescript vite vitest vue vue.js webpack yarn zod
 """
 _KNOWN_NAMES = frozenset(_KNOWN.split())
-_NO_PACKAGES = frozenset(("version", "section", "step", "phase", "the", "in", "to", "of", "is", "and", "or", "at"))
+_NO_PACKAGES = frozenset(("version", "section", "step", "phase", "api", "oauth", "openapi", "wcag", "http", "tls"))
 _LONGEST_NAME = 60
 
 
@@ -42,6 +42,7 @@ def stated_versions(text: str) -> Iterator[Found]:
             continue
         name = named[1].lower().replace(" ", "-")
         looks_like_one = "." in version[0] or version[0][0] == "v" or text[start - 1] in "@^"
-        if name in _KNOWN_NAMES or (looks_like_one and name not in _NO_PACKAGES):
+        is_a_word = named[1].isalpha() and named[1].islower() and text[named.end(1)] not in "`@"
+        if name in _KNOWN_NAMES or (looks_like_one and not is_a_word and name not in _NO_PACKAGES):
             floor = version[2] or (named[2] or "").startswith((">", "≥"))
             yield Found("version", named[1], named.start(), version.end(), version[1] + "+" * bool(floor))
