@@ -26,7 +26,7 @@ def user(hub, login):
 
 
 def profile(hub, login):
-    counts = dict.fromkeys(["followers", "following", "public_gists", "public_repos"], 0)
+    counts = dict.fromkeys(["followers", "following", "public_gists", "public_repos"], 0) | {"user_view_type": "public"}
     return (
         user(hub, login) | counts | dict.fromkeys(["bio", "blog", "company", "email", "hireable", "location", "name"])
     )

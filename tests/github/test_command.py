@@ -151,11 +151,14 @@ def test_a_write_whose_answer_was_lost(hub, issue, lost):
 
 
 def test_a_server_without_the_git_database(hub):
-    hub.push({"AGENTS.md": RULES}).sync()
     hub.fail("git/(trees|commits)", 404, times=99)
-    hub.say(hub.threads[1], "/retire")
+    hub.push({"AGENTS.md": RULES}).sync("--sweep")
     hub.merge(hub.pulls()[0])
     assert "Django" not in hub.repo.read("AGENTS.md")
+    hub.say(hub.threads[1], "/renew")
+    hub.merge(hub.pulls()[0])
+    assert "Django" in hub.repo.read("AGENTS.md")
+    assert hub.repo.git("ls-files", ".decisions") == ""
 
 
 def test_the_body_from_a_template(hub, issue):
