@@ -69,7 +69,6 @@ STALE = {
     "brackets": ("Edit `web/routes/[id]/page.tsx`.", "web/routes/[id]/page.tsx"),
     "run into Japanese": ("計画はdocs/plan.mdにあります。", "docs/plan.md"),
     "Japanese name": ("See `docs/設計.md`.", "docs/設計.md"),
-    "drafts/.gitkeep",
     "history in another sentence": ("The wiki was removed. Plans are in `docs/plan.md`.", "docs/plan.md"),
     "a place to make things in": ("Create new invoices in `src/shop/billing/`.", "src/shop/billing/"),
     "link about names": ("Follow our [naming guide](docs/file-names.md).", "[naming guide](docs/file-names.md)"),
