@@ -18,14 +18,16 @@ class Cut(NamedTuple):
 
 def safe_cuts(document: Document, wanted: Sequence[range]) -> list[Cut]:
     """Those that can be made. Ranges may nest."""
-    nested: list[Cut] = []
-    outermost: list[Cut] = []
-    reached = 0
+    by_depth: dict[int, list[Cut]] = {}
+    around: list[range] = []
     for lines in sorted(wanted, key=lambda lines: (lines.start, -lines.stop)):
-        (nested if lines.stop <= reached else outermost).append(Cut(lines))
-        reached = max(reached, lines.stop)
+        around = [*(outer for outer in around if lines.start in outer), lines]
+        by_depth.setdefault(len(around), []).append(Cut(lines))
     # The inner ones first: what is left of the block around them is kept, and must be sound too.
-    return _accept(document, _accept(document, [], nested), outermost)
+    done: list[Cut] = []
+    for depth in sorted(by_depth, reverse=True):
+        done = _accept(document, done, by_depth[depth])
+    return done
 
 
 def without(lines: list[str], cuts: Sequence[Cut], first: int = 1) -> list[str]:

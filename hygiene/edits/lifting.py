@@ -53,7 +53,10 @@ class Lifting:
         numbers = {number: number for cut in self.cuts.values() for number in (cut.lines.start, cut.lines[-1])}
         marks = {mark(document.lines[number - 1]) for number in numbers}
         near = [place for place in earlier if marks.intersection(f"{place.before} {place.after}".split())]
-        for place in near[:_MAX_EARLIER]:
+        if any(rule.block_kind == "heading" for rule in self.cuts):
+            # The last rule under a heading knows nothing of the section that follows.
+            near += (place for place in earlier if not place.after and place not in near)
+        for place in sorted(near[:_MAX_EARLIER], key=lambda place: place.line):
             back = put_back(document, place)
             if back and back.found == "neighbours":
                 shift = len(back.document.lines) - len(document.lines)

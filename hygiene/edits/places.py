@@ -90,11 +90,17 @@ class Outline:
 
         return {lines: self._place(path, text, lines, anchors) for lines, text in texts.items()}
 
+    def _starts(self, heading: Block, lines: range) -> bool:
+        """Whether it is the first block on the lines, and not a heading inside an item."""
+        blocks = self.document.blocks
+        return blocks[bisect_left(blocks, lines.start, key=lambda block: block.line)] is heading
+
     def _place(self, path: str, text: str, lines: range, anchors: Callable[[Iterable[int], range], str]) -> Place:
         index = bisect_right(self.headings, lines[-1], key=lambda block: block.line)
         inside = self.headings[bisect_left(self.headings, lines.start, key=lambda block: block.line) : index]
-        own = inside[0] if inside else None
-        heading = own.heading if own else self.headings[index - 1] if index else None
+        own = inside[0] if inside and self._starts(inside[0], lines) else None
+        above = index - len(inside)
+        heading = own.heading if own else self.headings[above - 1] if above else None
         region = self.region(heading, whole=bool(own))
         source = self.document.lines
         return Place(

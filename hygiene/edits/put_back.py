@@ -35,7 +35,9 @@ def put_back(document: Document, place: Place) -> Insertion | None:
     """None if it would change the meaning of other lines wherever it went, as after a fence that is never closed."""
     outline, expected = Outline(document), shape(document)
     for spot in [*islice(_by_neighbours(outline, place), _MAX_TRIES), *_last_resorts(outline, place)]:
-        for text, spaced in product(dict.fromkeys([place.text, dedent(place.text)]), (False, True)):
+        # Blank lines are added only as needed, and last beside an old neighbour, where nothing would take them away.
+        spacings = [(spot.found == "end",) * 2, (not spot.joins_above, not spot.joins_below), (True, True)]
+        for text, spaced in product(dict.fromkeys([place.text, dedent(place.text)]), dict.fromkeys(spacings)):
             lines, own = _inserted(document.lines, place._replace(text=text), spot, spaced)
             try:
                 after = parse("\n".join(lines))
@@ -43,7 +45,8 @@ def put_back(document: Document, place: Place) -> Insertion | None:
                 continue
             first = next((block for block in after.blocks if block.line in own), None)
             # Away from its neighbours, a sub-item must not become some other item's.
-            if first and (spot.found == "neighbours" or not first.parent) and shape(after, own) == expected:
+            itself = first and first.level == place.level and (spot.found == "neighbours" or not first.parent)
+            if itself and shape(after, own) == expected:
                 return Insertion(after, spot.follows, spot.found)
     return None
 
@@ -54,6 +57,7 @@ def _by_neighbours(outline: Outline, place: Place) -> Iterator[_Spot]:
     ranked = []
     for region in _regions(outline, place):
         at_home = list(region.headings[-1:]) == headings[-1:]
+        bare = next(outline.downwards(region.lines.start, region), None) is None
         for line in [region.lines.start, *(number + 1 for number in outline.downwards(region.lines.start, region))]:
             above = _matches(outline, outline.upwards(line, region), before)
             below = _matches(outline, outline.downwards(line, region), after)
@@ -61,7 +65,7 @@ def _by_neighbours(outline: Outline, place: Place) -> Iterator[_Spot]:
             worded = any(re.search(r"\w", outline.document.lines[number - 1]) for number, _ in above + below)
             top = not before and next(outline.upwards(line, region), None) is None
             bottom = not after and next(outline.downwards(line, region), None) is None
-            bounded = (top or bottom) and (headings or next(outline.downwards(region.lines.start, region), 0) == 0)
+            bounded = (top or bottom) and (headings or bare or not (before or after))
             if not (worded or (at_home and (above or below or bounded))):
                 continue
             nearest = min((side[0][1] for side in (above, below) if side), default=len(before + after))
@@ -100,7 +104,7 @@ def _text_above(lines: list[str], line: int) -> int:
     return next((number for number in range(line - 1, 0, -1) if not is_blank(lines[number - 1])), 0)
 
 
-def _inserted(lines: list[str], place: Place, spot: _Spot, spaced: bool) -> tuple[list[str], range]:
+def _inserted(lines: list[str], place: Place, spot: _Spot, spaced: tuple[bool, bool]) -> tuple[list[str], range]:
     """Beside an old neighbour the old gap comes back, so the file ends up as it was in whatever order rules return."""
     own = place.text.split("\n")
     resumes = next((index for index in range(spot.follows, len(lines)) if not is_blank(lines[index])), len(lines))
@@ -108,10 +112,9 @@ def _inserted(lines: list[str], place: Place, spot: _Spot, spaced: bool) -> tupl
     above, below = place.above, place.below
     if not spot.joins_above:
         above = _gap(head[-1], own[0], above, gap) if head else gap if tail else []
-    if not spot.joins_below:
-        below = _gap(own[-1], tail[0], below, gap) if tail else gap if head else [""]
-    if spaced or spot.found == "end":
-        above, below = above or [""] * bool(head), below or [""] * bool(tail)
+    if not spot.joins_below or not (tail or below):
+        below = _gap(own[-1], tail[0], below, gap) if tail else gap if head else gap[1:2] or [""] * bool(below)
+    above, below = above or [""] * bool(head and spaced[0]), below or [""] * bool(tail and spaced[1])
     start = len(head) + len(above) + 1
     return head + above + own + below + tail, range(start, start + len(own))
 

@@ -48,7 +48,7 @@ def _is_back(survey: Survey, key: str, place: Place) -> bool:
 def _insert(draft: Draft, place: Place) -> str:
     existed = draft.exists(place.path)
     try:
-        insertion = put_back(parse(draft.read(place.path) if existed else ""), place)
+        insertion = put_back(parse(draft.read(place.path) if existed else "\n"), place)
     except Unreadable as error:
         raise error.within(place.path) from None
     if not insertion:

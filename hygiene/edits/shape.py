@@ -12,13 +12,14 @@ def shape(document: Document, without: Container[int] = ()) -> Shape:
     """Of all that does not start on one of the lines."""
     leases = read_directives(document).leases
     blocks: Shape = [
-        (block.text, _text(block.parent), _text(block.heading), _text(block.header), len(leases.get(block, ())))
+        (block.kind, block.text, *map(_text, (block.parent, block.heading, block.header)), len(leases.get(block, ())))
         for block in document.blocks
         if block.line not in without
     ]
     code: Shape = [(code.text.strip(),) for code in document.code if code.line not in without]
     comments: Shape = [(comment.text,) for comment in document.comments if comment.span.line not in without]
-    return blocks + code + comments + [(cause,) for line, cause in document.problems if line not in without]
+    problems: Shape = [(cause,) for line, cause in document.problems if line not in without]
+    return [tuple(document.lines[: document.body_line - 1]), *blocks, *code, *comments, *problems]
 
 
 def _text(block: Block | None) -> str:

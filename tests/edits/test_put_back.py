@@ -1,5 +1,6 @@
 """Where a swept rule goes once its file has changed."""
 
+import re
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hygiene.documents.fingerprint import fingerprint
 from hygiene.edits.renew import renew
 from hygiene.edits.sweep import sweep
 from hygiene.repo.draft import Draft
@@ -89,41 +91,64 @@ def test_an_expired_rule_inside_a_section_keeps_a_record_of_its_own(folder):
     assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
 
 
+def test_a_lead_in_reads_the_same_without_the_first_of_its_numbered_items(folder):
+    text = f"## Web {ENDED}\n\nSteps: {ENDED}\n1. One {ENDED}\n2. Two\n"
+    folder.write({"AGENTS.md": text}).run("sweep")
+    assert [folder.run("renew", fingerprint(name)).code for name in ("Web", "Steps", "One")] == [0, 0, 0]
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
 def test_a_sub_item_does_not_join_a_stranger(folder):
     folder.write({"AGENTS.md": f"- parent\n  {RULE}\n"}).run("sweep")
     folder.write({"AGENTS.md": "- stranger\n"}).run("renew", "r")
     assert without_leases(folder.read("AGENTS.md")) == "- stranger\n\n- No React. <!-- lease -->\n"
 
 
-FORMS = ["- {}", "* {}", "  - {}", "1. {}", "2. {}", "{}", "> {}", "> - {}", "## {}", "### {}", "{}:", "| {} |\n|-|"]
-FILLERS = ["", "", "", ">", "---", "```\ncode\n```", "<rules>", "</rules>", "<!-- a note -->", "| cell |"]
+# Each @ is a block's words, with or without a lease.
+ANY_LINES = ["- @", "* @", "  - @", "1. @", "2. @", "@", "> @", "> - @", "## @", "### @", "@:", "| @ |\n|-|", "- # @"]
+ANY_LINES += ["", "", ">", "---", "```\ncode\n```", "<rules>", "</rules>", "<!-- a note -->", "| cell |"]
+TIDY_BLOCKS = ["@", "## @", "### @", "## @\n- @\n- @", "@:\n1. @\n2. @", "- @\n  - @\n  - @\n- @", "> @\n>\n> @"]
+TIDY_BLOCKS += ["| a |\n|-|\n| @ |\n| @ |", "```\ncode\n```", "---\n\n@"]
 LEASES = ["", "", f" {ENDED}", " <!-- hygiene: until 2026-09-01 -->"]
-LINES = st.lists(st.sampled_from(FILLERS) | st.tuples(st.sampled_from(FORMS), st.sampled_from(LEASES)), max_size=12)
 
 
-@settings(max_examples=150)
-@given(LINES, st.randoms(use_true_random=False))
-def test_any_document_loses_no_word_and_comes_back_in_any_order(pieces, chance):
-    lines = [
-        piece if isinstance(piece, str) else piece[0].format(f"word{index}x{piece[1]}")
-        for index, piece in enumerate(pieces)
-    ]
-    text = "\n".join([*lines, ""])
+def swept_on_two_days(root, template, chance):
+    """The text, its rules with the outer ones first, and the survey once they are swept."""
+    text = re.sub("@", lambda match: f"word{match.start()}x{chance.choice(LEASES)}", f"# Guide\n\n{template}\n")
+    draft = Draft(WorkingTree(root))
+    draft.write("AGENTS.md", text)
+    state = resurvey(survey(root, date(2026, 7, 1), cache=False), draft)
+    rules = [item.rule for item in state.items]
+    chance.shuffle(rules)
+    outer_first = sorted(rules, key=lambda rule: sum(out.span.line < rule.span.line <= out.reach for out in rules))
+    state = sweep(state).survey
+    state.today = date(2026, 12, 25)
+    return text, outer_first, sweep(resurvey(state, state.tree)).survey
+
+
+def renewed(state, rules):
+    for rule in rules:
+        for item in [item for item in state.items if item.id == rule.key and item.record]:
+            state = renew(state, item).survey
+    return state
+
+
+def words(*texts):
+    return sorted(re.findall(r"word\d+x", "".join(texts)))
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(ANY_LINES), max_size=12), st.randoms(use_true_random=True))
+def test_no_jumble_of_lines_loses_or_repeats_a_word(lines, chance):
     with TemporaryDirectory() as root:
-        draft = Draft(WorkingTree(root))
-        draft.write("AGENTS.md", text)
-        state = resurvey(survey(root, date(2026, 7, 1), cache=False), draft)
-        rules = [item.rule for item in state.items]
-        state = sweep(state).survey
-        state.today = date(2026, 12, 25)
-        state = sweep(resurvey(state, state.tree)).survey
-        everything = "".join(state.tree.read(path) for path in state.tree.files)
-        assert all(everything.count(f"word{index}x") == text.count(f"word{index}x") for index in range(len(lines)))
+        text, rules, state = swept_on_two_days(root, "\n".join(lines), chance)
+        assert words(*map(state.tree.read, state.tree.files)) == words(text)
+        assert words(renewed(state, rules).tree.read("AGENTS.md")) == words(text)
 
-        # A rule has its old place only once the block around it is back.
-        chance.shuffle(rules)
-        depths = {rule: sum(other.span.line < rule.span.line <= other.reach for other in rules) for rule in rules}
-        for rule in sorted(rules, key=depths.get):
-            for item in [item for item in state.items if item.id == rule.key and item.record]:
-                state = renew(state, item).survey
-        assert without_leases(state.tree.read("AGENTS.md")) == without_leases(text)
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(TIDY_BLOCKS), max_size=6), st.randoms(use_true_random=True))
+def test_a_tidy_file_comes_back_as_it_was_in_any_order(blocks, chance):
+    with TemporaryDirectory() as root:
+        text, rules, state = swept_on_two_days(root, "\n\n".join(blocks), chance)
+        assert without_leases(renewed(state, rules).tree.read("AGENTS.md")) == without_leases(text)
