@@ -55,7 +55,7 @@ def _history(survey: Survey) -> Iterator[Diagnosis]:
     elif survey.history.shallow:
         yield warning("this clone is shallow, so ages and deletions are unknown", "run `git fetch --unshallow`")
     else:
-        git.run(survey.tree.root, "rev-parse", "--git-dir")
+        git.run(survey.tree.root, "rev-parse", "--git-dir")  # raises if git is missing, or distrusts the folder
         yield ok("the whole history is here")
 
 

@@ -14,9 +14,9 @@ _INSTEAD = "`hygiene search WORDS` finds the records that are in force. Only a p
 def refusal(paths: Sequence[str], cwd: str, survey_of: Callable[[str], Survey]) -> str:
     """The reason to refuse, or "". Files are compared by identity, so no spelling or link gets round it."""
     for path in _spellings(paths):
-        is_folder = os.path.isdir(path)
-        if not (is_folder or _could_be_record(path)):
+        if not _is_worth_a_survey(path):
             continue
+        is_folder = os.path.isdir(path)
         # The file may belong to another checkout, such as a worktree.
         for survey in map(survey_of, dict.fromkeys(filter(None, (project_root(cwd), marked_root(path))))):
             for item in filter(is_withheld, survey.items):
@@ -29,12 +29,14 @@ def refusal(paths: Sequence[str], cwd: str, survey_of: Callable[[str], Survey]) 
 
 def _spellings(paths: Sequence[str]) -> list[str]:
     """A shell follows a link before it takes `..`; an agent's own tools do the reverse."""
-    forms = (os.path.realpath(form) for path in paths for form in (path, os.path.normpath(path)))
-    return [path for path in dict.fromkeys(forms) if os.path.exists(path)]
+    forms = dict.fromkeys(form for path in paths for form in (path, os.path.normpath(path)))
+    return list(dict.fromkeys(os.path.realpath(form) for form in forms if os.path.exists(form)))
 
 
-def _could_be_record(path: str) -> bool:
-    """Reading source code must not cost a survey."""
+def _is_worth_a_survey(path: str) -> bool:
+    """Reading source code is not, nor is searching the whole repository."""
+    if os.path.isdir(path):
+        return marked_root(path) != path
     return bool(candidates([os.path.basename(path).lower()], ["."])) or os.stat(path).st_nlink > 1
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hygiene.agents.guard import refusal
 from hygiene.agents.reads import targets
-from hygiene.agents.serving import described, guidelines_for, headline, project_root, served
+from hygiene.agents.serving import advice, guidelines_for, headline, project_root, served
 from hygiene.errors import HygieneError
 from hygiene.survey.load import survey as survey_at
 from hygiene.survey.model import Survey
@@ -75,7 +75,7 @@ def _index(survey: Survey, room: int) -> str:
 def _guidelines(survey: Survey, prompt: str, room: int) -> str:
     opening = text = "The maintainers have accepted these guidelines for tasks like this one."
     for item in guidelines_for(survey, prompt)[:MAX_GUIDELINES]:
-        forms = (f"{text}\n\n{form}" for form in (described(item, _GUIDELINE_ROOM), headline(item)))
+        forms = (f"{text}\n\n{form}" for form in (advice(item, _GUIDELINE_ROOM), headline(item)))
         text = next((form for form in forms if _size(form) <= room), text)
     return "" if text == opening else text
 

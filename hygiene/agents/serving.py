@@ -95,6 +95,12 @@ def described(item: Item, room: int) -> str:
     return "\n".join([headline(item), *(inert(f"  {name}: {text}") for name, text in fields.items() if text)])
 
 
+def advice(item: Item, room: int) -> str:
+    """A guideline's words without its history, which would cost more on every prompt than a trial measured."""
+    assert item.record and item.served
+    return inert(f"{headline(item)}\n  {one_line(item.record.reason or item.record.decision, room)}".rstrip())
+
+
 def anonymous(item: Item) -> str:
     """An expired item by its id and its date. Its path holds its title, and its condition names its subject."""
     name = f"{'rule' if item.is_rule else 'record'} {'(id withheld)' if _id_tells(item) else one_line(item.id, 40)}"
@@ -105,14 +111,18 @@ def anonymous(item: Item) -> str:
 
 
 def _id_tells(item: Item) -> bool:
-    """An id can be a slug: that of an ADR with no number always is."""
+    """An id can be a slug: it is, where a file has no number and gives no id."""
     record = item.record
     words = [word for word in re.findall(r"[^\W\d_]+", item.id.casefold()) if word != "adr"]
+    is_file_name = item.id == stem(item.path)
     if record and not record.native:
-        return bool(words) and item.id == stem(item.path)
+        return bool(words) and is_file_name
+    if record and is_file_name and not record.swept_from and len(words) > 1:
+        return True
     # A swept rule's title is made from its id; its words are in the body.
     text = f"{record.decision} {record.reason} {'' if record.swept_from else record.title}" if record else item.title
-    return any((len(word) > 3 or not word.isascii()) and word in text.casefold() for word in words)
+    letters = re.sub(r"[^\w\s]", "", text.casefold())  # a slug spells moment.js as momentjs
+    return any((len(word) > 3 or not word.isascii()) and word in letters for word in words)
 
 
 def _lease(item: Item) -> str:

@@ -12,6 +12,7 @@ MAX_QUERY = 20_000  # characters
 _TITLE, _TAG, _SUMMARY, _BODY = 4, 4, 2, 1
 _SHORTEST_PREFIX = 4
 _SHORT_REQUEST = 4  # telling words
+_OPENING = 2  # telling words, which most often say what is to be done, and to what
 _TYPE_ORDER = {"rejected": 0, "constraint": 1}
 # Thai, kana, Chinese characters and Hangul: spaces do not mark their words, so pairs of characters stand in.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+")
@@ -58,18 +59,20 @@ def search(
 def fitting(records: Iterable[Record], request: str) -> list[Record]:
     """Those written for a task like this one, best first. Nobody asked for them, so the bar is higher than a search's.
 
-    A short request needs one telling word in the title or the tags, and a longer one a second word anywhere.
+    A short request needs one telling word in the title or the tags, and a longer one a second word anywhere,
+    unless it opens with a tag.
     Words of the body alone will do if they are at least three, and a third of the request.
     """
     terms = {term for term in _telling(request, f"{_FILLER} {_ROUTINE}") if not term.isdecimal()}
+    opening = {_stem(_fold(word)) for word in telling_words(request)[:_OPENING]}
 
-    def is_close(weights: Collection[float]) -> bool:
+    def is_close(record: Record, weights: Collection[float]) -> bool:
         if max(weights, default=0) >= _TITLE:
-            return len(weights) > 1 or len(terms) <= _SHORT_REQUEST
+            return len(weights) > 1 or len(terms) <= _SHORT_REQUEST or bool(opening & _terms(" ".join(record.tags)))
         return len(weights) >= max(3, len(terms) / 3)
 
     hits = [(_hits(terms, record, "").values(), record) for record in records]
-    return [record for weights, record in sorted(hits, key=lambda pair: -sum(pair[0])) if is_close(weights)]
+    return [record for weights, record in sorted(hits, key=lambda pair: -sum(pair[0])) if is_close(record, weights)]
 
 
 def telling_words(request: str) -> list[str]:

@@ -61,6 +61,11 @@ ALLOWED_COMMANDS = {
     "a search of everything": "rg TODO .",
     "another folder's file": "cd src && cat 0002-no-zeppelin.md",
     "an open quote": "echo 'oops",
+    "a pattern after an option's value": "grep -A 3 .decisions README.md",
+    "grep on a pipe": "cd .decisions && ls | grep 0001",
+    "a loop that only names them": "for f in .decisions/*.md; do echo $f; done",
+    "a hidden folder, which a star passes over": "cat */*.md",
+    "the log alone": f"git log --oneline {EXPIRED}",
 }
 REFUSED_COMMANDS = {
     "cat": f"cat {EXPIRED}",
@@ -76,6 +81,14 @@ REFUSED_COMMANDS = {
     "with a setting before it": f"LC_ALL=C /bin/cat {EXPIRED} 2>&1",
     "through git": f"git show HEAD:{EXPIRED}",
     "a search of the records": "grep -rn gas .decisions/",
+    "a search from inside": "cd .decisions && rg gas",
+    "a pattern in an option": f"grep -egas {EXPIRED}",
+    "under a time limit": f"timeout 5 cat {EXPIRED}",
+    "in a loop": 'for f in .decisions/*.md; do echo "$f"; cat "$f"; done',
+    "by braces": "cat .decisions/{0001,0002}*",
+    "git in another folder": "git -C .decisions diff 0002-no-zeppelin.md",
+    "the log with its patches": f"git log -p -- {EXPIRED}",
+    "beside a name that no file can have": f"cat \ud800 {EXPIRED}",
 }
 
 
@@ -118,8 +131,15 @@ def test_links_to_an_expired_record_are_refused(project, tmp_path):
 def test_only_a_grep_aimed_at_expired_records_is_refused(project):
     assert not any(refused(project, "Grep", pattern="x", **where) for where in ({}, {"path": "docs"}, {"glob": "*.md"}))
     assert not refused(project, "Grep", pattern="x", path=".decisions", glob="0001*")
-    aimed = ({"path": ".decisions"}, {"path": EXPIRED}, {"glob": ".decisions/*"})
+    aimed = ({"path": ".decisions"}, {"path": EXPIRED}, {"glob": ".decisions/*"}, {"glob": "**/.decisions/*.{md,txt}"})
     assert all(refused(project, "Grep", pattern="x", **where) for where in aimed)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_glob_without_end_does_not_hold_the_agent_up(project):
+    for number in range(10):
+        (project.root / f"loop{number}").symlink_to(".")
+    assert not refused(project, "Bash", command=f"cat {'*/' * 30}nothing*")
 
 
 def test_an_adr_is_refused_past_an_expiry_but_not_past_a_review(project):
@@ -136,7 +156,11 @@ UNLIKE = {
     "its id by chance": "Do step 1",
     "nothing": "",
 }
-ALIKE = {"the same words": "Refund order 1182 for this customer", "other forms": "She wants her orders refunded"}
+ALIKE = {
+    "the same words": "Refund order 1182 for this customer",
+    "other forms": "She wants her orders refunded",
+    "opening with a tag": "Please refund the customer for a damaged table that arrived yesterday",
+}
 GUIDELINE = {
     "title": "For refunds, look the order up first",
     "why": "When the task is a refund, call `get_order` before `issue_refund`, unless you are told otherwise.",
@@ -159,6 +183,11 @@ def test_a_guideline_comes_up_only_between_acceptance_and_expiry(folder, prompt)
 
     assert seen(status="proposed") == seen(expires_on=PAST) == [False, False]
     assert seen(status="live") == [True, True]
+
+
+def test_a_guideline_comes_without_its_history(folder):
+    folder.write(record("0001", **GUIDELINE, evidence="[Tried in March]"))
+    assert context(folder, "UserPromptSubmit", prompt="Refund it").endswith(f"first\n  {GUIDELINE['why']}")
 
 
 FAULTS = {

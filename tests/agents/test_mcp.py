@@ -106,10 +106,12 @@ def test_no_reply_tells_what_has_expired(repo, client):
     repo.write(
         record("0001", "No Zeppelin", "Hydrogen is scarce.", expires_on=PAST, tags="[hydrogen]")
         | record("ban-zeppelin", "No zeppelins", expires_on=PAST)
+        | record("zeppelinjs", "No Zeppelin.js", expires_on=PAST)
         | record("0003", "Zeppelin again", until="missing zeppelin.lock", revisit_when="hydrogen is back")
         | record("0004", "Zeppelin, broken", expires_on="hydrogen")
         | record("0005", "Trains", expires_on="2026-12-30")
         | {
+            ".decisions/no-airships.md": "---\ntitle: Stay down\ntype: rejected\ncreated: 2020-01-01\n---\nWind.\n",
             "docs/adr/no-zeppelin.md": adr("Airships", more=f"Expires: {PAST}\n"),
             "AGENTS.md": f"- Never board a Zeppelin. <!-- hygiene: until {PAST} id=k3f9 -->\n",
         }
