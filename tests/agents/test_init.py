@@ -179,6 +179,15 @@ def test_an_install_from_a_clone_has_the_address_of_its_remote(repo, monkeypatch
     assert address.find_address(None) == (GITHUB, repo.git("rev-parse", "HEAD"), "acme/tool")
 
 
+def test_an_install_from_a_local_git_url_has_that_address_and_says_so(repo, tmp_path, monkeypatch):
+    url = (tmp_path / "mirror.git").as_uri()
+    installed_from(monkeypatch, {"url": url, "vcs_info": {"vcs": "git", "commit_id": COMMIT}})
+    assert f"{url}, which other machines may not have" in repo.run("init").err
+    assert yaml.safe_load(repo.read(PRE_COMMIT))["repos"] == [
+        {"repo": url, "rev": COMMIT, "hooks": [{"id": "hygiene"}]}
+    ]
+
+
 OTHER = "- repo: local  # ours\n  hooks:\n  - {id: a, name: a, entry: a, language: system}\n"
 PRE_COMMIT_FILES = {
     "empty": "",

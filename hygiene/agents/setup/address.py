@@ -27,6 +27,10 @@ class Address(NamedTuple):
     ref: str
     slug: str = ""  # OWNER/REPO, if it is on GitHub, where alone a workflow can find it
 
+    @property
+    def is_local(self) -> bool:
+        return self.url.startswith("file:") or "://" not in self.url
+
 
 def find_address(source: str | None) -> Address | None:
     installed = _installed()
@@ -53,24 +57,25 @@ def _installed() -> Address | None:
         url, details = str(origin["url"]), dict(origin.get("vcs_info", {}))
     except (metadata.PackageNotFoundError, ValueError, KeyError, TypeError):
         return None
-    if url.startswith("file:"):
-        return _upstream_of(url2pathname(urlsplit(url).path))
+    commit = str(details.get("commit_id", ""))
+    if url.startswith("file:") and (upstream := _upstream_of(url2pathname(urlsplit(url).path), commit or "HEAD")):
+        return upstream
     if not details:
         archive = _parse(url)
         return archive if archive and archive.slug and archive.ref else None
     # pre-commit never fetches a ref twice, so a branch would freeze; a version's tag reads better than its commit.
     asked = str(details.get("requested_revision", ""))
-    ref = asked if re.fullmatch(r"v?\d+(\.\d+)+", asked) else str(details.get("commit_id", ""))
+    ref = asked if re.fullmatch(r"v?\d+(\.\d+)+", asked) else commit
     return _at(_parse(url), ref)
 
 
-def _upstream_of(folder: str) -> Address | None:
+def _upstream_of(folder: str, commit: str) -> Address | None:
     """A folder on this machine is no address for a team, but the remote that it was cloned from is."""
     if not WorkingTree(folder).in_git:
         return None
     remote = _parse(git.ask(folder, "config", "--get", "remote.origin.url") or "")
-    pushed = git.ask(folder, "merge-base", "HEAD", "@{upstream}") or git.ask(folder, "rev-parse", "HEAD")
-    return _at(remote, pushed or "") if remote and not remote.url.startswith("file:") else None
+    pushed = git.ask(folder, "merge-base", commit, "@{upstream}") or git.ask(folder, "rev-parse", commit)
+    return _at(remote, pushed or "") if remote and not remote.is_local else None
 
 
 def _from_checkout(folder: str) -> Address | None:

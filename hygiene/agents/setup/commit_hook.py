@@ -40,6 +40,8 @@ def install(setup: Setup) -> None:
     setup.draft.write(FILE_NAME, with_entry(text, _entry(setup.address)))
     if not setup.address:
         setup.notes.append("With no address for hygiene (--source), the pre-commit hook runs the one on PATH.")
+    elif setup.address.is_local:
+        setup.notes.append(f"{FILE_NAME} names {setup.address.url}, which other machines may not have.")
     if setup.survey.tree.in_git and not _git_hook(setup.survey):
         setup.notes.append("Run `pre-commit install` in each clone, so that git calls the hook.")
 

@@ -35,8 +35,8 @@ def plan(
             if part not in skip:
                 install(setup)
         except HygieneError as error:
-            way_round = "" if part == "hooks" else f", or pass --skip {part}"
-            raise HygieneError(f"{error} (nothing was written; mend that{way_round})") from None
+            way_round = "" if part == "hooks" else f"; --skip {part} leaves this part out"
+            raise HygieneError(f"{error} (nothing was written{way_round})") from None
     if address and address.slug == PLACEHOLDER:
         setup.notes.append(f"{PLACEHOLDER} is the manual's placeholder; put the real owner in before you commit.")
     return setup

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
-from hygiene.agents.setup.address import DISTRIBUTION, PLACEHOLDER
+from hygiene.agents.setup.address import DISTRIBUTION, PLACEHOLDER, RELEASE
 from hygiene.agents.setup.files import mapping, mappings, read_yaml, text_of, word
 from hygiene.agents.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.errors import HygieneError
@@ -49,7 +49,7 @@ def install(setup: Setup) -> None:
         setup.notes.append("No workflow was written, since an action must be on GitHub; give --source OWNER/REPO.")
     elif path:
         template = resources.files("hygiene.agents").joinpath("workflow.yml").read_text("utf-8")
-        draft.write(path, template.replace(f"{PLACEHOLDER}@v1", f"{address.slug}@{address.ref}"))
+        draft.write(path, template.replace(f"{PLACEHOLDER}@{RELEASE}", f"{address.slug}@{address.ref}"))
     else:
         setup.notes.append(f"No workflow was written, since {' and '.join(_NAMES)} are both taken.")
 
