@@ -6,6 +6,7 @@ verified.
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from hygiene import clock
@@ -21,6 +22,7 @@ from hygiene.trials.model import Design
 from hygiene.trials.report import data, text, wording
 from hygiene.trials.report.analysis import analyse
 from hygiene.trials.runner import Shard, run_trial
+from hygiene.trials.secrets import Secrets
 from hygiene.trials.statistics import ALPHA
 from hygiene.trials.trialfile import DEFAULT_TIMEOUT, Trial, load_trial, on_rule
 from hygiene.trials.verification import Verification, assess, with_and_without
@@ -97,22 +99,15 @@ def _draft(args: Namespace, source: Source, trial: Trial | None) -> Guideline:
 
 def _origin(source: Source, design: Design) -> str:
     about = ", ".join(filter(None, [f'"{design.name}"', f"case {source.case.id[:60]}", design.day]))
-    return f"Drafted from trial {about}. {wording.parting(source.parting)}"
+    return Secrets().blanked(f"Drafted from trial {about}. {wording.parting(source.parting)}")
 
 
 def _verify(
     args: Namespace, trial: Trial, source: Source, draft: Guideline, record: Record | None
 ) -> Verification | None:
-    pair = with_and_without(trial, source, draft.text, record.path if record and record.status != "proposed" else "")
-    # Named after all that is tried, so that the same command resumes and any change starts afresh.
-    out = run_trial(
-        pair,
-        options.day_of(args, pair),
-        lambda design: store.default_path(trial.path, f"verify-{design.fingerprint[:8]}"),
-        Shard(),
-        args.jobs,
-        dry_run=args.dry_run,
-    )
+    pair = with_and_without(trial, source, draft.text, record.path if record else "")
+    results_file = partial(store.verification_path, trial.path)
+    out = run_trial(pair, options.day_of(args, pair), results_file, Shard(), args.jobs, dry_run=args.dry_run)
     return None if args.dry_run else assess(options.results_of([str(out)]), source)
 
 

@@ -72,14 +72,12 @@ def choose(arms: Sequence[ArmRuns], design: Design, case_id: str | None) -> Sour
 
 
 def by_template(source: Source) -> Guideline:
-    advice = _advice(source)
-    prompts = source.prompts or [source.case.id]
+    secrets = Secrets()  # imported logs are as the agent left them
+    advice = secrets.blanked(_advice(source))
+    prompts = list(map(secrets.blanked, source.prompts or [source.case.id]))
     examples = " or ".join(f'"{one_line(prompt, 140)}"' for prompt in prompts[:MAX_EXAMPLES])
     words = Counter(
-        word
-        for prompt in source.prompts
-        for word in dict.fromkeys(telling_words(prompt))
-        if word.isalpha() and len(word) < 30
+        word for prompt in prompts for word in dict.fromkeys(telling_words(prompt)) if word.isalpha() and len(word) < 30
     )
     return Guideline(
         f'For tasks like "{one_line(prompts[0], 50)}", {advice.replace("`", "")}',

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -121,6 +122,22 @@ class Place:
                 raise Failure("the trial was stopped")
             if time.monotonic() > deadline:
                 raise Failure(f"{what} timed out after {self.timeout:g} s")
+
+
+def flaw_in(line: str, *, installed: bool) -> str:
+    """Why the shell could never run a line, found without running it. Unless `installed`, programs may yet appear."""
+    if sys.platform == "win32":  # cmd has no way to ask
+        return ""
+
+    def ask(*words: str) -> "subprocess.CompletedProcess[bytes]":
+        command = [word.encode(errors="replace") for word in ("/bin/sh", *words)]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+
+    if (parsed := ask("-n", "-c", "--", line)).returncode:
+        return one_line(parsed.stderr.decode(errors="replace"), 200)
+    # Not a path, which a run may create; nor a program for which the line has a fallback.
+    program = re.match(r"\s*(\w[\w.+-]*)(?:\s*$|\s+[^\s(])", line) if installed and "||" not in line else None
+    return f"{program[1]} is not found" if program and ask("-c", f"command -v {program[1]}").returncode else ""
 
 
 def read_capped(path: Path) -> str:

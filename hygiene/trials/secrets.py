@@ -4,13 +4,15 @@ import os
 import re
 
 SHORTEST = 6  # a shorter value is a placeholder, and would blank common words
-_NAME = re.compile(r"(^|_)((API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)", re.IGNORECASE)
+_NAME = re.compile(r"(KEYS?|TOKEN|SECRETS?|PASSW(OR)?D|CREDENTIALS?|_PASS|_PAT)(?![A-Z])", re.IGNORECASE)
+_IN_ADDRESS = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _BLANK = "[redacted]"
 
 
 class Secrets:
-    def __init__(self, key_env: str) -> None:
+    def __init__(self, key_env: str = "") -> None:
         values = {value.strip() for name, value in os.environ.items() if name == key_env or _NAME.search(name)}
+        values |= {password for value in os.environ.values() for password in _IN_ADDRESS.findall(value)}
         # The longest first, since one may hold another.
         self._values = sorted((value for value in values if len(value) >= SHORTEST), key=len, reverse=True)
 

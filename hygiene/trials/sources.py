@@ -71,10 +71,10 @@ def _files(sources: Sequence[str]) -> Iterator[tuple[str, Path, bool]]:
     seen = set()
     for source in sources:
         arm, _, rest = ("", "", source) if os.path.exists(source) or "=" not in source else source.partition("=")
-        if not (path := Path(rest)).exists():
-            raise HygieneError(f"{rest}: no such file")
+        if not os.path.exists(path := Path(rest)) or not rest:
+            raise HygieneError(f"{rest or repr(source)}: no such file")
         if path.is_dir():
-            found = sorted(file for file in path.rglob("*.json*") if file.is_file())
+            found = sorted(file for file in path.rglob("*.json*") if file.is_file() and not store.is_aside(file))
         elif path.suffix.lower() not in TRIAL_SUFFIXES:
             found = [path]
         elif not (found := store.saved_paths(path)):

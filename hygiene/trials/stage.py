@@ -15,6 +15,7 @@ from hygiene.repo.discovery import is_instruction_file
 from hygiene.repo.tree import WorkingTree
 from hygiene.trials import arms, copies
 from hygiene.trials.model import Design
+from hygiene.trials.processes import Command, flaw_in
 from hygiene.trials.trialfile import Arm, Trial
 
 CHARACTERS_A_TOKEN = 4
@@ -56,6 +57,7 @@ class Stage:
 
 def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
     """Raises HygieneError for whatever would spoil the runs."""
+    _refuse_broken_commands(trial)
     original = scratch / "original"
     tree = WorkingTree(trial.root)
     # A file that git ignores, such as CLAUDE.local.md, is copied if an arm is about it.
@@ -91,6 +93,21 @@ def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
     return Stage(trial, staged, design)
 
 
+def _refuse_broken_commands(trial: Trial) -> None:
+    """A check's command would first be tried after the agent has been paid."""
+
+    def refuse(what: str, line: Command, installed: bool = not trial.setup) -> None:
+        if line and isinstance(line, str) and (flaw := flaw_in(line, installed=installed)):
+            raise HygieneError(f"{what} cannot be run: {flaw}")
+
+    refuse(f"{trial.path}: setup", trial.setup, installed=True)
+    refuse("the agent's command", trial.agent.command)
+    for case in trial.cases:
+        for check in case.checks:
+            if check.kind == "command":
+                refuse(f"{trial.path}:{case.line}: a command of case {case.id}", check.target)
+
+
 def _staged(arm: Arm, folder: Path, today: date, changed: set[str]) -> Staged:
     survey = arms.survey_of(folder, today)
     told = {}
@@ -113,7 +130,7 @@ def _fingerprint(trial: Trial, staged: dict[str, Staged], original: Path) -> str
     facts = [
         asdict(replace(trial.agent, endpoint="", key_env="")),
         scripts,
-        [asdict(replace(case, held_back=False)) for case in trial.cases],
+        [asdict(replace(case, held_back=False, line=0)) for case in trial.cases],
         [(name, arm.arm.context, arm.told) for name, arm in staged.items()],
         trial.setup,
         str(trial.today),

@@ -28,6 +28,16 @@ def default_path(trial_file: Path, part: str = "") -> Path:
     return trial_file.with_name(".".join(filter(None, [trial_file.stem, "results", part, "jsonl"])))
 
 
+def verification_path(trial_file: Path, design: Design) -> Path:
+    """Named after all that is tried, so that the same command resumes and any change starts afresh."""
+    return default_path(trial_file, f"verify-{design.fingerprint[:8]}")
+
+
+def is_aside(path: Path) -> bool:
+    """A guideline's runs lie beside those of its trial, and are no part of them."""
+    return ".results.verify-" in path.name
+
+
 def saved_paths(trial_file: Path) -> list[Path]:
     """The results, and the shards of results, that lie where `trial run` puts them."""
     name = re.compile(re.escape(trial_file.stem) + r"\.results(\.\d+-of-\d+)?\.jsonl")
@@ -136,11 +146,15 @@ class Journal:
         self._append(stored)
         return _build(Run, stored, str(self.path))
 
-    def _clean(self, value: Any) -> Any:
+    def _clean(self, value: Any, in_arguments: bool = False) -> Any:
+        """In a call's arguments, the names are the agent's words too."""
         if isinstance(value, dict):
-            return {key: self._clean(item) for key, item in value.items()}
+            return {
+                self._clean(key) if in_arguments else key: self._clean(item, in_arguments or key == "arguments")
+                for key, item in value.items()
+            }
         if isinstance(value, list):
-            return [self._clean(item) for item in value]
+            return [self._clean(item, in_arguments) for item in value]
         return self.secrets.blanked(value)[:MAX_TEXT] if isinstance(value, str) else value
 
     def _append(self, value: dict[str, Any]) -> None:

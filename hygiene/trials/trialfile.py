@@ -1,4 +1,4 @@
-"""Reading a trial file. Whatever is wrong with it is found here or in `arms`, before the first run."""
+"""Reading a trial file. Whatever is wrong with it is found here, in `stage` or in `arms`, before the first run."""
 
 import datetime
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ class Case:
     prompt: str
     checks: tuple[Check, ...]
     held_back: bool = False  # no guideline is drafted from it
+    line: int = 0  # in the trial file
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _case(node: Node, number: int) -> Case:
     prompt = fields.text("prompt").strip()
     if not (checks := tuple(map(read_check, fields.each("checks")))):
         raise Unreadable("a case needs at least one check, or no run of it could fail", node.line)
-    return Case(one_line(fields.text("id", str(number))), prompt, checks, fields.flag("held_back"))
+    return Case(one_line(fields.text("id", str(number))), prompt, checks, fields.flag("held_back"), node.line)
 
 
 def _arm(node: Node) -> Arm:

@@ -61,16 +61,16 @@ class Verification:
         return rows
 
 
-def with_and_without(trial: Trial, source: Source, text: str, accepted: str) -> Trial:
+def with_and_without(trial: Trial, source: Source, text: str, record: str) -> Trial:
     """Both arms are run afresh: cases were picked for failing, and would seem to improve by chance alone.
 
-    `accepted` is the path of a record of this guideline that agents can see already, which both arms leave out.
+    `record` is the path of the guideline's file. Both arms leave it out: an agent could open even a proposed one.
     """
     base = next((arm for arm in trial.arms if arm.name == source.arm.name), None)
     if base is None or source.case.id not in (case.id for case in trial.cases):
         raise HygieneError(f"{trial.path} has no arm {source.arm.name} with a case {source.case.id}")
-    if accepted and (trial.root / accepted).is_file():
-        base = replace(base, edits=(*base.edits, Edit("without", accepted)))
+    if record and (trial.root / record).is_file():
+        base = replace(base, edits=(*base.edits, Edit("without", record)))
     arms = replace(base, name="without guideline"), replace(base, name="with guideline", context=text)
     return replace(trial, arms=arms)
 

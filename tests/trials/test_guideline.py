@@ -50,6 +50,8 @@ def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder):
     assert checked["stable"]["comparison"]["after"] == {"passes": 12, "runs": 12}
     assert checked["run_tokens"] == pytest.approx(checked["rule_tokens"], abs=2)
 
+    assert report(folder, ".")["arms"] == [arm], "the guideline's runs are no part of the trial's"
+
     (record,) = folder.run("list", "--all", "--format", "json").json["records"]
     assert (record["status"], record["expires_on"]) == ("proposed", "2027-03-25")
     assert "Tried on 2026-12-25: verified" in folder.read(record["path"])
@@ -70,6 +72,22 @@ def test_a_models_wording_that_breaks_a_stable_case_is_not_verified(folder):
     assert (found["verification"]["verdict"], found["verification"]["broken"]) == ("breaks stable cases", ["where"])
 
 
+def test_an_agent_that_opens_the_proposed_record_learns_nothing_from_it(folder):
+    tried(
+        folder,
+        SCRIPTED,
+        [case("lamp", "Refund it.", [{"answer_contains": "right"}, {"file_missing": "**/0001*"}])],
+        runs=12,
+    )
+    assert guideline(folder, "trial.yaml", "--verify")["verification"]["flaky"]["comparison"]["after"]["passes"] == 12
+
+
+def test_a_key_in_imported_runs_stays_out_of_the_record(folder, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "swordfish")
+    runs = benchmark("t 1 a swordfish", "t 0 a").replace("Fix it.", "Log in with swordfish.")
+    assert "swordfish" not in folder.read(guideline(folder.write({"r.json": runs}), "r.json")["path"])
+
+
 ADVICE = {
     "a skipped step": (["t 1 a b c", "t 0 a c"], "call `b` after `a` and before `c`"),
     "another tool": (["t 1 a b", "t 0 a c"], "call `b` after `a`, rather than `c`"),
@@ -88,6 +106,7 @@ def test_advice_from_imported_runs(folder, written, advice):
 REFUSED = {
     "no flaky case": (["t 1 a", "t 1 b"], [], "nothing to draft from"),
     "no divergence": (["t 1 a", "t 0 a"], [], "nothing to draft from"),
+    "an arm with no path": (["t 1 a", "t 0 b"], ["after="], "'after=': no such file"),
     "no such case": (["task 1 a", "task 0 b"], ["--case", "tsk"], "did you mean task?"),
     "nothing to run": (["t 1 a", "t 0 b"], ["--verify"], "imported runs cannot be run again"),
     "a model that rambles": (["t 1 a", "t 0 b"], ["--by-model", "--agent", "echo Sure"], "not a short, conditional"),

@@ -153,10 +153,19 @@ def test_no_child_outlives_its_run(folder, tmp_path, end):
     assert stored(folder)[0]["outcome"] == "pass"
 
 
-def test_keys_are_not_stored(folder, monkeypatch):
-    monkeypatch.setenv("SHOP_API_KEY", "sk-0123456789")
-    (run,) = tried(folder, python("import os; print('right', os.environ['SHOP_API_KEY'])"))
-    assert run["answer"] == "right [redacted]"
+KEYS = dict.fromkeys(("SHOP_API_KEY", "PGPASSWORD", "APITOKEN", "GH_PAT"), "sk-0123456789")
+KEYS["DATABASE_URL"] = "postgres://shop:sk-0123456789@db/shop"
+
+
+@pytest.mark.parametrize("name", KEYS)
+def test_keys_are_not_stored(folder, monkeypatch, name):
+    monkeypatch.setenv(name, KEYS[name])
+    monkeypatch.setenv("KEYBOARD", "colemak")
+    message = "{'role': 'assistant', 'content': 'colemak ' + key, 'tool_calls': [{'function': call}]}"
+    source = f"key = os.environ['{name}']; call = {{'name': 'a', 'arguments': {{key: [key]}}}}"
+    (run,) = tried(folder, python(f"import json, os; {source}; print(json.dumps({message}))"))
+    assert run["answer"] == "colemak " + KEYS[name].replace("sk-0123456789", "[redacted]")
+    assert "sk-012" not in folder.read("trial.results.jsonl")
 
 
 def test_nor_is_the_start_of_a_key_that_a_message_cut_short(folder, monkeypatch):

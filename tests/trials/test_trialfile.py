@@ -1,4 +1,5 @@
 import codecs
+import os
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,27 @@ def test_refused_before_any_run(folder, source, message):
     assert message in done.err
     assert "sk-1" not in done.err
     assert sorted(path.name for path in folder.root.iterdir()) == ["AGENTS.md", "docs", "t.yaml"]
+
+
+COMMANDS = {
+    "a shell's own word": (with_check("command: test -f x"), ""),
+    "a script that a run may write": (with_check("command: ./later.sh"), ""),
+    "a program that the set-up may install": (with_check("command: no-such-program") + "setup: echo\n", ""),
+    "a fallback": (with_check("command: no-such-program || true"), ""),
+    "a setting first": (with_check("command: A=1 true"), ""),
+    "a misspelt preset": ("agent: claud\n" + CASES, "the agent's command cannot be run: claud is not found"),
+    "a misspelt check": (with_check("command: pytset -q"), "t.yaml:3: a command of case a cannot be run: pytset"),
+    "bad syntax": (with_check("command: if true"), "t.yaml:3: a command of case a cannot be run"),
+    "a misspelt set-up": (GOOD + "setup: nmp ci\n", "t.yaml: setup cannot be run: nmp is not found"),
+}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="cmd cannot be asked")
+@pytest.mark.parametrize(("source", "message"), COMMANDS.values(), ids=COMMANDS)
+def test_commands_are_vetted_without_being_run(folder, source, message):
+    done = folder.write({"t.yaml": source}).run("trial", "run", "t.yaml", "--dry-run")
+    assert (done.code, os.listdir()) == (2 if message else 0, ["t.yaml"])
+    assert message in done.err
 
 
 PIECES = [*with_arm("reword: {a: b}").splitlines(), "runs: nan", "agent:", "  endpoint: http://[", "  model: m", "- x"]
