@@ -60,6 +60,10 @@ class Outline:
             stop = self.headings[following].line
         return Region(_trail(heading), range(start, stop))
 
+    def has_words(self, line: int) -> bool:
+        """A fence or a rule of dashes looks like every other."""
+        return any(map(str.isalnum, self.document.lines[line - 1]))
+
     def upwards(self, line: int, region: Region) -> Iterator[int]:
         """The region's lines of text before a line, the nearest first."""
         top = bisect_left(self.numbers, region.lines.start)
@@ -73,15 +77,16 @@ class Outline:
     def places(self, path: str, texts: Mapping[range, str]) -> dict[range, Place]:
         """Of rules that leave together, by their lines, which may nest."""
         owners = {number: lines for lines in sorted(texts, key=len, reverse=True) for number in lines}
-        worded = [(owners[number], number) for number in self.numbers if number in owners]
-        edges = {*dict(worded).values(), *dict(reversed(worded)).values()}
+        worded = [(owners[number], number) for number in self.numbers if number in owners and self.has_words(number)]
+        inner = {number for _, number in worded} - {*dict(worded).values(), *dict(reversed(worded)).values()}
 
         def anchors(numbers: Iterable[int], own: range) -> str:
             """A neighbour that leaves too may be back first. Its first and last lines then tell the order."""
             marks: list[str] = []
             staying = 0
             for number in islice(numbers, _FARTHEST):
-                if number not in owners or own.start in owners[number] or (number in edges and len(marks) < _LEAVING):
+                stays = number not in owners or own.start in owners[number]
+                if stays or (number not in inner and len(marks) < _LEAVING):
                     marks.append(self.marks[number])
                     staying += number not in owners
                 if staying == _STAYING or len(marks) == _LEAVING + _STAYING:

@@ -61,14 +61,13 @@ def _by_neighbours(outline: Outline, place: Place) -> Iterator[_Spot]:
         for line in [region.lines.start, *(number + 1 for number in outline.downwards(region.lines.start, region))]:
             above = _matches(outline, outline.upwards(line, region), before)
             below = _matches(outline, outline.downwards(line, region), after)
-            # Elsewhere, a fence or a rule of dashes alone is no evidence.
-            worded = any(re.search(r"\w", outline.document.lines[number - 1]) for number, _ in above + below)
+            worded = [side for side in (above, below) if any(outline.has_words(number) for number, _ in side)]
             top = not before and next(outline.upwards(line, region), None) is None
             bottom = not after and next(outline.downwards(line, region), None) is None
             bounded = (top or bottom) and (headings or bare or not (before or after))
             if not (worded or (at_home and (above or below or bounded))):
                 continue
-            nearest = min((side[0][1] for side in (above, below) if side), default=len(before + after))
+            nearest = min((side[0][1] for side in worded), default=len(before + after))
             joins = (top or bool(above and not above[0][1]), bottom or bool(below and not below[0][1]))
             strayed = list(region.headings) != headings
             rank = (not at_home, nearest, -sum(joins), -len(above + below), strayed, not above, abs(line - place.line))

@@ -98,6 +98,13 @@ def test_a_lead_in_reads_the_same_without_the_first_of_its_numbered_items(folder
     assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
 
 
+def test_a_strangers_fence_is_no_neighbour(folder):
+    text = f"## Web\n\nWrite: {ENDED}\n\n```\na\n```\n\n{RULE}\n- Two {ENDED}\n- Three\n\n```\nb\n```\n"
+    folder.write({"AGENTS.md": text}).run("sweep")
+    assert [folder.run("renew", key).code for key in ("r", fingerprint("Write"), fingerprint("Two"))] == [0, 0, 0]
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
 def test_a_sub_item_does_not_join_a_stranger(folder):
     folder.write({"AGENTS.md": f"- parent\n  {RULE}\n"}).run("sweep")
     folder.write({"AGENTS.md": "- stranger\n"}).run("renew", "r")
