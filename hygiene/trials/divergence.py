@@ -118,7 +118,10 @@ def parting(runs: Sequence[Run]) -> Parting | None:
     if made.rate == others.rate:
         return None
     # The best of many moves always looks good, so the whole search is repeated on shuffled outcomes.
-    observed, splits = fit(candidates[best], passing), set(candidates.values())
+    observed = fit(candidates[best], passing)
+    splits = {
+        made for made in candidates.values() if _best_p(made.bit_count(), len(runs), passing.bit_count()) <= observed
+    }
     deals = [any(fit(split, deal) <= observed for split in splits) for deal in _deals(len(runs), passing)]
     makers = [run for index, run in enumerate(runs) if candidates[best] >> index & 1]
     rest = [run for index, run in enumerate(runs) if not candidates[best] >> index & 1]
@@ -131,6 +134,12 @@ def parting(runs: Sequence[Run]) -> Parting | None:
 def _rounded_p(makers: int, passing_makers: int, runs: int, passes: int) -> float:
     """Rounded, so that a split and its mirror image tie."""
     return float(f"{fisher(Tally(passing_makers, makers), Tally(passes - passing_makers, runs - makers)):.9e}")
+
+
+def _best_p(makers: int, runs: int, passes: int) -> float:
+    """Under the luckiest deal. Most moves are too rare ever to fit well, and need not be tried on each."""
+    extremes = max(0, makers - (runs - passes)), min(makers, passes)
+    return min(_rounded_p(makers, passing_makers, runs, passes) for passing_makers in extremes)
 
 
 def _candidates(runs: Sequence[Run]) -> dict[_Candidate, int]:

@@ -8,6 +8,7 @@ from hygiene.terminal import one_line
 
 # An error is the harness's: a crash, a timeout, a refused request. An imported log is unjudged until a check is given.
 Outcome = Literal["pass", "fail", "error", "unjudged"]
+MAX_COUNT = 2**53  # a float holds any count below this
 
 
 @dataclass(frozen=True)

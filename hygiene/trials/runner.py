@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -166,15 +166,4 @@ def _perform(stage: Stage, job: Job, run: Run, processes: Processes, folder: Pat
     transcript = trial.agent.ask(prompt, place, job.arm.context(job.case.prompt) if trial.agent.endpoint else "")
     if transcript.format == "text" and any(check.kind in ON_CALLS for check in job.case.checks):
         raise Failure("a check is about tool calls, but the agent printed plain text and no log of them")
-    run = judge(run_of(transcript, run), job.case.checks, place)
-    # Each copy has another path, which would make the same call look different in every run.
-    calls = tuple(replace(call, arguments=_without(str(folder), call.arguments)) for call in run.calls)
-    return replace(run, calls=calls)
-
-
-def _without(folder: str, value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without(folder, item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without(folder, item) for item in value]
-    return value.replace(folder, ".") if isinstance(value, str) else value
+    return judge(run_of(transcript, run, str(folder)), job.case.checks, place)

@@ -14,19 +14,33 @@ from hygiene.transcripts.model import Transcript
 from hygiene.transcripts.read import MAX_BYTES, NotALog, from_messages, parse_log
 from hygiene.trials import store
 from hygiene.trials.judging import Check, judge
-from hygiene.trials.model import Call, Design, Outcome, Results, Run
+from hygiene.trials.model import MAX_COUNT, Call, Design, Outcome, Results, Run
 
 IMPORTED = "imported"
+MAX_DEPTH = 30  # of a call's arguments
 TRIAL_SUFFIXES = (".yaml", ".yml")
 _OUTCOME_FOLDERS: dict[str, Outcome] = {"pass": "pass", "passed": "pass", "fail": "fail", "failed": "fail"}
 
 
-def run_of(transcript: Transcript, run: Run) -> Run:
-    """The run, with what the transcript says that it did."""
-    calls = tuple(Call(block.tool, dict(block.arguments), block.text, block.failed) for block in transcript.calls)
-    tokens = sum(transcript.usage) if transcript.usage else None
+def run_of(transcript: Transcript, run: Run, folder: str = "") -> Run:
+    """The run, with what the transcript says that it did. `folder` is its copy."""
+    calls = tuple(
+        Call(block.tool, _tidied(dict(block.arguments), folder), block.text, block.failed) for block in transcript.calls
+    )
+    tokens = sum(transcript.usage) if transcript.usage and max(map(abs, transcript.usage)) < MAX_COUNT // 2 else None
     prompt = run.prompt or next((block.text for block in transcript.blocks if block.kind == "user"), "")
     return replace(run, prompt=prompt, answer=transcript.answer, calls=calls, tokens=tokens)
+
+
+def _tidied(value: Any, folder: str, depth: int = MAX_DEPTH) -> Any:
+    """Each copy has another path, which would make the same call look different in every run."""
+    if not depth and isinstance(value, dict | list):
+        return "..."
+    if isinstance(value, dict):
+        return {key: _tidied(item, folder, depth - 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidied(item, folder, depth - 1) for item in value]
+    return value.replace(folder, ".") if folder and isinstance(value, str) else value
 
 
 def load_results(sources: Sequence[str], checks: tuple[Check, ...] = ()) -> Results:

@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from hygiene.errors import HygieneError
 from hygiene.terminal import counted
-from hygiene.trials.model import Design, Results, Run
+from hygiene.trials.model import MAX_COUNT, Design, Results, Run
 from hygiene.trials.secrets import Secrets
 
 VERSION = 1
@@ -122,7 +122,8 @@ def _typed(kind: Any, value: Any, name: str) -> Any:
             if field.name not in value and field.default is field.default_factory is MISSING:
                 raise TypeError(f"{name} has no {field.name}")
         return kind(**{key: _typed(hints[key], item, key) for key, item in value.items() if key in hints})
-    if type(value) is kind or (kind is float and type(value) is int):
+    is_count = type(value) is int and abs(value) < MAX_COUNT
+    if (is_count and kind in (int, float)) or (type(value) is kind and kind is not int):
         return value
     raise TypeError(f"{name} cannot be {json.dumps(value)[:40]}")
 

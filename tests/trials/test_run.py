@@ -88,6 +88,15 @@ def test_what_the_harness_loses_is_no_failure(folder, agent, more, error):
     assert (arm["errors"], arm["runs"], arm["per_run"]) == (1, 0, None)
 
 
+def test_an_absurd_log_costs_no_run(folder):
+    call = {"function": {"name": "a", "arguments": '{"k": ' + "[" * 600 + "]" * 600 + "}"}}
+    log = {"role": "assistant", "content": "right", "tool_calls": [call], "usage": {"prompt_tokens": 10**400}}
+    (run,) = tried(folder, python(f"import json; print(json.dumps({log!r}))"), [case(checks=[{"calls": "a"}])])
+    assert (run["outcome"], run["tokens"]) == ("pass", None)
+    folder.write({"r.jsonl": folder.read("trial.results.jsonl").replace('"tokens": null', f'"tokens": {10**400}')})
+    assert "r.jsonl:2: not a result of hygiene trial: tokens" in folder.run("trial", "report", "r.jsonl").err
+
+
 def test_a_hopeless_trial_stops_early(folder):
     write_trial(folder, "exit 1", runs=200)
     assert folder.run("trial", "run", "trial.yaml").code == 2
