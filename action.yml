@@ -79,7 +79,12 @@ runs:
     - id: hygiene
       shell: bash
       # -I: neither the checkout nor the caller's PYTHON* variables can put code in our way.
-      run: '"$HYGIENE_PYTHON" -I "$GITHUB_ACTION_PATH/action/bootstrap.py"'
+      # On a self-hosted runner or in a container, that Python finds its library only through LD_LIBRARY_PATH.
+      run: |
+        if [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${HYGIENE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        "$HYGIENE_PYTHON" -I "$GITHUB_ACTION_PATH/action/bootstrap.py"
       env:
         HYGIENE_PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}

@@ -11,6 +11,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from hygiene import __version__
 from tests.github.samples import ADR, RECORD, RULES, adr, record
 from tests.github.standin import TOKEN
 
@@ -57,7 +58,8 @@ def act(hub):
             *("act", event, "-e", os.environ["GITHUB_EVENT_PATH"], "-P", "ubuntu-latest=-self-hosted"),
             *("--action-offline-mode", "--no-cache-server", "--container-daemon-socket", "-"),
             *("--action-cache-path", hub.scratch / "act", "-s", f"GITHUB_TOKEN={TOKEN}"),
-            *("--local-repository", f"{pinned}={stub}", "--local-repository", f"OWNER/rule-hygiene@v1={action}"),
+            *("--local-repository", f"{pinned}={stub}"),
+            *("--local-repository", f"OWNER/rule-hygiene@v{__version__}={action}"),
             *("--env", f"GITHUB_API_URL={hub.url}", "--env", f"GITHUB_REPOSITORY={hub.name}"),
             *("--env", "GITHUB_REF=refs/heads/main"),
         ]

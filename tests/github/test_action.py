@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from hygiene import __version__
 from tests.github.samples import RECORD, record
 from tests.github.standin import TOKEN, Handler
 
@@ -119,3 +120,4 @@ def test_every_input_reaches_the_step_and_is_documented():
         assert env[variable] == f"${{{{ inputs.{name} }}}}"
     assert [name for name in [*action["inputs"], *action["outputs"]] if f"`{name}`" not in docs] == []
     assert (ROOT / "hygiene" / "agents" / "workflow.yml").read_text(encoding="utf-8") in docs
+    assert set(re.findall(r"OWNER/rule-hygiene@(\S+)", docs)) == {f"v{__version__}"}
