@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from time import sleep, time
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import parse_qsl, urlsplit
 
 from hygiene import __version__
@@ -31,6 +31,13 @@ class ApiError(HygieneError):
 
 class RateLimited(ApiError):
     """The limit lasts longer than we wait."""
+
+
+class Reply(dict[str, Any]):
+    """A JSON object in which a missing field is the server's fault, as when a login page answers for the API."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise ApiError(f"GitHub's answer has no `{name}`; is GITHUB_API_URL the address of its API?")
 
 
 class Api:
@@ -77,7 +84,7 @@ class Api:
         while True:
             headers, page = self._request("GET", path, query)
             if not isinstance(page, list):
-                raise ApiError(f"GET {path} did not give a list; is GITHUB_API_URL right?")
+                raise ApiError(f"GET {path} did not give a list; is GITHUB_API_URL the address of GitHub's API?")
             yield from page
             if not (link := re.search(r'<([^<>]*)>;\s*rel="next"', headers.get("link", ""))):
                 return
@@ -90,7 +97,8 @@ class Api:
         failures = 0
         while True:
             try:
-                return self._requester.requestJsonAndCheck(verb, url, dict(query), input=body)
+                headers, data = self._requester.requestJsonAndCheck(verb, url, dict(query), input=body)
+                return headers, _as_reply(data) if isinstance(data, dict | list) else Reply()
             except GithubException as refusal:
                 said = self._words(refusal.data)
                 if (wait := _rate_limit_wait(refusal.status, refusal.headers or {}, said)) is not None:
@@ -119,7 +127,15 @@ class Api:
             for error in data.get("errors") or ()
         ]
         words = ": ".join(map(str, [data.get("message") or "no reason given", *details]))
-        return one_line(words.replace(self._token, "***"), 300)
+        # A test server's token may be one letter, which is also part of ordinary words.
+        edge = r"\b" if self._token.isalnum() and len(self._token) < 8 else ""
+        return one_line(re.sub(edge + re.escape(self._token) + edge, "***", words), 300)
+
+
+def _as_reply(data: Any) -> Any:
+    if isinstance(data, dict):
+        return Reply({name: _as_reply(value) for name, value in data.items()})
+    return list(map(_as_reply, data)) if isinstance(data, list) else data
 
 
 def _rate_limit_wait(status: int, headers: dict[str, str], said: str) -> float | None:

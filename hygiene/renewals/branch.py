@@ -36,7 +36,8 @@ class Remote:
 
     @cached_property
     def default_branch(self) -> str:
-        return runner.default_branch(self.api.repository) or str(self.api.get("")["default_branch"])
+        named = runner.default_branch(self.api.repository) or runner.field(self.api.find(""), "default_branch")
+        return named or git.ask(self.root, "symbolic-ref", "--short", "HEAD") or "main"
 
     @cached_property
     def base(self) -> Base:
@@ -68,8 +69,7 @@ class Branch:
 
     def __init__(self, remote: Remote, name: str) -> None:
         self.remote, self.api, self.name = remote, remote.api, name
-        ref = self.api.find(f"git/ref/heads/{name}")
-        self.tip: str | None = ref["object"]["sha"] if isinstance(ref, dict) else None
+        self.tip = self._current_tip()
         pulls = self._pulls() if self.tip else []
         self.pull = next((pull for pull in pulls if pull["state"] == "open"), None)
         # What is left over from a merged or refused pull request counts for nothing.
@@ -124,9 +124,12 @@ class Branch:
                 if not opened:
                     raise
                 self.pull = opened[0]
-        if (self.pull["title"], self.pull.get("body")) != (title, body):
+        if (self.pull.get("title"), self.pull.get("body")) != (title, body):
             self.api.write("PATCH", f"pulls/{self.pull['number']}", title=title, body=body)
         return int(self.pull["number"])
+
+    def _current_tip(self) -> str:
+        return runner.field(self.api.find(f"git/ref/heads/{self.name}"), "object", "sha")
 
     def _pulls(self) -> list[dict[str, Any]]:
         owner = self.api.repository.partition("/")[0]
@@ -136,11 +139,12 @@ class Branch:
     def _our_message(self, sha: str) -> str | None:
         """Of our last commit, looking past the merges that "Update branch" makes."""
         for _ in range(_MAX_MERGES):
-            if not (commit := self.api.find(f"git/commits/{sha}")) or sha == self.remote.base.sha:
+            commit = self.api.find(f"git/commits/{sha}")
+            if not (message := runner.field(commit, "message")) or sha == self.remote.base.sha:
                 return ""
-            if "\nHygiene-Base: " in commit["message"]:
-                return str(commit["message"])
-            if len(commit["parents"]) < 2:
+            if "\nHygiene-Base: " in message:
+                return message
+            if len(commit.get("parents", ())) < 2:
                 break
             sha = commit["parents"][0]["sha"]
         return None
@@ -156,6 +160,8 @@ class Branch:
             return entry | {"sha": blob["sha"]}
 
     def _move(self, sha: str, *, force: bool) -> None:
+        if force and self.tip and self._current_tip() != self.tip:
+            raise Overtaken(f"another run has just moved {self.name}")
         try:
             if self.tip:
                 self.api.write("PATCH", f"git/refs/heads/{self.name}", sha=sha, force=force)

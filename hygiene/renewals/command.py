@@ -7,7 +7,7 @@ from hygiene.errors import HygieneError
 from hygiene.renewals import marker
 from hygiene.renewals.api import ApiError
 from hygiene.renewals.branch import Branch, Overtaken
-from hygiene.renewals.comments import Answer, Command, answers_of, commands_in
+from hygiene.renewals.comments import MAX_ANSWERS, Answer, Command, answers_of, commands_in
 from hygiene.renewals.decisions import facts_of
 from hygiene.renewals.matching import match, may_be_unreadable
 from hygiene.renewals.model import Issue
@@ -16,6 +16,7 @@ from hygiene.renewals.proposal import Proposal, propose
 from hygiene.renewals.runner import field
 from hygiene.renewals.session import Session
 from hygiene.renewals.sweep_offer import take_out
+from hygiene.renewals.tracker import is_pull
 from hygiene.reports.gfm import plain
 from hygiene.survey.lookup import find_item
 
@@ -34,7 +35,7 @@ def request_in(event: dict[str, Any]) -> Request | None:
     issue, author = event.get("issue"), field(event, "comment", "user", "login")
     if not isinstance(issue, dict) or not isinstance(issue.get("number"), int) or not author:
         raise HygieneError("`github command` needs an issue_comment event in GITHUB_EVENT_PATH")
-    if event.get("action", "created") != "created" or issue.get("pull_request") or author.endswith("[bot]"):
+    if event.get("action", "created") != "created" or is_pull(issue) or author.endswith("[bot]"):
         return None
     commands = commands_in(field(event, "comment", "body"))
     unmarked = "body" in issue and not marker.find(field(issue, "body"))
@@ -59,7 +60,7 @@ def obey(session: Session, request: Request) -> int | None:
         number = _answer(session, issue, answers)
     except (ApiError, Overtaken) as error:
         with suppress(ApiError):
-            _reply(session, issue, f"That did not go through: {plain(str(error))}. Then comment again.")
+            _reply(session, issue, f"That did not go through: {plain(str(error))}.\n\nComment again to retry.")
         raise
     except HygieneError as error:
         usage = HOW_TO_ANSWER.format(ids=" ID ID" if issue.marker.kind == "digest" else "")
@@ -74,8 +75,9 @@ def _answers(session: Session, issue: Issue, request: Request) -> list[Answer]:
     subject = None
     if issue.marker.kind == "renewal":
         if not (decision := match(facts, [issue]).get(issue.number)):
-            state = "cannot be read" if may_be_unreadable(facts, issue.marker) else "no longer holds this"
-            raise HygieneError(f"{issue.marker.path} {state}")
+            if may_be_unreadable(facts, issue.marker):
+                raise HygieneError(f"{issue.marker.path} cannot be read; `hygiene check` says why")
+            raise HygieneError(f"this decision is no longer in {issue.marker.path}")
         subject = decision.key
     handles = {decision.handle: decision.key for decision in facts.decisions}
 
@@ -95,23 +97,22 @@ def _answer(session: Session, issue: Issue, answers: list[Answer]) -> int | None
         number = branch.offer(proposal.title, proposal.body)
     except ApiError as error:
         raise ApiError(f"{error}. The change is on a branch: {branch.compare_url} ", error.status) from None
+    changes = "\n".join(f"- {plain(summary, 300)}" for summary in proposal.summaries[:MAX_ANSWERS])
     if number is None:
         link = f"[Open the pull request]({branch.compare_url})"
         why = f"This repository does not let Actions open one; the setting is “{SETTING}”."
-        _reply(session, issue, f"The change is on the branch `{branch.name}`. {link}.\n\n{why}")
+        _reply(session, issue, f"The change is on the branch `{branch.name}`. {link}.\n\n{changes}\n\n{why}")
     else:
         then = "Merging it closes this issue." if issue.marker.kind == "renewal" else "The digest stays open."
-        _reply(session, issue, f"{'Updated' if updated else 'Opened'} #{number}. {then}")
+        _reply(session, issue, f"{'Updated' if updated else 'Opened'} #{number}. {then}\n\n{changes}")
     return number
 
 
 def _push(session: Session, issue: Issue, answers: list[Answer], attempts: int = ATTEMPTS) -> tuple[Branch, Proposal]:
-    """The branch's commit message remembers earlier answers, so that a digest's add up."""
     branch = Branch(session.remote, f"hygiene/issue-{issue.number}")
     if branch.taken_over:
         raise HygieneError(f"somebody has committed to {branch.name}; make the change there, or delete that branch")
-    earlier = [Answer.decoded(text) for text in branch.trailers("Answer") if issue.marker.kind == "digest"]
-    proposal = propose(session.survey, issue, answers, earlier)
+    proposal = propose(session.survey, issue, answers, _earlier(branch) if issue.marker.kind == "digest" else ())
     try:
         if not session.dry_run:
             branch.push(proposal.files, proposal.message, [("Answer", each.encoded()) for each in proposal.answers])
@@ -120,6 +121,12 @@ def _push(session: Session, issue: Issue, answers: list[Answer], attempts: int =
             raise
         return _push(session, issue, answers, attempts - 1)
     return branch, proposal
+
+
+def _earlier(branch: Branch) -> list[Answer]:
+    """The branch's commit message remembers answers, so that a digest's add up."""
+    offered = marker.find(field(branch.pull, "body"))
+    return [Answer.decoded(text) for text in branch.trailers("Answer") or (offered.answers.split() if offered else ())]
 
 
 def _reply(session: Session, issue: Issue, text: str) -> None:

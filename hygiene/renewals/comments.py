@@ -15,8 +15,13 @@ from hygiene.terminal import one_line
 VERBS = ("renew", "keep", "retire")
 MAX_REASON = 1000
 MAX_ANSWERS = 100
-_COMMAND = re.compile(r" {0,3}`?/([A-Za-z0-9]{3,14})`?:?(?:\s+|$)(.*)")
+_COMMAND = re.compile(r" {0,3}`?/([A-Za-z0-9]{3,14})`?(?:[:=]|[,.;!]?(?:\s|$))(.*)")
+_TALK = re.compile(r" {0,3}`/\w+`\W{0,3}[^\W\d]")  # as in "`/retire` would be wrong"
 _LIKE_AN_ID = re.compile(r"[#\d].*|(?i:adr)-?\d+|.+\.md\w?(:\d+)?|(?=.*\d)[a-z\d]{4,}")
+_LENGTH = re.compile(
+    r"(?i)(?:(?:for|until|till|to|through) )?(\d{1,9} ?(?:[dwmy]|(?:day|week|month|year)s?)|\d+[-/.]\d+[-/.]\d+)"
+    r"[`,.:;]{0,2}(?!\S)"
+)
 _DASH = "to start a reason with it, put a dash before it"
 _SEPARATORS = (":", "-", "--", "–", "—")
 
@@ -50,7 +55,7 @@ def commands_in(comment: str) -> list[Command]:
     fenced = reading = False
     for line in comment.replace(GAP, "").lstrip("\ufeff").splitlines():
         fenced ^= line.lstrip().startswith(("```", "~~~"))
-        match = None if fenced else _COMMAND.match(line)
+        match = None if fenced or _TALK.match(line) else _COMMAND.match(line)
         if match and nearest_verb(match[1].lower()):
             commands.append(Command(match[1].lower(), match[2].split()))
             reading = True
@@ -76,15 +81,13 @@ def answers_of(command: Command, author: str, subject: str | None, key_of: Calla
     keys: list[str] = []
     term = ""
     while words:
-        word, width = words[0].strip("`,:;"), 1
-        if word.isdecimal() and len(words) > 1 and words[1].lower().strip(",.:;") in ("day", "days"):
-            word, width = f"{word}d", 2
+        word, width = _next_word(words, verb)
         if found := _term(word):
             term = found
         elif found_keys := _keys(word, subject, key_of):
             keys += found_keys
         else:
-            if subject and verb == "renew" and re.match(r"[-+]?\d", word):
+            if verb == "renew" and re.match(r"[-+]?\d", word):
                 raise HygieneError(f"{word} is neither days, as in 90d, nor a date, as in 2030-01-31; {_DASH}")
             break
         ends = words[width - 1].endswith(":") or (found and (keys or subject))
@@ -97,12 +100,19 @@ def answers_of(command: Command, author: str, subject: str | None, key_of: Calla
     return [Answer(verb, key, term, reason, author) for key in keys]
 
 
+def _next_word(words: list[str], verb: str) -> tuple[str, int]:
+    """With the number of words that it takes: "for 90 days" is one, and neither a reason nor the id 90."""
+    if verb == "renew" and (length := _LENGTH.match(" ".join(words[:3]))):
+        return length[1].replace(" ", ""), len(length[0].split())
+    return words[0].strip("`,:;"), 1
+
+
 def _keys(word: str, subject: str | None, key_of: Callable[[str], str]) -> list[str]:
     """Empty if the word starts the reason. Taking a mistyped id for that would do less than was meant."""
     try:
         keys = [key_of(name.strip("`")) for name in word.split(",")[: MAX_ANSWERS + 1]]
     except HygieneError as error:
-        if not subject and _LIKE_AN_ID.fullmatch(word[:200]):
+        if not subject and _LIKE_AN_ID.fullmatch(word[:200]) and not _LENGTH.match(word):
             raise HygieneError(f"{error}; {_DASH}") from None
         return []
     return keys if all(subject in (None, key) for key in keys) else []

@@ -61,9 +61,11 @@ def facts_of(survey: Survey, issues: Iterable[Issue]) -> Facts:
     markers = [issue.marker for issue in issues if issue.marker.path and issue.marker.key not in keys]
     gone = {marker.path for marker in markers if not survey.tree.exists(marker.path)}
     renamed = {path: now for path in gone if (now := renamed_to(survey.tree, path))}
-    # A record's file that is still there but no longer reads as a record has not been deleted.
-    were_records = {renamed.get(m.path, m.path) for m in markers if not m.key.startswith("rule:")}
-    garbled = set(filter(survey.tree.exists, were_records - {record.path for record in survey.records}))
+    # A file that is still there but is no longer read has not been deleted: a record may be garbled, and the file
+    # that imports a rule's may be unreadable.
+    doubtful = {renamed.get(m.path, m.path) for m in markers if survey.problems or not m.is_rule}
+    read = {*(record.path for record in survey.records), *(file.path for file in survey.files)}
+    garbled = set(filter(survey.tree.exists, doubtful - read))
     sparse = gone and git.ask(survey.tree.root, "config", "--bool", "core.sparseCheckout") == "true"
     left_out = gone & survey.tree.file_set if sparse else set()
     return Facts(decisions, frozenset({*survey.problems, *garbled, *left_out}), renamed)

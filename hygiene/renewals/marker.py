@@ -17,12 +17,17 @@ class Marker(NamedTuple):
     covers: str = ""  # hashes of the several things that it lists, joined by dots
     content: str = ""  # a hash of what we last wrote, so that a person's edit alone causes no write
     settled: str = ""  # why we closed it; a closed issue without this was closed by a person
+    answers: str = ""  # in a digest's pull request, for a server that does not show the commit that holds them
 
     def __str__(self) -> str:
         fields = {name: value for name, value in self._asdict().items() if value and name != "kind"}
         # "--" must not stand inside a comment.
         encoded = urlencode(fields, errors="surrogateescape").replace("--", "-%2D")
         return f"<!-- hygiene:{self.kind} v1 {encoded} -->"
+
+    @property
+    def is_rule(self) -> bool:
+        return self.key.startswith("rule:")
 
     @property
     def covered(self) -> set[str]:

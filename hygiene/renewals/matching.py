@@ -23,11 +23,13 @@ def match(facts: Facts, issues: Sequence[Issue]) -> dict[int, Decision]:
     def find(marker: Marker) -> Decision | None:
         if marker.key in by_key:
             return by_key[marker.key]
-        if not marker.key.startswith("rule:") and (moved := by_path.get(path_now(facts, marker))):
+        if not marker.is_rule and (moved := by_path.get(path_now(facts, marker))):
             return moved
+        if not marker.is_rule and path_now(facts, marker) in facts.unreadable:
+            return None
         # A rule has gained an id, or a shallow clone hides a rename.
         same_words = alike[marker.likeness]
-        same_name = [] if marker.key.startswith("rule:") else alike[posixpath.basename(marker.path)]
+        same_name = [] if marker.is_rule else alike[posixpath.basename(marker.path)]
         same_lease = [[each for each in group if each.lease == marker.lease] for group in (same_words, same_name)]
         return next((group[0] for group in (*same_lease, same_words) if len(group) == 1), None)
 
@@ -40,6 +42,6 @@ def path_now(facts: Facts, marker: Marker) -> str:
 
 def may_be_unreadable(facts: Facts, marker: Marker) -> bool:
     """Whether a decision that cannot be found may only be in a file that cannot be read."""
-    if marker.key.startswith("rule:"):
+    if marker.is_rule:
         return path_now(facts, marker) in facts.unreadable
     return posixpath.basename(path_now(facts, marker)) in map(posixpath.basename, facts.unreadable)

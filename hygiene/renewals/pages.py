@@ -18,11 +18,12 @@ DIGEST_TITLE = "Decisions waiting for review"
 HOW_TO_ANSWER = """\
 | comment | effect |
 |---|---|
-| `/renew{ids} 90d why it still holds` | a new lease: for days, until a date as YYYY-MM-DD, or for the usual length |
-| `/keep{ids} why it will always hold` | no end any more |
-| `/retire{ids} what has changed` | it no longer applies |
+| `/renew{ids} 90d why it still holds` | holds for 90 days from today |
+| `/keep{ids} why it will always hold` | holds for good |
+| `/retire{ids} what has changed` | no longer applies |
 
-Anyone with write permission can answer. The change arrives as a pull request."""
+In place of `90d` give a date, as YYYY-MM-DD, or nothing for the usual length. Anyone with write permission can \
+answer, and the change arrives as a pull request."""
 
 
 class Page(NamedTuple):
@@ -138,5 +139,5 @@ def _lease_text(decision: Decision) -> str:
     if record and record.swept_from:
         facts.append(f"It has been swept out of {code(record.swept_from)}; renewing puts it back.")
     elif lease and lease.kind == "expiry":
-        facts.append("Agents should not see it past its expiry.")
+        facts.append("Once it has expired, `hygiene sweep` takes it out of agents' sight.")
     return " ".join(facts)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hygiene.renewals import marker as markers
-from hygiene.renewals.matching import match, may_be_unreadable
+from hygiene.renewals.matching import match, may_be_unreadable, path_now
 from hygiene.renewals.model import Close, Decision, Facts, Issue, Open, Step, Update
 from hygiene.renewals.pages import Page, Pages
 from hygiene.reports.gfm import code
@@ -56,10 +56,11 @@ def _tend(issue: Issue, decision: Decision | None, subject: str, facts: Facts, p
         yield from _refresh(issue, subject, pages.renewal(decision))
     elif issue.marker.settled:
         return  # we closed it, and a person has reopened it
+    elif may_be_unreadable(facts, issue.marker) and not (decision and subject == path_now(facts, issue.marker)):
+        return  # a copy elsewhere says nothing about the file that cannot be read
     elif decision is None:
-        if not may_be_unreadable(facts, issue.marker):
-            how = ", or reworded without an id" if issue.marker.key.startswith("rule:") else ""
-            yield _close(issue, subject, "not_planned", f"This was deleted from {code(issue.marker.path)}{how}.")
+        how = ", lost its lease, or was reworded without an id" if issue.marker.is_rule else ""
+        yield _close(issue, subject, "not_planned", f"This was deleted from {code(issue.marker.path)}{how}.")
     elif reason := _settlement(issue, decision):
         yield _close(issue, subject, "completed", reason)
 

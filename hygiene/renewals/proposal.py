@@ -25,6 +25,7 @@ class Proposal(NamedTuple):
     title: str
     message: str
     body: str
+    summaries: list[str]  # of the fresh answers
 
 
 def propose(survey: Survey, issue: Issue, fresh: Sequence[Answer], earlier: Sequence[Answer] = ()) -> Proposal:
@@ -50,17 +51,24 @@ def propose(survey: Survey, issue: Issue, fresh: Sequence[Answer], earlier: Sequ
     subject = name_of(in_its_words(survey, made[0][1])) if len(made) == 1 else counted(len(made), "decision")
     title = f"{' or '.join(verbs).capitalize()}: {subject}"
     changes = "\n".join(_account(answer, edit) for answer, _, edit in made)
-    link = f"Closes #{issue.number}" if issue.marker.kind == "renewal" else f"From the digest, #{issue.number}"
+    digest = issue.marker.kind == "digest"
+    # The words before the number keep a template's "Closes {issue}" from closing the digest.
+    reference = f"the digest, #{issue.number}" if digest else f"#{issue.number}"
+    link = f"{'From' if digest else 'Closes'} {reference}"
     fields = {
         "changes": changes,
-        "issue": f"#{issue.number}",
+        "issue": reference,
         "title": subject,
         "author": ", ".join(dict.fromkeys(plain(answer.author) for answer in answers)),
         "reason": " ".join(dict.fromkeys(plain(answer.reason) for answer in answers)),
     }
     marker = Marker("answer", covers=".".join(short_hash(answer.key) for answer in answers))
-    body = stamped(f"{_filled(survey, fields)[: MAX_BODY - len(marker.covers)]}\n\n{link}", marker)
-    return Proposal(answers, files, title, f"{title}\n\n{changes}\n\n{link}", body)
+    remembering = marker._replace(answers=" ".join(answer.encoded() for answer in answers))
+    if digest and len(str(remembering)) < MAX_BODY // 2:
+        marker = remembering
+    body = stamped(f"{_filled(survey, fields)[: MAX_BODY - len(str(marker))]}\n\n{link}", marker)
+    summaries = [edit.summary for answer, _, edit in made if answer in fresh]
+    return Proposal(answers, files, title, f"{title}\n\n{changes}\n\n{link}", body, summaries)
 
 
 def _carry_out(survey: Survey, item: Item, answer: Answer) -> Edit:
@@ -72,7 +80,7 @@ def _carry_out(survey: Survey, item: Item, answer: Answer) -> Edit:
 
 
 def _account(answer: Answer, edit: Edit) -> str:
-    asked = f"Asked for by {plain(answer.author)}" + (f": {plain(answer.reason)}" if answer.reason else ".")
+    asked = f"Answered by {plain(answer.author)}" + (f": {plain(answer.reason)}" if answer.reason else ".")
     return "\n  - ".join([f"- {plain(edit.summary)}", asked, *map(plain, edit.notes)])
 
 

@@ -27,7 +27,9 @@ def token() -> str:
 
 
 def server_url() -> str:
-    return _address("GITHUB_SERVER_URL", "https://github.com")
+    """An Enterprise Server's follows from the address of its API."""
+    host, enterprise, _ = os.environ.get("GITHUB_API_URL", "").partition("/api/v3")
+    return _address("GITHUB_SERVER_URL", host if enterprise else "https://github.com")
 
 
 def event() -> dict[str, Any]:

@@ -29,7 +29,7 @@ class Session(NamedTuple):
 
     def notes(self) -> list[str]:
         unread = [f"{path}:{first.line}: {first.cause}" for path, (first, *_) in self.survey.problems.items()]
-        return [*unread, *self.survey.notes, *self.tracker.notes]
+        return list(dict.fromkeys([*unread, *self.survey.notes, *self.tracker.notes]))
 
 
 def open_session(

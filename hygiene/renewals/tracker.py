@@ -1,14 +1,18 @@
 """Our issues on GitHub: finding them, trusting them, and taking a step."""
 
-from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
 from hygiene.renewals import marker
 from hygiene.renewals.api import Api, ApiError, RateLimited
-from hygiene.renewals.model import Close, Issue, Open, Step
+from hygiene.renewals.model import Close, Issue, Open, Step, Update
 
 ACTIONS_BOT = "github-actions[bot]"
+
+
+def is_pull(raw: dict[str, Any]) -> bool:
+    """GitHub lists pull requests among the issues."""
+    return raw.get("pull_request") is not None
 
 
 class Tracker:
@@ -19,7 +23,7 @@ class Tracker:
         self._dry_run = dry_run
         self._login = bot or self._ask_login()  # empty for an installation's token, which may not ask
         self._may_write: dict[str, bool] = {}
-        self._written: dict[int, dict[str, Any]] = {}
+        self._written: dict[int, Issue] = {}
 
     def issues(self) -> list[Issue]:
         """Open and closed, pull requests too. Raises ApiError unless the listing is whole."""
@@ -28,16 +32,16 @@ class Tracker:
             self.trusted(raw)  # may show who we are, and so whose issues to list
         for creator in dict.fromkeys([ACTIONS_BOT, self._login or ACTIONS_BOT]):
             found |= {raw["number"]: raw for raw in self._created_by(creator)}
-        # A listing may lag behind what we have just written.
-        return list(filter(None, map(self.trusted, (found | self._written).values())))
+        listed = {issue.number: issue for issue in map(self.trusted, found.values()) if issue}
+        return list((listed | self._written).values())  # a listing may lag behind our writes
 
     def trusted(self, raw: dict[str, Any]) -> Issue | None:
         """Anyone can paste a marker, so it counts only if we or somebody with write permission did."""
         found, author = marker.find(raw.get("body")), (raw.get("user") or {}).get("login", "")
-        if not found or not author or bool(raw.get("pull_request")) != (found.kind in ("answer", "sweep")):
+        if not found or not author or is_pull(raw) != (found.kind in ("answer", "sweep")):
             return None
         if author.endswith("[bot]") and author != ACTIONS_BOT and not self._login:
-            self._learn_login(raw["number"])
+            self._learn_login(raw["number"], author)
         if author.lower() not in (ACTIONS_BOT, self._login.lower()) and not self.may_write(author):
             return None
         return Issue(raw["number"], raw["state"] == "open", raw["body"], found)
@@ -50,27 +54,21 @@ class Tracker:
 
     def take(self, step: Step) -> int:
         """The number of the issue that the step has changed."""
-        if isinstance(step, Open):
-            raw = self._open(step)
-        elif isinstance(step, Close):
-            raw = self._close(step)
-        else:
-            fields = {"state": "open"} if step.reopen else {}
-            raw = self.api.write("PATCH", f"issues/{step.number}", body=step.body, **fields)
-        self._written[raw["number"]] = raw
+        number = self._open(step) if isinstance(step, Open) else step.number
         if isinstance(step, Close):
-            try:
-                self.comment(step.number, step.reason)
-            except ApiError as error:  # a locked issue, say; its body gives the reason too
-                self.notes.append(f"#{step.number} was closed without a comment: {error}")
-        return int(raw["number"])
+            self._close(step)
+        elif isinstance(step, Update):
+            fields = {"state": "open"} if step.reopen else {}
+            self.api.write("PATCH", f"issues/{number}", body=step.body, **fields)
+        if written := marker.find(step.body):
+            self._written[number] = Issue(number, not isinstance(step, Close), step.body, written)
+        return number
 
     def comment(self, number: int, text: str) -> None:
         self.api.write("POST", f"issues/{number}/comments", body=text)
 
-    def _open(self, step: Open) -> dict[str, Any]:
+    def _open(self, step: Open) -> int:
         fields = {"title": step.title, "body": step.body, "labels": [self.label]}
-        raw: dict[str, Any] = {}
         # One refused name fails the whole request, so the first choice is also tried name by name.
         for choice in dict.fromkeys(c for names in step.assignees for c in (names, *zip(names[:3]))):
             try:
@@ -80,18 +78,23 @@ class Tracker:
                 if error.status != 422:
                     raise
                 self.notes.append(f"GitHub would not assign {', '.join(choice)} for {step.subject}")
-        raw = raw or self.api.write("POST", "issues", **fields)
+        else:
+            raw = self.api.write("POST", "issues", **fields)
         self._adopt(raw)
-        return raw
+        return int(raw["number"])
 
-    def _close(self, step: Close) -> Any:
+    def _close(self, step: Close) -> None:
         path, fields = f"issues/{step.number}", {"body": step.body, "state": "closed"}
         try:
-            return self.api.write("PATCH", path, **fields, state_reason=step.state_reason)
+            self.api.write("PATCH", path, **fields, state_reason=step.state_reason)
         except ApiError as error:
             if error.status != 422 or step.state_reason != "duplicate":
                 raise
-            return self.api.write("PATCH", path, **fields, state_reason="not_planned")  # an older Enterprise Server
+            self.api.write("PATCH", path, **fields, state_reason="not_planned")  # an older Enterprise Server
+        try:
+            self.comment(step.number, step.reason)
+        except ApiError as error:  # a locked issue, say; its body gives the reason too
+            self.notes.append(f"#{step.number} was closed without a comment: {error}")
 
     def _created_by(self, login: str) -> list[dict[str, Any]]:
         try:
@@ -110,11 +113,17 @@ class Tracker:
                 raise
             return ""
 
-    def _learn_login(self, number: int) -> None:
+    def _learn_login(self, number: int, author: str) -> None:
         """Only a write shows who an App's token is, and a reaction is the least of them."""
-        if not self._dry_run:
-            with suppress(ApiError):
-                self._adopt(self.api.write("POST", f"issues/{number}/reactions", content="eyes"))
+        doubt = f"cannot tell whether this token is {author}'s, who opened #{number}; set `bot` to the token's login"
+        if self._dry_run:
+            self.notes.append(doubt)
+            return
+        try:
+            self._adopt(self.api.write("POST", f"issues/{number}/reactions", content="eyes"))
+        except ApiError as error:
+            if error.status != 404:  # to guess "not ours" would open a duplicate
+                raise ApiError(f"{doubt} ({error})", error.status) from None
 
     def _adopt(self, written: dict[str, Any]) -> None:
         if not self._login:

@@ -23,11 +23,12 @@ class Upstream:
             if {".", ".."} & set(repository.split("/")):
                 raise ApiError("no such repository")
             issue = self._api.get(f"/repos/{repository}/issues/{number}")
+            closed = issue["state"] == "closed"
         except ApiError as error:
             doubt = f"cannot tell whether {subject} is closed ({error.status or error})"
             self._note(doubt)
             return Answer(None, doubt)
-        if issue.get("state") != "closed":
+        if not closed:
             return Answer(False, f"{subject} is open")
         merged = (issue.get("pull_request") or {}).get("merged_at")
         how = " as not planned" if issue.get("state_reason") == "not_planned" else ""

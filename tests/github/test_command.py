@@ -53,7 +53,8 @@ def test_from_expiry_to_closed_issue(hub, files, comment, state):
     hub.push(files).sync()
     assert hub.say(hub.threads[1], comment).code == 0
     assert hub.repo.git("status", "--porcelain") == ""
-    assert hub.threads[1].comments == ["Opened #2. Merging it closes this issue."]
+    (reply,) = hub.threads[1].comments
+    assert reply.startswith("Opened #2. Merging it closes this issue.\n\n- Re")
     hub.merge(hub.threads[2])
     hub.sync()
     assert (hub.issues(), hub.writes()) == ([], [])
@@ -109,6 +110,7 @@ def test_a_windows_checkout_commits_the_repositorys_line_ends(hub, issue):
 REPLIES = {
     "a stranger": ("stranger", "/renew 90d", "write permission"),
     "triage": ("tess", "/retire", "write permission"),
+    "a length in months": ("wren", "/renew for 6 months", "neither days"),
     "a typo": ("wren", "/renw 90d", "did you mean /renew?"),
     "a day that has passed": ("wren", "/renew 2020-01-01", "2020-01-01"),
 }
@@ -189,6 +191,36 @@ def test_of_two_answers_at_once_neither_is_lost(hub):
     hub.fail("GET .*/git/ref/heads/hygiene", 404)  # the second run looked before the first had pushed
     hub.say(hub.threads[1], "/renew 3")
     assert hub.store.changed(hub.pulls()[0].head) == [RECORD, ADR]
+
+
+def test_an_answer_that_lands_while_the_branch_is_rebuilt_is_not_lost(hub):
+    hub.push({RECORD: record(), ADR: adr(), "AGENTS.md": RULES, **NO_ISSUES}).sync()
+    hub.say(hub.threads[1], "/renew 7")
+    branch = hub.pulls()[0].head
+    first = hub.store.tip(branch)
+    hub.say(hub.threads[1], "/renew dj4o")
+    rival = hub.store.tip(branch)
+    hub.store.move(branch, first)
+    hub.push({"README.md": "Main has moved, so the next push is forced.\n"})
+    hub.before = lambda request: request.path.endswith("/git/trees") and hub.store.move(branch, rival)
+    hub.say(hub.threads[1], "/renew 3")
+    assert hub.store.changed(branch) == [RECORD, "AGENTS.md", ADR]
+
+
+def test_a_digests_answers_add_up_without_the_git_database(hub):
+    hub.fail("git/(trees|commits)", 404, times=99)
+    hub.push({RECORD: record(), ADR: adr(), **NO_ISSUES}).sync()
+    for comment in ("/renew 7", "/renew 3"):
+        hub.say(hub.threads[1], comment)
+    assert hub.store.changed(hub.pulls()[0].head) == [RECORD, ADR]
+
+
+def test_a_template_does_not_close_the_digest(hub):
+    config = NO_ISSUES[".hygiene.yaml"] + "  pull_request_template: pr.md\n"
+    hub.push({RECORD: record(), ".hygiene.yaml": config, "pr.md": "Closes {issue}\n"}).sync()
+    hub.say(hub.threads[1], "/renew 7")
+    hub.merge(hub.pulls()[0])
+    assert hub.threads[1].state == "open"
 
 
 def test_an_ambiguous_id_lists_the_candidates(hub):

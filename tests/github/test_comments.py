@@ -26,6 +26,7 @@ QUIET = {
     "a quotation": "> /renew 90d\n\nReally?",
     "a code block": "```\n/retire\n```",
     "indented code": "    /retire",
+    "talk about a command": "`/retire` would be wrong here",
     "a path": "/renew/index.html is gone",
     "other bots' commands": "/assign\n/retest\n/retry\n/review\n/reopen\n/help\n/remove-label x\n/release\n/retitle x",
 }
@@ -35,6 +36,12 @@ OWN_ISSUE = {
     "/renew 30 days, still true": ("renew", "a", "30d", "still true"),
     "/renew 2027/6/1 - 3 teams need it": ("renew", "a", "2027-06-01", "3 teams need it"),
     "/renew 90d 7 teams need it": ("renew", "a", "90d", "7 teams need it"),
+    "/renew until 2027-06-01": ("renew", "a", "2027-06-01", ""),
+    "/renew for 30 days: 7 teams": ("renew", "a", "30d", "7 teams"),
+    "/renew for 3 teams": ("renew", "a", "", "for 3 teams"),
+    "/renew:90d": ("renew", "a", "90d", ""),
+    "/retire, it is moot": ("retire", "a", "", "it is moot"),
+    "`/renew` 90d": ("renew", "a", "90d", ""),
     "/renew 0007 90d": ("renew", "a", "90d", ""),
     "Thanks!\r\n/keep the law\r\nsays so\r\n\r\nSent from my phone": ("keep", "a", "", "the law says so"),
     "/retire 2 years on, it is moot": ("retire", "a", "", "2 years on, it is moot"),
@@ -42,6 +49,7 @@ OWN_ISSUE = {
 }
 DIGEST = {
     "/renew 7 0009 90d 7 teams": [("renew", "a", "90d", "7 teams"), ("renew", "b", "90d", "7 teams")],
+    "/renew 0009 for 7 days": [("renew", "b", "7d", "")],
     "/renew 90d `0007`, dj4o": [("renew", "a", "90d", ""), ("renew", "c", "90d", "")],
     "/retire 7,0009: 7 left\n/keep dj4o law": [("retire", k, "", "7 left") for k in "ab"] + [("keep", "c", "", "law")],
 }
@@ -52,6 +60,8 @@ SLIPS = {
     "/retier": ("a", "did you mean /retire"),
     "/renew 90": ("a", "neither days"),
     "/renew 3 months": ("a", "neither days"),
+    "/renew for 3 months": ("a", "neither days"),
+    "/renew 0009 7 months": (None, "neither days"),
     "/renew -5d": ("a", "neither days"),
     "/renew 01/02/2027": ("a", "neither days"),
     "/renew 2027-02-30": ("a", "not a day"),

@@ -14,6 +14,7 @@ CHANGES = {
     "a rule with an id is reworded": ("AGENTS.md", RULES, "AGENTS.md", RULES.replace("Never upgrade", "Pin")),
     "a rule moves to another file": ("AGENTS.md", BARE_RULES, "CLAUDE.md", "Intro.\n\n" + BARE_RULES),
     "a rule gains an id": ("AGENTS.md", BARE_RULES, "AGENTS.md", RULES),
+    "and its file a fault": ("AGENTS.md", BARE_RULES, "AGENTS.md", RULES + "- Pin lxml. <!-- hygiene: untill -->\n"),
 }
 
 
@@ -60,6 +61,15 @@ def test_an_apps_token_knows_its_own_issues(hub):
     hub.threads[1].labels = []
     hub.sync("--bot", hub.login)
     assert (len(hub.issues("all")), hub.writes()) == (1, [])
+
+
+@pytest.mark.parametrize("status", [403, 502, None])
+def test_an_apps_token_that_cannot_tell_its_own_issues_creates_nothing(hub, status):
+    hub.login = "our-app[bot]"
+    hub.push({RECORD: record()}).sync()
+    hub.fail("POST .*/reactions", status, times=9)
+    result = hub.sync()
+    assert (result.code, "set `bot`" in result.err, len(hub.issues("all"))) == (2, True, 1)
 
 
 @pytest.mark.parametrize("state", ["open", "closed"])
@@ -173,5 +183,6 @@ def test_a_refusal_names_its_remedy_and_never_the_token(hub, arrange, message):
 def test_enterprise_has_its_api_under_a_path(hub, monkeypatch):
     hub.prefix = "/api/v3"
     monkeypatch.setenv("GITHUB_API_URL", f"{hub.url}/api/v3/")
+    monkeypatch.delenv("GITHUB_SERVER_URL")
     assert hub.push({RECORD: record()}).sync().code == 0
-    assert len(hub.issues()) == 1
+    assert [f"({hub.url}/acme/shop/blob/" in issue.body for issue in hub.issues()] == [True]

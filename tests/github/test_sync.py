@@ -113,6 +113,20 @@ def test_an_unreadable_file_closes_nothing(hub, path, good, bad):
         assert [issue.state for issue in hub.issues("all")] == ["open"]
 
 
+OUT_OF_REACH = {
+    "the file that imports it": ({"CLAUDE.md": "@docs/web.md\n", "docs/web.md": RULES}, "CLAUDE.md"),
+    "a record with a live namesake": ({RECORD: record(), f"api/{RECORD}": record(ends="never")}, RECORD),
+    "a rule with a live copy": ({"AGENTS.md": RULES, "api/AGENTS.md": RULES.replace("2026", "2030")}, "AGENTS.md"),
+}
+
+
+@pytest.mark.parametrize(("files", "path"), OUT_OF_REACH.values(), ids=OUT_OF_REACH)
+def test_other_files_do_not_speak_for_an_unreadable_one(hub, files, path):
+    hub.push(files).sync()
+    hub.push({path: files[path] + "\0"}).sync()
+    assert (len(hub.issues()), hub.writes()) == (1, [])
+
+
 def test_a_sparse_checkout_closes_nothing(hub):
     hub.push({RECORD: record(), "src/app.py": ""}).sync()
     hub.repo.git("sparse-checkout", "set", "src")
