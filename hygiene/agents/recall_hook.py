@@ -11,9 +11,11 @@ from hygiene.agents.serving import project_root
 from hygiene.recall.api import surroundings
 from hygiene.recall.archive import Archive
 from hygiene.recall.basket import Basket
+from hygiene.recall.excerpt import GAP, pieces_of
 from hygiene.recall.index import cache_of, load_archive
-from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry, Recalled
+from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry, Recalled, Rename
 from hygiene.recall.ranking import Ranking
+from hygiene.recall.redaction import Redactor
 from hygiene.recall.report import as_text
 from hygiene.recall.selection import GraphChoice
 from hygiene.repo.cache import digest
@@ -24,7 +26,8 @@ from hygiene.transcripts.read import NotALog
 # Worded as facts: an order in a hook's output can trip an agent's defences against injection.
 OPENING = "These excerpts are from this conversation before it was compacted. Files may have changed since.\n"
 CUT_NOTE_LENGTH = 300
-_KEY = "hook 1"
+_LABEL_LENGTH = 80
+_KEY = "hook 2"
 # The harness supplies these anew, and what this hook said earlier is logged as one of them.
 _SUPPLIED = ("system", "context", "summary")
 
@@ -35,17 +38,17 @@ class Memory:
 
     compactions: int = 0
     forgotten: int = 0  # the number of blocks that lie before it
-    said: list[str] = field(default_factory=list)  # digests of blocks, and of the lines of shortened ones
+    said: list[str] = field(default_factory=list)  # digests of blocks, and of the pieces of shortened ones
 
 
-def recalled_context(event: Mapping[str, Any], room: int, today: date | None = None) -> str:
+def recalled_context(event: Mapping[str, Any], room: int, today: date | None = None, *, cached: bool = True) -> str:
     """At most `room` bytes of UTF-8 for the agent; empty if it lacks nothing."""
     log, name = string(event.get("transcript_path")), event.get("hook_event_name")
     compacted = name == "SessionStart" and event.get("source") == "compact"
     if not (compacted or name == "UserPromptSubmit") or not os.path.isfile(log := os.path.expanduser(log)):
         return ""
     try:
-        archive = load_archive(log)
+        archive = load_archive(log, cache=cached)
     except NotALog:  # a session's log starts out empty
         return ""
     store, slot = cache_of(log), f"hook {string(event.get('session_id'))}"
@@ -58,31 +61,40 @@ def recalled_context(event: Mapping[str, Any], room: int, today: date | None = N
     memory.forgotten = max(memory.forgotten, logged)
     if not memory.forgotten:
         return ""
-    context = _recall(archive, event, memory, room, afresh, today)
-    store.put(slot, _KEY, json.dumps(vars(memory)).encode())
-    return context
+    cwd = string(event.get("cwd"))
+    around = surroundings(archive, project_root(cwd if os.path.isdir(cwd) else "."), today, cache=cached)
+    context = _recall(archive, string(event.get("prompt")), memory, room, afresh, *around)
+    noted = json.dumps(vars(memory)).encode()
+    if cached:
+        store.put(slot, _KEY, noted)
+    # With no note of what was said, every prompt would get the same again.
+    return context if compacted or store.get(slot, _KEY) == noted else ""
 
 
 def _recall(
-    archive: Archive, event: Mapping[str, Any], memory: Memory, room: int, afresh: bool, today: date | None
+    archive: Archive, prompt: str, memory: Memory, room: int, afresh: bool, redactor: Redactor, renames: list[Rename]
 ) -> str:
     last_request = next((entry.text for entry in reversed(archive.entries) if entry.kind == "user"), "")
-    request = string(event.get("prompt")) or (last_request if afresh else "")
-    cwd = string(event.get("cwd"))
-    redactor, renames = surroundings(archive, project_root(cwd if os.path.isdir(cwd) else "."), today)
+    request = prompt or (last_request if afresh else "")
     prints = [digest(entry.text) for entry in archive.entries]
     said = set(memory.said)
     last_twin = {text: place for place, text in enumerate(prints)}
     lost = {place for place, entry in enumerate(archive.entries[: memory.forgotten]) if entry.kind not in _SUPPLIED}
     known = {place for place in lost if prints[place] in said or last_twin[prints[place]] > place}
-    entries = [_unsaid(e, said) if f"part {p}" in said else e for e, p in zip(archive.entries, prints, strict=True)]
+    entries = list(archive.entries)
+    for place in lost - known:
+        if f"part {prints[place]}" in said:
+            entries[place] = _unsaid(entries[place], redactor, said)
     tokens = (room - len(OPENING) - (CUT_NOTE_LENGTH if afresh else 0)) // CHARACTERS_PER_TOKEN
     basket = Basket(entries, tokens, redactor, _price)
     choice = GraphChoice(Ranking(archive, request, renames), basket, lost, known)
     (choice.choose if afresh else choice.choose_concerned)()
     for place, block in basket.chosen.items():
-        part = place in basket.shortened
-        memory.said += [f"part {prints[place]}", *map(digest, block.text.split("\n")[1:])] if part else [prints[place]]
+        if place in basket.shortened:
+            pieces = map(str.strip, pieces_of(redactor.clean(archive.entries[place])))
+            memory.said += [f"part {prints[place]}", *{digest(piece) for piece in pieces if piece in block.text}]
+        else:
+            memory.said.append(prints[place])
     if not basket.chosen:
         return ""
     return inert(OPENING + as_text(basket.blocks()) + (_cut_note(choice.cut()) if afresh else ""))
@@ -93,11 +105,12 @@ def _price(block: Recalled) -> int:
     return len(json.dumps(inert(as_text([block])), ensure_ascii=False).encode()) // CHARACTERS_PER_TOKEN + 1
 
 
-def _unsaid(entry: Entry, said: set[str]) -> Entry:
-    """The rest of a block that was shortened, under its first line."""
-    first, *others = entry.text.split("\n")
-    rest = [line for line in others if digest(line) not in said]
-    return entry._replace(text="\n".join([first, "[...]", *rest]) if rest else "")
+def _unsaid(entry: Entry, redactor: Redactor, said: set[str]) -> Entry:
+    """The rest of a block that was shortened, under its first words. Expired text goes before lines are split."""
+    text = redactor.clean(entry)
+    rest = [piece.rstrip("\n") for piece in pieces_of(text) if piece.strip() and digest(piece.strip()) not in said]
+    label = one_line(text.partition("\n")[0], _LABEL_LENGTH)
+    return entry._replace(text="\n".join([label, GAP, *rest]) if rest else "")
 
 
 def _cut_note(cuts: Sequence[Cut]) -> str:

@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     today, cache = clock.today(args.today), not args.no_cache
     archive = open_archive(args.log, args.attention, cache=cache)
-    redactor, renames = surroundings(archive, ".", today, cache=cache)
+    redactor, renames = surroundings(archive, ".", today, args.log, cache=cache)
     recalled = select(archive, args.request, args.budget, args.strategy, redactor, renames)
     settings = f"strategy {args.strategy}" + ("" if args.strategy == "full" else f", budget {args.budget:,}")
     if args.format == "json":

@@ -19,8 +19,10 @@ from hygiene.recall.selection import GraphChoice, choose_all, choose_recent
 from hygiene.repo.cache import Cache
 from hygiene.repo.tree import WorkingTree
 from hygiene.survey.load import survey
-from hygiene.transcripts.model import Transcript
+from hygiene.transcripts.model import warning_of
 from hygiene.transcripts.read import from_messages
+
+_PROJECT_SIGNS = (".hygiene.yaml", ".decisions", "AGENTS.md", "CLAUDE.md")
 
 
 def recall_blocks(
@@ -43,7 +45,7 @@ def recall_blocks(
     if budget < 0:
         raise HygieneError(f"the budget is a number of tokens, and cannot be {budget}")
     archive = open_archive(log, attention)
-    redactor, renames = surroundings(archive, root, today)
+    redactor, renames = surroundings(archive, root, today, log if isinstance(log, str | os.PathLike) else "")
     return select(archive, request, budget, strategy, redactor, renames)
 
 
@@ -63,16 +65,27 @@ def open_archive(
 
 
 def surroundings(
-    archive: Archive, root: str | os.PathLike[str], today: date | None = None, *, cache: bool = True
+    archive: Archive,
+    root: str | os.PathLike[str],
+    today: date | None = None,
+    log: str | os.PathLike[str] = "",
+    *,
+    cache: bool = True,
 ) -> tuple[Redactor, list[Rename]]:
-    """What has expired or been renamed, around `root` and in the checkout that the log was written in."""
-    trees = [WorkingTree.around(root)]
-    folder = trees[0].root
-    if os.path.isabs(archive.cwd) and os.path.isdir(archive.cwd) and (own := WorkingTree.around(archive.cwd)).in_git:
+    """What has expired or been renamed, around `root` and where the log was written, or else where it lies."""
+    here = folder = WorkingTree.around(root).root
+    if os.path.isabs(archive.cwd) and _is_in_project(archive.cwd):
         folder = archive.cwd
-        trees += [own] if own.root != trees[0].root else []
-    redactor = redactor_for([survey(tree.root, today, cache=cache) for tree in trees])
-    return redactor, renames_in_git(folder)
+    elif log and not _is_in_project(here) and _is_in_project(beside := os.path.dirname(os.path.abspath(log))):
+        folder = WorkingTree.around(beside).root
+    roots = dict.fromkeys((here, WorkingTree.around(folder).root))
+    return redactor_for([survey(each, today, cache=cache) for each in roots]), renames_in_git(folder)
+
+
+def _is_in_project(folder: str) -> bool:
+    """Any other folder, such as a home, could take minutes to search."""
+    marked = any(os.path.lexists(os.path.join(folder, sign)) for sign in _PROJECT_SIGNS)
+    return marked or (os.path.isdir(folder) and WorkingTree.around(folder).in_git)
 
 
 def select(
@@ -86,5 +99,4 @@ def select(
         cut = choice.cut()
     else:
         (choose_all if strategy == "full" else choose_recent)(basket)
-    warning = Transcript("", (), flaws=archive.flaws).warning
-    return Recollection(basket.blocks(), cut, tuple(sorted(redactor.found)), warning)
+    return Recollection(basket.blocks(), cut, tuple(sorted(redactor.found)), warning_of(archive.flaws))

@@ -7,9 +7,14 @@ _REACH = 0.9  # the share of a matching line's weight that passes to the next li
 _WIDTH = 200  # longer lines are split, so that a block of one line can be shortened too
 
 
+def pieces_of(text: str) -> list[str]:
+    """What an excerpt keeps or leaves whole."""
+    return [line[at : at + _WIDTH] for line in text.splitlines(keepends=True) for at in range(0, len(line), _WIDTH)]
+
+
 def excerpt(text: str, weights: Mapping[str, float], characters: int) -> str:
     """Its first line, then the lines nearest to the request's terms; failing those, its beginning and its end."""
-    pieces = [line[at : at + _WIDTH] for line in text.splitlines(keepends=True) for at in range(0, len(line), _WIDTH)]
+    pieces = pieces_of(text)
     heaviest = list(weights.items())[:16]
     pull = [sum(weight for term, weight in heaviest if term in piece) for piece in map(str.lower, pieces)]
     pull[0], pull[-1] = pull[0] + 0.01, pull[-1] + 0.01

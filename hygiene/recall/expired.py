@@ -11,10 +11,19 @@ from hygiene.survey.model import Item, Survey
 
 
 def redactor_for(surveys: Sequence[Survey]) -> Redactor:
-    def live() -> Iterator[str]:
-        return (_text_of(item, survey) for survey in surveys for item in survey.items if item.served)
+    ended = [_source(item, survey) for survey in surveys for item in survey.items if _ended(item)]
+    return Redactor(ended, (text for survey in surveys for text in _live_texts(survey)))
 
-    return Redactor([_source(item, survey) for survey in surveys for item in survey.items if _ended(item)], live)
+
+def _live_texts(survey: Survey) -> Iterator[str]:
+    """A live section or list does not shelter a rule in it whose own lease has ended."""
+    ended = [(item.path, item.line, item.rule.reach) for item in survey.items if item.rule and _ended(item)]
+    for item in (item for item in survey.items if item.served):
+        lines = _text_of(item, survey).split("\n")
+        for path, first, last in ended:
+            if item.rule and path == item.path and first > item.line:
+                lines[first - item.line : last - item.line + 1] = [""] * (last - first + 1)
+        yield "\n".join(lines)
 
 
 def _ended(item: Item) -> bool:

@@ -13,7 +13,7 @@ from hygiene.repo.cache import Cache, digest
 from hygiene.transcripts.model import Transcript
 from hygiene.transcripts.read import NotALog, log_bytes, parse_log
 
-_KEY = f"index 1 {__version__}"
+_KEY = f"index 2 {__version__}"
 OPEN_BLOCKS = 32  # the last calls may still get their results, so they are read anew each time
 WORTH_STORING = 256 * 1024  # bytes gained
 
@@ -23,35 +23,35 @@ def cache_of(log: str | os.PathLike[str]) -> Cache:
 
 
 def load_archive(log: str | os.PathLike[str], *, cache: bool = True) -> Archive:
+    """A log is read in parts only where no call is parted from its result, and no record from its repetition."""
     data, store = log_bytes(log), cache_of(log) if cache else None
-    archive, sealed = (store and _stored(store, data)) or (Archive(), 0)
-    if not sealed:
-        rest = parse_log(data, os.fspath(log))
-    elif sealed == len(data):
-        return archive
-    else:
-        rest = _parse_part(data[sealed:])
+    archive, sealed, ids = (store and _stored(store, data)) or (Archive(), 0, frozenset())
+    if not sealed or not ids.isdisjoint((rest := _parse_part(data[sealed:])).ids):
+        archive, sealed, ids, rest = Archive(), 0, frozenset(), parse_log(data, os.fspath(log))
     if store and (not sealed or len(data) - sealed > WORTH_STORING):
         end = sealed + _settled(data[sealed:], rest) if _has_a_record_a_line(data) else len(data)
-        archive.extend(rest if end == len(data) else _parse_part(data[sealed:end]), data.count(b"\n", 0, sealed))
-        header = {"bytes": end, "digest": digest(data[:end])}
-        store.put("index", _KEY, json.dumps(header | vars(archive), separators=(",", ":")).encode())
-        sealed, rest = end, _parse_part(data[end:])
+        settled, tail = rest if end == len(data) else _parse_part(data[sealed:end]), _parse_part(data[end:])
+        if settled.ids.isdisjoint(tail.ids):
+            archive.extend(settled, data.count(b"\n", 0, sealed))
+            header = {"bytes": end, "digest": digest(data[:end]), "ids": list(ids | settled.ids)}
+            store.put("index", _KEY, json.dumps(header | vars(archive), separators=(",", ":")).encode())
+            sealed, rest = end, tail
     archive.extend(rest, data.count(b"\n", 0, sealed))
     return archive
 
 
-def _stored(store: Cache, data: bytes) -> tuple[Archive, int] | None:
-    """The archive of the log's first bytes, if they are unchanged, and their number."""
+def _stored(store: Cache, data: bytes) -> tuple[Archive, int, frozenset[str]] | None:
+    """The archive of the log's first bytes, if they are unchanged, their number, and the ids in them."""
     if not (payload := store.get("index", _KEY)):
         return None
     fields = json.loads(payload)
-    sealed = fields.pop("bytes")
-    if fields.pop("digest") != digest(data[:sealed]) or (sealed < len(data) and not _has_a_record_a_line(data)):
+    sealed, ids = fields.pop("bytes"), frozenset(fields.pop("ids"))
+    appendable = data.endswith(b"\n", 0, sealed) and _has_a_record_a_line(data)
+    if fields.pop("digest") != digest(data[:sealed]) or (sealed < len(data) and not appendable):
         return None
     fields["entries"] = [Entry(*row) for row in fields["entries"]]
     fields["renames"] = [Rename(*row) for row in fields["renames"]]
-    return Archive(**fields), sealed
+    return Archive(**fields), sealed, ids
 
 
 def _has_a_record_a_line(data: bytes) -> bool:

@@ -44,7 +44,7 @@ class Ranking:
         self.latest = {places[-1]: path for path, places in self.visits.items()}
         self._paths: dict[str, list[str]] = {}
         for path in self.visits:
-            self._paths.setdefault(posixpath.basename(path).lower(), []).append(path)
+            self._paths.setdefault(_term_for(path), []).append(path)
         self._request = request.lower().replace("\\", "/")
         self._terms = terms_in(request)
         self._former = names.aliases(self._terms)
@@ -77,7 +77,7 @@ class Ranking:
             best = max(holders, key=lambda p: (p in among, not entries[p].instructs, self.worth[p], p))
             for place in places or [best]:
                 called = [posixpath.basename(path) for path in (*entries[place].edits, *entries[place].reads)]
-                renamed = places and term not in map(str.lower, called)
+                renamed = places and term not in map(_term_for, called)
                 name = f"{term} (renamed, also {called[0]})" if renamed else self._spelt(term)
                 found.setdefault(place, f"the request names {name}")
         return found
@@ -148,3 +148,8 @@ class Ranking:
             anchor = file_heat if place in self.latest else content if entry.instructs else 0.0
             self.content.append(content)
             self.worth.append(content + anchor * PAGE / (self.tokens[place] + PARAGRAPH))
+
+
+def _term_for(path: str) -> str:
+    """A term starts with a letter, which `.gitignore` and `+page.svelte` do not."""
+    return posixpath.basename(path).lower().lstrip(".+$@")

@@ -30,7 +30,7 @@ class ReaderModel:
             ).base_model
         except (OSError, ValueError) as error:
             raise HygieneError(f"cannot load the model {name}: {one_line(str(error), 200)}") from None
-        # transformers 5 renamed it.
+        # It was renamed in the course of transformers 5.
         self._cache_argument = "cache" if "cache" in signature(self._model.forward).parameters else "past_key_values"
 
     def rows(self, entries: Sequence[Entry], wanted: int) -> list[list[float]]:

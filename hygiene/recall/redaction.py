@@ -4,7 +4,7 @@ Texts are compared as runs of words, so markup, letter case, line breaks and lin
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,8 +37,8 @@ class Source(NamedTuple):
 
 
 class Redactor:
-    def __init__(self, sources: Sequence[Source] = (), live: Callable[[], Iterable[str]] = tuple) -> None:
-        """Words that a `live` text has too, such as a template's, are spared. It is asked only after a first match."""
+    def __init__(self, sources: Sequence[Source] = (), live: Iterable[str] = ()) -> None:
+        """Words that a `live` text has too, such as a template's, are spared. Those are read at the first match."""
         self.found: set[str] = set()  # the names of the sources that were met
         self._files = {source.file: source.name for source in sources if source.file}
         self._phrases = {phrase: source.name for source in sources for phrase in _phrases_of(source)}
@@ -47,7 +47,7 @@ class Redactor:
         self._lengths: dict[Words, set[int]] = {}
         for phrase in self._phrases:
             self._lengths.setdefault(phrase[:2], set()).add(len(phrase))
-        self._live: Callable[[], Iterable[str]] | None = live
+        self._live = iter(live)
 
     def expired_files(self, entry: Entry) -> list[str]:
         """Their names, if the block is about no other file."""
@@ -65,11 +65,12 @@ class Redactor:
     def clean_text(self, text: str) -> str:
         if not self._lines:
             return text
-        # A tool may have returned the text inside a JSON string.
+        cleaned = self._without(text)
+        # A tool may have returned the text inside a JSON string. Unescaping spoils code, so it must hide more to count.
         plain = _ESCAPE.sub(_unescaped, text)
-        if plain != text and (cleaned := self._without(plain)) != plain:
-            return cleaned
-        return self._without(text)
+        if plain != text and (decoded := self._without(plain)) != plain:
+            return min(cleaned, decoded, key=_letters)
+        return cleaned
 
     def _expired_file(self, path: str) -> str:
         parts = path.replace("\\", "/").split("/")
@@ -114,11 +115,11 @@ class Redactor:
 
     def _quotations(self, text: str) -> Iterator[tuple[int, int]]:
         matches = list(self._matches(text))
-        if matches and self._live:
-            live, self._live = self._live, None
-            for _, phrase in [match for other in live() for match in self._matches(other)]:
-                self._phrases.pop(phrase, None)
-        places = [word.span() for word in _WORD.finditer(text)] if matches else []
+        if not matches:
+            return
+        for _, phrase in [match for other in self._live for match in self._matches(other)]:
+            self._phrases.pop(phrase, None)
+        places = [word.span() for word in _WORD.finditer(text)]
         for at, phrase in matches:
             start, end = places[at][0], places[at + len(phrase) - 1][1]
             if phrase in self._phrases and (len(phrase) >= SENTENCE - 1 or _stands_alone(text, places, at)):
@@ -136,6 +137,10 @@ class Redactor:
 
 def _words(text: str) -> Words:
     return tuple(map(str.casefold, _WORD.findall(text)))
+
+
+def _letters(text: str) -> int:
+    return sum(map(len, _words(_ESCAPE.sub(_unescaped, text).replace(MARK, ""))))
 
 
 def _bare(text: str) -> str:

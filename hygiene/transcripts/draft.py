@@ -19,6 +19,7 @@ class Draft:
         self.seen: set[str] = set()  # ids of records, since a resumed session writes some again
         self._usage: dict[object, Usage] = {}
         self._waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+        self._orphans: set[str] = set()  # ids of results that had no call
 
     def say(self, kind: Kind, text: str) -> None:
         if text.strip():
@@ -31,6 +32,7 @@ class Draft:
     def result(self, call_id: object, text: str, failed: bool, tool: object = "") -> None:
         """A result whose call is not in the log still becomes a block."""
         if not self._waiting[string(call_id)]:
+            self._orphans.add(string(call_id))
             self.call(call_id, tool, None)
         place = self._waiting[string(call_id)].popleft()
         block = self.blocks[place]
@@ -58,7 +60,8 @@ class Draft:
     def finish(self, log_format: str) -> Transcript:
         usage = Usage(*map(sum, zip(*self._usage.values(), strict=True))) if self._usage else None
         blocks, compactions = tuple(self.blocks), tuple(self.compactions)
-        return Transcript(log_format, blocks, usage, self.error, self.cwd, compactions, dict(self.flaws))
+        ids = frozenset((*self.seen, *self._orphans, *(call for call, places in self._waiting.items() if places)))
+        return Transcript(log_format, blocks, usage, self.error, self.cwd, compactions, dict(self.flaws), ids)
 
 
 _INPUT_KEYS = (

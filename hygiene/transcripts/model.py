@@ -36,6 +36,7 @@ class Transcript(NamedTuple):
     cwd: str = ""
     compactions: tuple[int, ...] = ()  # the lines at which the agent's context was compacted
     flaws: Mapping[str, int] = MappingProxyType({})  # how many of each: "unknown record", "unreadable line", ...
+    ids: frozenset[str] = frozenset()  # of records, and of calls and results that lack their other half
 
     @property
     def calls(self) -> list[Block]:
@@ -49,6 +50,10 @@ class Transcript(NamedTuple):
 
     @property
     def warning(self) -> str:
-        """What was wrong with the log, on one line; empty if nothing was."""
-        flaws = ", ".join(counted(number, flaw) for flaw, number in self.flaws.items())
-        return flaws and f"passed over {flaws}"
+        return warning_of(self.flaws)
+
+
+def warning_of(flaws: Mapping[str, int], opening: str = "passed over") -> str:
+    """What was wrong with a log, on one line; empty if nothing was."""
+    listed = ", ".join(counted(number, flaw) for flaw, number in flaws.items())
+    return listed and f"{opening} {listed}"

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from hygiene.errors import HygieneError
 from hygiene.transcripts import chat, claude, codex, codex_exec, pi, scan
 from hygiene.transcripts.draft import Draft
-from hygiene.transcripts.model import Transcript
+from hygiene.transcripts.model import Transcript, warning_of
 
 MAX_BYTES = 1024**3
 _READERS = {
@@ -21,12 +21,12 @@ _READERS = {
 
 
 class NotALog(HygieneError):
-    """Nothing in it is a record of any agent that we know."""
+    """It holds no conversation of any agent that we know."""
 
-    def __init__(self, name: str, found: Transcript) -> None:
-        contents = found.warning.replace("passed over", "it has") or "it is empty"
+    def __init__(self, name: str, flaws: Counter[str]) -> None:
+        contents = warning_of(flaws, "it has") or "it is empty"
         super().__init__(f"{name}: not a log of Claude Code, Codex or pi, nor a list of chat messages ({contents})")
-        self.flaws = found.flaws
+        self.flaws = dict(flaws)
 
 
 def read_log(path: str | os.PathLike[str]) -> Transcript:
@@ -79,6 +79,7 @@ def _read(records: Iterable[scan.Located], draft: Draft, name: str) -> Transcrip
             votes[known] += 1
         else:
             draft.flaws["unknown record"] += 1
-    if not votes:
-        raise NotALog(name, draft.finish(""))
+    # Other programs' logs have a "progress" or a "system" record too, here and there.
+    if not votes or (not (draft.blocks or draft.error) and draft.flaws["unknown record"] > votes.total()):
+        raise NotALog(name, draft.flaws)
     return draft.finish(votes.most_common(1)[0][0])

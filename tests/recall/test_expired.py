@@ -120,7 +120,35 @@ def test_retiring_does_not_bring_it_back(shop):
     assert "elixir" not in returned(recall(shop, [agent(REASON), user("Next")]))
 
 
-def test_the_logs_own_checkout_counts_from_anywhere(shop, monkeypatch, tmp_path_factory):
+SHELTERS = {
+    "a live section": "# Rules <!-- hygiene: review 2027-06-01 -->\n\n- Lint the code before each commit.\n",
+    "a permanent list item": "- Lint the code before each commit. <!-- hygiene: permanent -->\n  ",
+}
+
+
+@pytest.mark.parametrize("above", SHELTERS.values(), ids=SHELTERS)
+def test_a_live_lease_above_an_expired_rule_does_not_shelter_it(folder, above):
+    rules = f"{above}- {RULE} <!-- hygiene: until 2026-11-01 -->\n"
+    said = returned(recall(folder.write({"AGENTS.md": rules}), [read("AGENTS.md", rules)]))
+    assert "lint the code" in said
+    assert "leftpad" not in said
+
+
+def test_backslashes_beside_expired_text_are_unchanged(shop):
+    code = r'print("a\nb", r"C:\temp\root")'
+    assert why(recall(shop, [shell("cat *", f"{REASON}\n{code}")]), f"{MARK}.\n{code}")
+
+
+def test_from_outside_any_project_the_one_that_holds_the_log_counts(shop, monkeypatch, tmp_path_factory):
+    log = write_log(shop, [agent(REASON), user("Next")]).rename(shop.root / "session.jsonl")
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    assert "Elixir" not in shop.run("recall", log).out
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_the_logs_own_checkout_counts_from_anywhere(shop, monkeypatch, tmp_path_factory, in_git):
+    if not in_git:
+        (shop.root / ".git").rename(tmp_path_factory.mktemp("away") / "git")
     log = write_log(shop, [agent(REASON), user("Next")])
     log.write_text(log.read_text().replace('"/srv/shop"', json.dumps(str(shop.root))))
     monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))

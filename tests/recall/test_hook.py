@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import subprocess
 import sys
 
@@ -81,6 +83,28 @@ def test_a_shortened_block_gives_its_other_lines_later(session):
     assert "value_400x = 400" in said[1]
     lines = [line for text in said for line in text.split("\n") if "→" in line]
     assert len(lines) == len(set(lines))
+
+
+@pytest.mark.parametrize("breaks", [0, 1, 5])
+def test_long_lines_are_not_said_twice_either(session, breaks):
+    words = " ".join(f"value_{n}x" for n in range(900))
+    steps = [user(words.replace("00x ", "00x\n", breaks)), COMPACTION]
+    said = [session.start(steps), *(session.prompt(steps, f"Set value_{n}x") for n in (450, 470, 650))]
+    assert "value_650x" in said[3]
+    text = re.sub(r"(?m)^---.*|value_\dx", "", "\n".join(said))  # headings, and the words that label the block
+    assert len(values := re.findall(r"value_\d+x", text)) == len(set(values))
+
+
+def test_with_nowhere_to_keep_notes_only_a_compaction_is_answered(session, monkeypatch):
+    monkeypatch.setenv("HYGIENE_CACHE_DIR", str(session.folder.write({"file": ""}).root / "file"))
+    assert "Never round prices" in session.start([*BEFORE, COMPACTION])
+    assert session.prompt([*BEFORE, COMPACTION], "Go on") == ""
+
+
+def test_no_cache_stores_nothing(folder):
+    event = {"hook_event_name": "SessionStart", "source": "compact", "transcript_path": str(write_log(folder, BEFORE))}
+    assert "Never round prices" in recalled_context(event, 2600, cached=False)
+    assert os.listdir(os.environ["HYGIENE_CACHE_DIR"]) == []
 
 
 @pytest.mark.parametrize("room", [0, 50, 500, 1000, 9000])

@@ -48,7 +48,12 @@ def test_only_the_end_of_a_log_is_read_again(folder, monkeypatch):
     assert len(spelt) <= index.OPEN_BLOCKS + 2
 
 
+RECORDS = claude([shell("sleep 600", "woke up"), *STEPS])
+CALL = jsonl(RECORDS[:1])
 CHANGES = {
+    "a result long after its call": (CALL + jsonl(RECORDS[2:]), CALL + jsonl([*RECORDS[2:], RECORDS[1]])),
+    "a resumed session that writes records again": (jsonl(RECORDS), jsonl(RECORDS + RECORDS[2:9])),
+    "a first line that was still being written": (CALL.strip() + CALL[:9], CALL.strip() + jsonl(claude(STEPS)[4:])),
     "rewritten at the same size": (jsonl(claude(STEPS)), jsonl(claude(STEPS)).replace("batch 1 ", "batch X ")),
     "shortened": (jsonl(claude(STEPS)), jsonl(claude(STEPS[:3]))),
     "a list that grew": (json.dumps(chat(STEPS[:9]), indent=1), json.dumps(chat(STEPS[:12]), indent=1)),
@@ -59,7 +64,7 @@ CHANGES = {
 @pytest.mark.parametrize(("before", "after"), CHANGES.values(), ids=CHANGES)
 def test_the_index_follows_the_log(tmp_path, before, after):
     log = tmp_path / "log"
-    for text in (before, after):
+    for text in (before, after, after):
         log.write_text(text)
         assert load_archive(log) == load_archive(log, cache=False)
 

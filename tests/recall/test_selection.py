@@ -33,6 +33,7 @@ def test_what_the_user_says_on_refusing_a_call_is_protected(folder):
 NAMING = {
     "its file": (OLD_READ, "Fix tax.py", "tax.py"),
     "its path": (OLD_READ, "Fix @billing/tax.py.", "tax.py"),
+    "a dotfile": ([call("Read", TAX, file_path=".taxrc")], "Fix .taxrc", "taxrc"),
     "its function": (SEEN, "Why is round_tax off by one?", "round_tax"),
     "a function that is a plain word": (SEEN, "Raise the levy", "levy"),
     "a name with a number": ([shell("show", TAX.replace("levy", "rate_2"))], "Raise rate_2", "rate_2"),

@@ -64,6 +64,7 @@ NO_LOGS = {
     "prose": b"# Notes\n\nNothing here.\n",
     "other JSON": b'{"name": "shop", "type": "module"}',
     "other JSON lines": b'{"level": "error", "type": "error", "message": "disk full"}\n' * 3,
+    "another program's log": b'{"type": "progress"}\n' + b'{"level": "info"}\n' * 3,
     "a table of people": b'[{"name": "A", "role": "user"}, {"name": "B", "role": "admin"}]',
     "an image": b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
 }
