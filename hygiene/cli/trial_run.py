@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hygiene.cli import trial_options as options
 from hygiene.cli.options import tell
+from hygiene.errors import HygieneError
 from hygiene.terminal import shell_word
 from hygiene.trials import store
 from hygiene.trials.report import text
@@ -31,7 +32,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     trial = options.adjusted(args, load_trial(args.file))
-    if args.rule:
+    if args.rule is not None:
+        if not args.rule.strip():
+            raise HygieneError("--rule is empty; it takes PATH:LINE, a record's id or a file")
         trial = on_rule(trial, _from_root(args.rule, trial.root))
     out = args.out or store.default_path(args.file, str(args.shard))
     run_trial(trial, options.day_of(args, trial), lambda _: out, args.shard, args.jobs, dry_run=args.dry_run)

@@ -105,7 +105,10 @@ def _removed(survey: Survey, path: str, block: Block, document: Document) -> _Sp
     """A rule goes as `sweep` would take it: with its lease, and with an example that it introduces."""
     rule = rule_at(survey, path, block.line)
     lines = extent(document, rule) if rule else range(block.line, block.reach + 1)
-    return _Splice(lines[0], lines[-1], ())
+    # Left behind without its "Never use:", a list would read as advice.
+    introduces = block.inline.text.rstrip("*_ ").endswith((":", "\uff1a"))
+    listed = [other.reach for other in document.blocks if introduces and other.lead_in is block]
+    return _Splice(lines[0], max([lines[-1], *listed]), ())
 
 
 def _reworded(block: Block, document: Document, words: list[str]) -> _Splice:

@@ -42,6 +42,19 @@ def test_edit(folder, edits, expected):
     assert edited(folder, {"AGENTS.md": RULES}, *edits)["AGENTS.md"].rstrip() == expected.rstrip()
 
 
+LEAD_INS = {
+    "a paragraph that merely comes first": ("Be brief.", ["- moment", "- lodash", "After."]),
+    "a lead-in": ("Never use:", ["After."]),
+    "a bold one": ("**Never use:**", ["After."]),
+}
+
+
+@pytest.mark.parametrize(("lead", "left"), LEAD_INS.values(), ids=LEAD_INS)
+def test_a_lead_in_goes_with_its_list(folder, lead, left):
+    files = edited(folder, {"AGENTS.md": f"{lead}\n\n- moment\n- lodash\n\nAfter.\n"}, Edit("without", "AGENTS.md:1"))
+    assert list(filter(None, files["AGENTS.md"].splitlines())) == left
+
+
 def test_line_ends_are_kept(folder):
     assert edited(folder, {"AGENTS.md": "- A.\r\n- B.\r\n"}, Edit("without", "AGENTS.md:1")) == {
         "AGENTS.md": "- B.\r\n"

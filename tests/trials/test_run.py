@@ -63,6 +63,11 @@ def test_rule_makes_a_pair_and_the_count_comes_first(repo):
     assert comparison["run_tokens"] == pytest.approx(9, abs=1)
 
 
+def test_an_empty_rule_is_not_taken_for_none(folder):
+    write_trial(folder, RIGHT)
+    assert "--rule is empty" in folder.run("trial", "run", "trial.yaml", "--rule", "").err
+
+
 def test_a_dry_run_runs_nothing(folder):
     write_trial(folder, RIGHT, runs=3)
     assert "3 runs" in folder.run("trial", "run", "trial.yaml", "--dry-run").err
