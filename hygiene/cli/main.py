@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # An agent takes exit 2 from a hook as an order to block the user's work.
-    failure = 1 if name == "hook" else 2
+    failure = 1 if name == "hook" or (name.startswith("-") and "hook" in rest) else 2
     try:
         code = _dispatch(name, rest)
         sys.stdout.flush()

@@ -33,7 +33,12 @@ BAD_CONFIGS = {
     "levels:\n  review_due: off": "did you mean review-due?",
     "lifetimes: {decision: soon}": "whole number",
     "exclude: [a]\nexclude: [b]": ":2: exclude is set twice",
-    "include: [*.md]": "not YAML",
+    "include: [*.md]": "quote a value that starts with *",
+    "github:\n  assignee: @ana": "quote a value that starts with @",
+    "levels:\n\tinvalid: off": "indent with spaces",
+    "invalid: off": "put it under levels",
+    "exclude: ['!a.md']": "no negation",
+    "record_folders: [apps/*/choices]": "not a pattern",
     "include: &a [b]\nexclude: *a": "aliases",
     "include: [../x]": "inside the repository",
     "overrides:\n- paths: [a]": "both",
@@ -66,6 +71,11 @@ def test_any_config_is_read_or_refused_at_one_of_its_lines(text):
         assert isinstance(parse_config(text), Config)
     except Unreadable as error:
         assert 1 <= error.line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize("call", ["hook nobody", "--no-cache hook claude", "--today soon hook nobody"])
+def test_a_bad_call_of_the_hook_never_blocks_an_agent(folder, call):
+    assert folder.run(*call.split()).code in (0, 1)
 
 
 def test_diff_without_git(folder):
