@@ -25,6 +25,7 @@ class Place(NamedTuple):
     after: str
     above: list[str]  # the blank lines around it
     below: list[str]
+    last: bool  # in the file, so that those below are how the file ends
 
 
 def mark(line: str) -> str:
@@ -118,6 +119,7 @@ class Outline:
             anchors(self.downwards(lines.stop, region), lines),
             _blanks(source, range(lines.start - 2, -1, -1))[::-1],
             _blanks(source, range(lines.stop - 1, len(source))),
+            lines[-1] >= self.numbers[-1],
         )
 
 

@@ -111,8 +111,10 @@ def _inserted(lines: list[str], place: Place, spot: _Spot, spaced: tuple[bool, b
     above, below = place.above, place.below
     if not spot.joins_above:
         above = _gap(head[-1], own[0], above, gap) if head else gap if tail else []
-    if not spot.joins_below or not (tail or below):
-        below = _gap(own[-1], tail[0], below, gap) if tail else gap if head else gap[1:2] or [""] * bool(below)
+    if tail and not spot.joins_below:
+        below = _gap(own[-1], tail[0], below, gap)
+    elif not tail and not (place.last and spot.found != "end"):
+        below = gap if head else [""]
     above, below = above or [""] * bool(head and spaced[0]), below or [""] * bool(tail and spaced[1])
     start = len(head) + len(above) + 1
     return head + above + own + below + tail, range(start, start + len(own))

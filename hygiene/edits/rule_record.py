@@ -61,7 +61,7 @@ def read_places(tree: Tree, path: str) -> list[Place]:
 
 def _place(fields: Any, text: str) -> Place:
     place = Place(text=text, **fields)
-    kinds = [str, str, int, int, str, str, str, list, list]
+    kinds = [str, str, int, int, str, str, str, list, list, bool]
     if [type(field) for field in place] != kinds or not is_blank("".join([*place.above, *place.below])):
         raise TypeError
     return place

@@ -121,7 +121,8 @@ LEASES = ["", "", f" {ENDED}", " <!-- hygiene: until 2026-09-01 -->"]
 
 def swept_on_two_days(root, template, chance):
     """The text, its rules with the outer ones first, and the survey once they are swept."""
-    text = re.sub("@", lambda match: f"word{match.start()}x{chance.choice(LEASES)}", f"# Guide\n\n{template}\n")
+    template = f"# Guide\n\n{template}" + chance.choice(["", "\n", "\n\n"])
+    text = re.sub("@", lambda match: f"word{match.start()}x{chance.choice(LEASES)}", template)
     draft = Draft(WorkingTree(root))
     draft.write("AGENTS.md", text)
     state = resurvey(survey(root, date(2026, 7, 1), cache=False), draft)

@@ -46,6 +46,7 @@ SWEPT = {
     "after front matter": ("---\nglobs: *.ts\n---\n- React @\n- b\n", "---\nglobs: *.ts\n---\n- b\n"),
     "no last line end": ("- a\n- React @", "- a"),
     "the whole file": ("- React @\n", "\n"),
+    "the whole file, with no line end": ("- React @", ""),
     "twice in one file": ("# A\n- React @\n- b\n# C\n- d\n- React @\n", "# A\n- b\n# C\n- d\n"),
     "among lines that repeat": ("# A\n- x\n- y\n# A\n- x\n- React @\n- y\n", "# A\n- x\n- y\n# A\n- x\n- y\n"),
     "a safety rule that was itself given an end": ("- a\n- Never commit React secrets. @\n", "- a\n"),
