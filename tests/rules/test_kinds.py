@@ -43,6 +43,11 @@ CONVENTIONS = {
         Never poll; use Redis streams.
         Always use `./gradlew` instead of `gradle`.
         Always import `z` from `zod`.
+        Do not import Prisma in components.
+        Never use `node` as a variable name.
+        The diagram must stay in sync with Prisma.
+        Code must compile with `tsc`.
+        Never use `UserDB` here.
     """,
     "plain word that is also a name": """
         Avoid requests in constructors.
@@ -65,6 +70,11 @@ CONVENTIONS = {
         Do not temporarily disable a lint rule.
         Never patch a vendored file. If it has a bug, report it.
         Do not commit at this point.
+        A skipped check is a bug. Never skip checks.
+        Never hand over code with a known bug.
+        Do not write a temporary fix.
+        Applied migrations are frozen. Never edit them.
+        Never tick off work that has not been tried yet.
     """,
     "danger only mentioned": """
         Never use `console.log` in production code.
@@ -125,6 +135,21 @@ TECHNOLOGIES = {
     "Do not use Vue 2 syntax.": "Vue 2",
     "Do not create Python scripts.": "Python",
     "Never use [Axios](https://example.com/axios).": "Axios",
+    "Avoid using Enzyme.": "Enzyme",
+    "Avoid importing from `@mui/icons-material`.": "@mui/icons-material",
+    "Package manager: yarn (not npm)": "npm",
+    "Never use: ramda, immer": "ramda",
+    "Always check payloads with Valibot.": "Valibot",
+    "Always run the suite inside Podman.": "Podman",
+    "Always prefix commands with `poetry run`.": "poetry",
+    "Do not port the service to Kotlin.": "Kotlin",
+    "Never change the Gradle version.": "Gradle",
+    "Do not use ORMs (Sequelize, TypeORM).": "Sequelize",
+    "Do not bump `frob` above 1.4.": "frob",
+    "Never add `frob` as a dependency.": "frob",
+    "Always use the Frobnitz MCP.": "Frobnitz",
+    "Do not use FrobKit.": "FrobKit",
+    "Never depend on `frob-rs`.": "frob-rs",
 }
 
 PASSING_STATES = {
@@ -136,6 +161,11 @@ PASSING_STATES = {
     "Avoid generics, as the team doesn't know them.": "doesn't know",
     "Do not add pages here: we are migrating to the new site.": "migrating",
     "Do not use streaming, it is not supported yet.": "yet",
+    "Do not upgrade to v5.": "to v5",
+    "Never call `load()`, which is deprecated.": "is deprecated",
+    "The importer is going away; do not extend it.": "going away",
+    "Do not use the new router, it is still experimental.": "still experimental",
+    "We have no users yet, so never add shims.": "yet",
 }
 
 SAFETY = {
@@ -147,6 +177,7 @@ SAFETY = {
         Always validate user input.
         Always use parameterized queries.
         Never disable TLS verification.
+        Never store plain passwords; use bcrypt.
     """,
     "what cannot be undone": """
         Never force-push.

@@ -59,6 +59,19 @@ SENTENCES = {
         p 暂时不要修改支付模块。
         s 严禁提交密钥。
         s 不要在日志中输出密码。
+        - 不影响已有的配置。
+        - 禁用按钮的样式。
+        - 该接口始终返回数组。
+        - 改完配置必须重启才生效。
+        - 没有明确指令禁止动手。
+        c 不臆造字段。
+        c 视图层不写查询。
+        c 勿散布调试输出。
+        c 尽早返回，避免多层判断。
+        c 类型注解是必需的。
+        p 本仓库只使用 yarn。
+        p 日志必须使用 structlog 记录。
+        p 这个包即将废弃，不要再往里加代码。
     """,
     "ja": """
         - インデントは4スペースです。
@@ -95,6 +108,16 @@ SENTENCES = {
         p 当面は決済モジュールを変更しないこと。
         s APIキーをコミットしないでください。
         s 本番のデータを削除してはいけません。
+        - この設定では通知が届かない
+        - 古いブラウザでは動作しない
+        - 引数 `name` は必須
+        - Ruby 3 以上が必須
+        - 外部からは参照不可
+        c 警告は揉み消さない
+        c 推測では埋めない
+        c 略語は使いません
+        p conda は使わず pixi を使う
+        p この画面は非推奨。機能を足さないこと
     """,
     "ko": """
         - 들여쓰기는 네 칸을 사용합니다.
@@ -122,6 +145,13 @@ SENTENCES = {
         p npm 대신 pnpm을 사용하세요.
         p 당분간 결제 모듈을 수정하지 마세요.
         s 비밀번호를 로그에 남기지 마세요.
+        - 구형 브라우저에서는 동작하지 않는다
+        - 캐시는 자동으로 비우지 않는다
+        - 절대 경로 설정은 없다
+        - 충돌을 피하기 위해 잠금을 사용
+        c 경고는 덮지 않는다
+        c 항상 존댓말로 답변
+        c 전역 변수 사용 X
     """,
     "tr": """
         - Girinti için dört boşluk kullan.
@@ -172,6 +202,8 @@ SENTENCES = {
         p Usa siempre pnpm, no npm.
         p Por ahora no toques el módulo de pagos.
         s Nunca subas credenciales al repositorio.
+        c Aquí no se usan clases.
+        p Gestor de paquetes: yarn (no npm) para todos.
     """,
     "pt": """
         - Use quatro espaços para a indentação.
@@ -197,6 +229,8 @@ SENTENCES = {
         p Sempre use pnpm, não npm.
         p Por enquanto, não altere o módulo de pagamentos.
         s Nunca exponha senhas nos logs.
+        - Não requer instalação.
+        c Não se usa herança aqui.
     """,
     "fr": """
         - Utilisez quatre espaces pour l'indentation.
@@ -222,6 +256,7 @@ SENTENCES = {
         p Toujours utiliser pnpm, pas npm.
         p Ne pas toucher au paiement pour le moment.
         s Ne jamais commiter de secrets.
+        c On ne modifie pas les archives.
     """,
     "de": """
         - Verwende vier Leerzeichen.
@@ -247,6 +282,7 @@ SENTENCES = {
         p Verwende immer pnpm, nicht npm.
         p Das Zahlungsmodul vorerst nicht ändern.
         s Niemals Passwörter committen.
+        c Alte Einträge werden nie geändert.
     """,
     "ru": """
         - Используйте четыре пробела.
@@ -271,6 +307,8 @@ SENTENCES = {
         p Используй только pnpm.
         p Временно не трогайте модуль оплаты.
         s Нельзя коммитить секреты.
+        c Схему руками не править.
+        c Комментарии всегда на английском.
     """,
 }
 KINDS = {"-": [], "c": ["convention"], "p": ["perishable"], "s": ["safety"]}

@@ -81,6 +81,14 @@ QUIET = {
         No data is stored on the server.
         Run `make` (not required on macOS).
         Forbidden: 403
+        No backend: the pages are plain files.
+        No rows returned
+        Route folders (not part of the address)
+        Run the suite (no watcher)
+        `slug` (string, required): must be unique
+        Scratch files are ignored, and do not get shipped.
+        ❌ export_tool (deactivated)
+        Avoid clashes by using another port.
     """,
     "subordinate clause": """
         List the steps that must run in order.
@@ -142,6 +150,10 @@ ORDERS = {
         Magic numbers should be avoided.
         Under no circumstances edit the lock file.
         Editing generated files is a no-go.
+        Controllers never talk to the database.
+        The agent never merges.
+        You're not allowed to rename tables.
+        Nothing in `core/` imports from `web/`.
     """,
     "modal": """
         Handlers must return a typed result.
@@ -176,6 +188,11 @@ ORDERS = {
         Use named exports only.
         Only edit files under `src/`.
         Don't forget to update the changelog.
+        DO always name the queue.
+        Only the gateway may open sockets.
+        Imports may only point inward.
+        Mock only the network.
+        Always in English.
     """,
     "fragment": """
         No default exports.
@@ -199,6 +216,7 @@ ORDERS = {
         Raise errors, never return codes.
         Test outcomes, not internals.
         Use "sign in" not "log in".
+        Stub the clock with a fixture — not with patches.
     """,
 }
 
@@ -218,6 +236,7 @@ CONDITIONAL = {
         Avoid casts — unless the types are wrong.
         Do not log bodies. Debug builds are exempt.
         **No globals** — state lives in the store, except for constants.
+        Never cast. Do it only if no guard exists.
     """,
     "end": """
         Do not touch the parser until the rewrite lands.
@@ -230,6 +249,7 @@ CONDITIONAL = {
         Generally avoid inheritance.
         Avoid inheritance if you can.
         Always reuse helpers whenever practical.
+        Avoid copies — use slices where possible
     """,
     "clause": """
         When editing migrations, never reorder them.
@@ -274,6 +294,7 @@ NOT_A_CONDITION = {
         Never leave pending migrations.
         Never write a bare except.
         Never swallow errors. Exceptions must carry a message.
+        Reports must list causes and (if relevant) remedies.
     """,
 }
 

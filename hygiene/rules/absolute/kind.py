@@ -4,7 +4,7 @@ from hygiene.documents.span import Span
 from hygiene.rules.absolute.names import known
 from hygiene.rules.absolute.orders import Order, reach
 from hygiene.rules.absolute.sentences import Sentence
-from hygiene.rules.absolute.technologies import find_choice
+from hygiene.rules.absolute.technologies import Choice, find_choice
 from hygiene.rules.absolute.words import MARKS
 from hygiene.rules.model import Absolute, Kind
 
@@ -34,6 +34,9 @@ def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
     own = reach(sentence, order)
     choice = find_choice(sentence, order, own)
     unsafe = sentence.find("kinds.safety", own) or _holds_danger(sentence, own)
+    if unsafe and choice.position < 0:
+        # "Never store plain passwords; use bcrypt" holds whatever becomes of bcrypt.
+        choice = Choice(order.bans, names=choice.names)
     kind: Kind = "perishable" if choice.technology or (state and not unsafe) else "safety" if unsafe else "convention"
     return Absolute(
         kind,
@@ -49,7 +52,8 @@ def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
 def _passing_state(sentences: list[Sentence]) -> str:
     for sentence in sentences:
         for start, end in sentence.find("kinds.passing_states"):
-            return sentence.written(start, end)
+            if not sentence.covers("kinds.lookalikes", start):
+                return sentence.written(start, end)
     return ""
 
 

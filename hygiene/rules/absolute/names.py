@@ -8,6 +8,7 @@ from functools import cache
 WRAPPING = "`\"'“”「」 "
 _VERSIONED = re.compile(r"(.*?[a-z+#])(?:[@ ]v?|[<>=~^ ]+|-v)?\d[\d.x]*\+?")
 _PACKAGE = re.compile(r"@[\w.-]+/[\w.-]+|[a-z][a-z\d]*(?:[-_.][a-z\d]+)*|(?:[\w-]+\.)+[a-z]+(?:/[\w.-]+)+")
+_BRANDED = re.compile(r"[A-Z][a-z]+(?:\.js|JS|Kit|DB|ORM)|[a-z][a-z\d]+-(?:js|rs|py|orm)")
 _ENGLISH_ENDINGS = ("s", "ing", "ion", "ed", "ly", "ity", "ment", "ance", "ence", "ness", "ure", "age", "ive", "al")
 
 
@@ -37,12 +38,13 @@ class Names:
         return "<unknown>" if as_code or not plain else ""
 
     def _has_package_shape(self, name: str, as_code: bool) -> bool:
-        """As `@mui/lab`, `react-select`, gpt-4 and Sparkle.js have."""
+        """As `@mui/lab`, `react-select`, gpt-4, Sparkle.js and SparkleKit have."""
         if name[0] == "@":
             return name.startswith(self.families) or self.is_listed(name[1:].partition("/")[0])
         if name.lower().startswith(self.families):
             return as_code or name[-1].isdigit()
-        return not as_code and name.endswith(".js") and name == name.capitalize()
+        # In a code span, `Header.js` is a file and `UserDB` a class.
+        return bool(_BRANDED.fullmatch(name)) and (name.islower() or not as_code)
 
     def _listed(self, name: str) -> str:
         stem = name.removesuffix(".js")

@@ -39,7 +39,9 @@ def find_orders(sentence: Sentence) -> list[Order]:
 def _is_order(sentence: Sentence, position: int, form: str) -> bool:
     if sentence.covers("orders.lookalikes", position) or sentence.find("orders.reports", range(position)):
         return False
-    return form not in _NEED_AN_INSTRUCTION or instructs(sentence, sentence.part(position))
+    # In "Use X — not Y" the instruction stands before the dash.
+    follows_dash = form == "contrasts" and position > 1 and sentence.words[position - 1] == "—"
+    return form not in _NEED_AN_INSTRUCTION or instructs(sentence, sentence.part(position - 2 * follows_dash))
 
 
 def instructs(sentence: Sentence, part: range) -> bool:

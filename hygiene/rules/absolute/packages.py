@@ -10,7 +10,7 @@ _BEFORE = (
     r"(?:\b(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|gem|composer|brew) (?:install|add|require|i)(?: -[\w-]+)? "
     r"""|(?:\bfrom |\brequire\()["']|(?<![\w/.-])@[\w-]+/)\Z"""
 )
-_VERSION = r"(?:\*\*|`)?(?: v|@|==|>=)\d"
+_VERSION = r"(?:\*\*|`)?(?: v|@|==|>=)\d|(?:\*\*|`)? \d+\.[\dx]+\.[\dx]"
 _CONTEXT = 48  # characters
 # Each look-up reads the whole text, so a file of nothing but names must not get them all.
 _MOST_NAMES, _MOST_MENTIONS = 200, 30
