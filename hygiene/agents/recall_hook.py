@@ -15,7 +15,7 @@ from hygiene.recall.excerpt import GAP, pieces_of
 from hygiene.recall.index import cache_of, load_archive
 from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry, Recalled, Rename
 from hygiene.recall.ranking import Ranking
-from hygiene.recall.redaction import Redactor
+from hygiene.recall.redaction import MARK, Redactor
 from hygiene.recall.report import as_text
 from hygiene.recall.selection import GraphChoice
 from hygiene.repo.cache import digest
@@ -75,7 +75,8 @@ def _recall(
     archive: Archive, prompt: str, memory: Memory, room: int, afresh: bool, redactor: Redactor, renames: list[Rename]
 ) -> str:
     last_request = next((entry.text for entry in reversed(archive.entries) if entry.kind == "user"), "")
-    request = prompt or (last_request if afresh else "")
+    # Each block's reason quotes the request's words, so an old request must not bring expired ones back.
+    request = prompt or (redactor.clean_text(last_request).replace(MARK, "") if afresh else "")
     prints = [digest(entry.text) for entry in archive.entries]
     said = set(memory.said)
     last_twin = {text: place for place, text in enumerate(prints)}

@@ -24,7 +24,7 @@ class Basket:
         self.chosen: dict[int, Recalled] = {}
         self.shortened: set[int] = set()
         self._redactor = redactor
-        self._cost = price
+        self._price = price
         self._texts: dict[int, str] = {}
 
     def text(self, place: int) -> str:
@@ -44,7 +44,7 @@ class Basket:
         return tuple(self.chosen[place] for place in sorted(self.chosen))
 
     def cost(self, place: int, why: str) -> int:
-        return self._cost(self._block(place, self.text(place), why))
+        return self._price(self._block(place, self.text(place), why))
 
     def take(self, place: int, why: str, limit: int | None = None) -> bool:
         """The whole block, if it fits within the room and the limit."""
@@ -57,7 +57,7 @@ class Basket:
         if place in self.chosen or limit < SMALLEST_EXCERPT:
             return False
         why += "; shortened to fit"
-        tokens = min(limit, self.room) - self._cost(self._block(place, "", why))
+        tokens = min(limit, self.room) - self._price(self._block(place, "", why))
         if tokens < SMALLEST_EXCERPT or not self.text(place):
             return False
         # A price can be higher than the characters suggest, as it is for scripts of three bytes a letter.
@@ -76,7 +76,7 @@ class Basket:
         return Recalled(block_id(place), entry.kind, tuple(entry.lines), text, tokens_in(text), why, supports)
 
     def _put(self, place: int, block: Recalled, limit: int | None) -> bool:
-        cost = self._cost(block)
+        cost = self._price(block)
         if place in self.chosen or cost > self.room or (limit is not None and cost > limit):
             return False
         self.chosen[place] = block

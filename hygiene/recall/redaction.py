@@ -9,12 +9,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hygiene.recall.model import Entry
+from hygiene.recall.terms import UNSPACED
 
 MARK = "[expired]"
 RUN = 8  # so many words in a row are a quotation, not chance
 SENTENCE = 4  # or so many, if they are a whole sentence
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
 # What grep, cat -n and agents' file readers put before a line.
 _PREFIX = re.compile(
     r"^ *(?:(?P<path>(?:[A-Za-z]:\\)?[^\s:]{1,200}?\.[A-Za-z]{1,12})(?:[:-]\d+[:-]|[:-])|L?\d+ ?[→\t:|-])", re.M

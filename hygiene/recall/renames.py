@@ -6,6 +6,7 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import merge
 
 from hygiene.recall.model import Rename
 from hygiene.repo import git
@@ -29,10 +30,16 @@ class Names:
 
     def current(self, path: str, place: int) -> str:
         """Today's name for the file that the block at `place` called `path`."""
-        key = path, bisect_left(self._places, place)
-        if key not in self._current:
-            self._current[key] = self._follow(*key)
-        return self._current[key]
+        step, walked = (path, bisect_left(self._places, place)), []
+        while step not in self._current:
+            walked.append(step)
+            if following := self._next_move(*step):
+                step = following
+            else:
+                self._current[step] = step[0]
+        # Every step is remembered, so that a file which is moved to and fro is followed only once.
+        self._current.update(dict.fromkeys(walked, self._current[step]))
+        return self._current[step]
 
     def aliases(self, terms: Iterable[str]) -> dict[str, str]:
         """The other names that the terms have had, each with the term that it stands for."""
@@ -45,14 +52,10 @@ class Names:
                 pending.append(other)
         return {name: term for name, term in known.items() if name not in own}
 
-    def _follow(self, path: str, first: int) -> str:
-        while step := self._next_move(path, first):
-            path, first = step
-        return path
-
     def _next_move(self, path: str, first: int) -> tuple[str, int] | None:
         """Of the file or of a folder above it: the path after that move, and the number of the move after."""
-        for number in sorted(n for name in path.split("/") for n in self._moves_by_name.get(name, ()) if n >= first):
+        candidates = (self._moves_by_name.get(name, []) for name in path.split("/"))
+        for number in merge(*(numbers[bisect_left(numbers, first) :] for numbers in candidates)):
             move = self._moves[number]
             if f"{path}/".startswith(f"{move.old}/"):
                 return move.new + path[len(move.old) :], number + 1

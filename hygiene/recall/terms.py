@@ -9,7 +9,8 @@ _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _CODE_LIKE = re.compile(r"[a-z][A-Z]|_|\w\.[^\W\d]|[A-Za-z]\d")
 _MARKED_AS_CODE = re.compile(r"`([\w.-]+)|\b(\w+)\(")
 _DEFINITION = re.compile(r"\b(?:def|function|class|fn|func|interface|struct|enum) +(\w+) *[(<{:]")
-_UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff]+)")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # the letters of Chinese and Japanese
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _SHORTEST, _LONGEST = 3, 80
 # Marks a term as defined in its block, which no word can be mistaken for.
 DEFINED = "="
@@ -20,8 +21,8 @@ def terms_in(text: str) -> set[str]:
     found: set[str] = set()
     if not text.isascii():
         # Chinese and Japanese have no spaces, so pairs of characters stand in for words.
-        found.update(run[at : at + 2] for run in _UNSPACED.findall(text) for at in range(len(run) - 1))
-        text = _UNSPACED.sub(" ", text)
+        found.update(run[at : at + 2] for run in _UNSPACED_RUN.findall(text) for at in range(len(run) - 1))
+        text = _UNSPACED_RUN.sub(" ", text)
     return found.union(*map(_forms, set(_COMPOUND.findall(text))))
 
 
@@ -31,7 +32,7 @@ def definitions_in(text: str) -> set[str]:
 
 def identifiers_in(text: str) -> set[str]:
     """The terms that are spelt or marked as code, and so name one thing."""
-    text = _UNSPACED.sub(" ", text)
+    text = _UNSPACED_RUN.sub(" ", text)
     marked = {(quoted or called).lower() for quoted, called in _MARKED_AS_CODE.findall(text)}
     words = {word.rstrip(".-") for word in _COMPOUND.findall(text) + _NAME.findall(text)}
     return {term for term in marked | {word.lower() for word in words if is_code_like(word)} if _is_term(term)}

@@ -134,3 +134,11 @@ def test_expired_rules_are_left_out(session):
     said = session.start([*BEFORE, COMPACTION])
     assert "total = 0" in said
     assert "Never round" not in said
+
+
+def test_an_expired_rule_in_the_last_request_does_not_show_in_the_reasons(session):
+    session.folder.write({"AGENTS.md": "- Never import left_pad here <!-- hygiene: until 2026-01-01 -->\n"})
+    rule = "Never import left_pad here"
+    said = session.start([agent(f"Noted. {rule}. Anything else?"), user(f"{rule}. Now the cart."), COMPACTION])
+    assert "Now the cart" in said
+    assert "left_pad" not in said

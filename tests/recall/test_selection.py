@@ -51,6 +51,7 @@ def test_a_block_comes_back_after_ten_requests(folder, steps, request_, name):
 RENAMES = {
     "git mv": (OLD_READ, shell("git mv billing/tax.py billing/duty.py"), "Fix duty.py"),
     "twice": (OLD_READ, shell("cd billing && mv tax.py toll.py; mv toll.py duty.py"), "Fix duty.py"),
+    "to and fro": (OLD_READ, shell("cd billing;" + "mv tax.py a; mv a/tax.py .;" * 3 + "mv tax.py duty.py"), "duty.py"),
     "a patch": (
         OLD_READ,
         call("apply_patch", input="*** Update File: billing/tax.py\n*** Move to: duty.py"),
