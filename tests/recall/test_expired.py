@@ -129,7 +129,7 @@ SHELTERS = {
 @pytest.mark.parametrize("above", SHELTERS.values(), ids=SHELTERS)
 def test_a_live_lease_above_an_expired_rule_does_not_shelter_it(folder, above):
     rules = f"{above}- {RULE} <!-- hygiene: until 2026-11-01 -->\n"
-    said = returned(recall(folder.write({"AGENTS.md": rules}), [read("AGENTS.md", rules)]))
+    said = returned(recall(folder.write({"AGENTS.md": rules}), [shell("cat *.md", rules)]))
     assert "lint the code" in said
     assert "leftpad" not in said
 
