@@ -171,6 +171,8 @@ PASSING_STATES = {
 SAFETY = {
     "secrets and people": """
         Never commit secrets.
+        Never print card numbers.
+        Do not export customers' addresses.
         Never commit `.env`.
         Do not hard-code API keys.
         Never log tokens or personal data.

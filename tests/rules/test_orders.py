@@ -152,6 +152,9 @@ ORDERS = {
         Editing generated files is a no-go.
         Controllers never talk to the database.
         The agent never merges.
+        The file is vendored so do not patch it.
+        Keep it short and don't ramble.
+        Take care not to reorder the fields.
         You're not allowed to rename tables.
         Nothing in `core/` imports from `web/`.
     """,
@@ -192,6 +195,10 @@ ORDERS = {
         Only the gateway may open sockets.
         Imports may only point inward.
         Mock only the network.
+        Code that wraps it must close the file.
+        It is essential to always rebuild.
+        Fixtures always go in `data/`.
+        Reply only in French.
         Always in English.
     """,
     "fragment": """
