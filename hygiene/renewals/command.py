@@ -45,7 +45,7 @@ def request_in(event: dict[str, Any]) -> Request | None:
 def obey(session: Session, request: Request) -> int | None:
     """The number of the pull request, if one came of it."""
     # An event that was written by hand, as for act, may give only the number.
-    whole = {"body", "user", "state"} <= request.issue.keys()
+    whole = all(field(request.issue, *names) for names in (["body"], ["state"], ["user", "login"]))
     issue = session.tracker.trusted(
         request.issue if whole else session.remote.api.get(f"issues/{request.issue['number']}")
     )

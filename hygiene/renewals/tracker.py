@@ -6,6 +6,7 @@ from urllib.parse import quote
 from hygiene.renewals import marker
 from hygiene.renewals.api import Api, ApiError, RateLimited
 from hygiene.renewals.model import Close, Issue, Open, Step, Update
+from hygiene.renewals.runner import field
 
 ACTIONS_BOT = "github-actions[bot]"
 
@@ -37,7 +38,7 @@ class Tracker:
 
     def trusted(self, raw: dict[str, Any]) -> Issue | None:
         """Anyone can paste a marker, so it counts only if we or somebody with write permission did."""
-        found, author = marker.find(raw.get("body")), (raw.get("user") or {}).get("login", "")
+        found, author = marker.find(field(raw, "body")), field(raw, "user", "login")
         if not found or not author or is_pull(raw) != (found.kind in ("answer", "sweep")):
             return None
         if author.endswith("[bot]") and author != ACTIONS_BOT and not self._login:
@@ -127,6 +128,6 @@ class Tracker:
 
     def _adopt(self, written: dict[str, Any]) -> None:
         if not self._login:
-            self._login = (written.get("user") or {}).get("login", "")
+            self._login = field(written, "user", "login")
             if self._login not in ("", ACTIONS_BOT):
                 self.notes.append(f"this token is {self._login}'s: set `bot` to that, or an unlabelled issue is missed")

@@ -72,8 +72,10 @@ def test_a_second_answer_replaces_the_first(hub, main_moves):
     assert (pull.title, hub.store.changed(pull.head)) == ("Renew: Never upgrade Django.", ["AGENTS.md"])
 
 
-def test_an_event_that_gives_only_the_issues_number(hub, issue):
-    hub.event("issue_comment", {"issue": {"number": 1}, "comment": {"body": "/renew", "user": {"login": "wren"}}})
+@pytest.mark.parametrize("author", [None, BOT], ids=["no author", "an author in another shape"])
+def test_an_event_written_by_hand(hub, issue, author):
+    fields = {"number": 1} | ({"user": author, "state": "open", "body": issue.body} if author else {})
+    hub.event("issue_comment", {"issue": fields, "comment": {"body": "/renew", "user": {"login": "wren"}}})
     assert (hub.repo.run("github", "command").code, len(hub.pulls())) == (0, 1)
 
 
