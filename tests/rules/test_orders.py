@@ -83,6 +83,8 @@ QUIET = {
         Forbidden: 403
         No backend: the pages are plain files.
         No rows returned
+        No offline support
+        No changes since the last tag.
         Route folders (not part of the address)
         Run the suite (no watcher)
         `slug` (string, required): must be unique
