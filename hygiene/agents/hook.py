@@ -54,7 +54,7 @@ def answer(event: dict[str, Any], today: date, warn: Callable[[Exception], None]
         try:
             from hygiene.agents.recall_hook import recalled_context
 
-            parts.append(recalled_context(event, CAP - _size(parts[0]), today))
+            parts.append(recalled_context(event, CAP - _size(parts[0]), today, cached=cached))
         except Exception as error:
             warn(error)
     context = "\n\n".join(filter(None, parts))

@@ -223,7 +223,7 @@ def test_a_bad_config_blocks_nothing_and_the_user_is_told(project):
     assert start.code == 0 and list(start.json) == ["systemMessage"] and ".hygiene.yaml:1" in start.out
 
 
-def test_recall_joins_the_index_once_it_is_turned_on(project, tmp_path):
+def test_recall_joins_the_index_once_it_is_turned_on(project, tmp_path, monkeypatch):
     log = tmp_path / "log.jsonl"
     lines = [
         {"type": "user", "uuid": "1", "message": {"role": "user", "content": "Never touch the walnut table."}},
@@ -241,6 +241,10 @@ def test_recall_joins_the_index_once_it_is_turned_on(project, tmp_path):
     assert project.run("init", "--recall").code == 0
     text = context(project, **compacted)
     assert "walnut" in text and "monolith" in text
+    monkeypatch.setenv("HYGIENE_CACHE_DIR", str(tmp_path / "unused"))
+    uncached = json.dumps({"hook_event_name": "SessionStart", "session_id": "s3"} | compacted).encode()
+    assert "walnut" in feed(project, uncached, "claude", "--no-cache").out
+    assert not any(b"walnut" in path.read_bytes() for path in (tmp_path / "unused").rglob("*") if path.is_file())
     log.write_text("This is no log.\n")
     event = {"hook_event_name": "SessionStart", "session_id": "s2"} | compacted
     broken = feed(project, json.dumps(event).encode(), "claude")
