@@ -1,0 +1,86 @@
+"""The manual is run, so that it stays true."""
+
+import json
+import re
+import shlex
+
+import jsonschema
+import pytest
+import yaml
+
+from hygiene.audit.model import WEIGHTS
+from hygiene.config import DEFAULT_LEVELS, DEFAULT_LIFETIMES, Config, GitHubConfig
+from hygiene.config_reader import parse_config
+from tests.docs.pages import ROOT, blocks, commands
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", *(f"docs/{name}.md" for name in ("linter", "setup", "agents", "recall"))]
+)
+def test_commands_run(shop, page):
+    assert commands(page)
+    for command in commands(page):
+        result = shop.run(*command)
+        assert result.code in ((0, 1) if command[0] in ("check", "doctor") else (0,)), (command, result.err)
+
+
+def test_the_commands_that_edit_run_in_a_repository_with_no_records(repo):
+    repo.commit({"AGENTS.md": "Never use Gulp.\n"})
+    assert {repo.run(*command).code for command in commands("docs/leases.md")} == {0}
+    assert [record["status"] for record in repo.run("list", "--all", "--format", "json").json["records"]] == ["retired"]
+
+
+@pytest.mark.parametrize("page", ["docs/linter.md", "docs/recall.md"])
+def test_python_runs(shop, page):
+    (source,) = blocks(page, "python")
+    names = {}
+    exec(source, names)
+    assert names.get("failing") or names.get("context")
+
+
+def test_the_readme_shows_real_output(shop):
+    (shown,) = blocks("README.md", "text")
+    result = shop.run("check")
+    for paragraph in shown.strip().split("\n\n"):
+        assert paragraph in result.out + result.err
+
+
+def test_the_readmes_first_command_finds_the_examples_faults(folder, monkeypatch):
+    first = blocks("README.md", "sh")[0].splitlines()[0]
+    monkeypatch.chdir(ROOT)
+    result = folder.run(*shlex.split(first, comments=True)[2:])
+    assert (result.code, "moment.js" in result.out) == (0, True)
+
+
+def test_the_page_of_checks_is_generated(folder):
+    assert (ROOT / "docs/checks.md").read_text("utf-8") == folder.run("explain", "--format", "markdown").out
+    assert set(WEIGHTS) == set(DEFAULT_LEVELS)
+
+
+def test_the_schema_and_the_page_of_config_match_the_reader():
+    schema = json.loads((ROOT / "docs/config.schema.json").read_text("utf-8"))
+    keys = schema["properties"]
+    assert set(keys) == set(Config._fields)
+    assert set(keys["github"]["properties"]) == set(GitHubConfig._fields)
+    assert set(keys["lifetimes"]["properties"]) == set(DEFAULT_LIFETIMES)
+    assert schema["$defs"]["levels"]["propertyNames"]["enum"] == list(DEFAULT_LEVELS)
+    page = (ROOT / "docs/config.md").read_text("utf-8")
+    assert all(f"{key}`" in page or key == "github" for key in Config._fields + GitHubConfig._fields)
+    (example,) = blocks("docs/config.md", "yaml")
+    jsonschema.validate(yaml.safe_load(example), schema)
+    assert parse_config(example).github.max_open_issues == 5
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"levels": {"invalid": "fatal"}}, schema)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
