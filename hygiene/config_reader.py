@@ -8,6 +8,7 @@ from hygiene.errors import Unreadable, suggestion
 from hygiene.plainyaml import Node, load
 
 Reader = Callable[[str, Node], Any]
+_NOTHING = ("", "~", "null")
 
 
 def parse_config(text: str) -> Config:
@@ -17,7 +18,7 @@ def parse_config(text: str) -> Config:
         "overrides": _overrides,
         "include": _paths,
         "exclude": _paths,
-        "record_folders": lambda key, node: tuple(path.strip("/") or "." for path in _paths(key, node)),
+        "record_folders": _folders,
         "lifetimes": lambda key, node: DEFAULT_LIFETIMES | _fields(key, node, dict.fromkeys(DEFAULT_LIFETIMES, _days)),
         "unreviewed_after": _days,
         "github": _github,
@@ -31,9 +32,11 @@ def _fields(key: str, node: Node, readers: Mapping[str, Reader]) -> dict[str, An
         raise Unreadable(f"{key} takes lines of the form `key: value`", node.line)
     for name, child in node.value.items():
         if name not in readers:
-            raise Unreadable(f"unknown key {name!r} in {key}; {suggestion(name, list(readers))}", child.line)
+            misplaced = name in DEFAULT_LEVELS and "levels" in readers
+            remedy = "put it under levels" if misplaced else suggestion(name, list(readers))
+            raise Unreadable(f"unknown key {name!r} in {key}; {remedy}", child.line)
     # A key with nothing under it is what remains when its entries are commented out.
-    return {name: readers[name](name, child) for name, child in node.value.items() if child.value != ""}
+    return {name: readers[name](name, child) for name, child in node.value.items() if child.value not in _NOTHING}
 
 
 def _github(key: str, node: Node) -> GitHubConfig:
@@ -76,8 +79,17 @@ def _paths(key: str, node: Node) -> tuple[str, ...]:
         path = _text(key, entry).replace("\\", "/")
         if not path or ".." in path.split("/"):
             raise Unreadable(f"{key} takes paths inside the repository, not {path!r}", entry.line)
+        if path.startswith("!"):
+            raise Unreadable(f"{key} has no negation, so {path!r} would match nothing", entry.line)
         paths.append(path.removeprefix(".") if path.startswith("./") else path)
     return tuple(paths)
+
+
+def _folders(key: str, node: Node) -> tuple[str, ...]:
+    folders = tuple(path.removesuffix("/**").strip("/") or "." for path in _paths(key, node))
+    if pattern := next((folder for folder in folders if "*" in folder), None):
+        raise Unreadable(f"{key} takes folders, not a pattern such as {pattern!r}; name each one", node.line)
+    return folders
 
 
 def _switch(key: str, node: Node) -> bool:

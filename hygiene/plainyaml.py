@@ -1,5 +1,6 @@
 """YAML as plain data: every scalar stays a string, every value knows its line, and nothing multiplies."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -32,13 +33,24 @@ def load(text: str, first_line: int = 1) -> Node:
             _node(next(events), events, first_line, 1) for event in events if isinstance(event, yaml.DocumentStartEvent)
         ]
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line if error.problem_mark else 0
-        raise Unreadable(f"not YAML: {error.problem}", first_line + min(line, text.rstrip().count("\n"))) from None
+        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+        lines = text.rstrip().split("\n")
+        line = min(line, len(lines) - 1)
+        cause = f"not YAML: {error.problem}{_remedy(lines[line][: column + 1])}"
+        raise Unreadable(cause, first_line + line) from None
     except (yaml.YAMLError, UnicodeError):
         raise Unreadable("not YAML: it holds a control character", first_line) from None
     if len(documents) > 1:
         raise Unreadable("holds more than one YAML document", documents[1].line)
     return documents[0] if documents and documents[0].value != "" else Node({}, first_line)
+
+
+def _remedy(read: str) -> str:
+    """For the slips that people really make, judged by the line as far as the parser got."""
+    if "\t" in read and not read.strip():
+        return "; indent with spaces, not tabs"
+    mark = re.search(r"[\s\[,]([*@`%])\S*$", read[-80:])
+    return f"; quote a value that starts with {mark[1]}" if mark else ""
 
 
 def _node(event: Any, events: Iterator[Any], first_line: int, depth: int) -> Node:

@@ -52,7 +52,7 @@ def read(tree: Tree) -> list[Known]:
     mend = "mend it, or write it anew with `hygiene baseline`"
     try:
         stored = json.loads(tree.read(FILE_NAME, _MAX_BYTES))
-        if stored["version"] != VERSION:
+        if str(stored["version"]) != str(VERSION):
             raise HygieneError(f"{FILE_NAME} has version {stored['version']!r}; upgrade hygiene to read it")
         return [Known(*(str(entry[field]) for field in Known._fields)) for entry in stored["findings"]]
     except Unreadable as error:

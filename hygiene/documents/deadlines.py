@@ -78,8 +78,17 @@ def find_delays(text: str, since: date) -> list[Limit]:
         for phrase in _phrases(folded, duration.start, duration.end, ("delay",))
         if _purpose(folded, phrase) == "review"
         and phrase.language.pattern("deadlines.itself").search("".join(_sentence(folded, phrase)))
-        and not re.match(r" ?(of|from|after|before)\b", folded[phrase.end : phrase.end + 8])
+        and not counts_from_an_event(folded[phrase.end :])
     ]
+
+
+def counts_from_an_event(after: str) -> bool:
+    """Whether the folded words after a length of time count it from a day that nobody knows: "after launch"."""
+    rest = " ".join(re.split(r"[.,;]", after[:40].replace("-", " "))[0].lstrip("*_( ").split()[:4])
+    return bool(
+        vocabulary.pattern("deadlines.counted_from").match(rest)
+        and not vocabulary.pattern("deadlines.outset").search(rest)
+    )
 
 
 def _without_quotations(folded: str) -> str:

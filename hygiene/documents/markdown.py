@@ -10,6 +10,7 @@ from hygiene.errors import Unreadable
 MAX_BLOCK_CHARACTERS = 16 * 1024
 _FRONT_MATTER_KEY = re.compile(r"""\s*(#|["']?[\w$@ .-]+["']?\s*[:=：])""")
 _SWALLOWED = re.compile(r"\n\n|^#{2,6} |^[-*] |\w[.。]$", re.MULTILINE)
+_MARK_AND_NO_BREAK_SPACE = r"(?m)^([ \t>]*+(?:[-*+]|#{1,6}|\d{1,9}[.)]))\xa0"
 _TAG = re.compile(r"<(/?)([^\W\d][\w.:-]*)[^<>]*?(/?)>")
 
 
@@ -17,10 +18,14 @@ def parse(text: str) -> Document:
     """Read text as `repo.text.decode` gives it. Raises Unreadable past a limit."""
     from hygiene.documents.tokenizer import tokenize
 
-    lines = text.split("\n")
+    # Pasted from a web page, an item would else run on from the one above, and share its lease.
+    spaced = re.sub(_MARK_AND_NO_BREAK_SPACE, r"\1 ", text) if "\xa0" in text else text
+    lines = spaced.split("\n")
     hidden = front_matter_end(lines)
     builder = _Builder(Document(lines, hidden + 1, [], [], [], []))
-    builder.build(tokenize("\n" * hidden + "\n".join(lines[hidden:]) if hidden else text))
+    builder.build(tokenize("\n" * hidden + "\n".join(lines[hidden:]) if hidden else spaced))
+    if spaced != text:
+        lines[:] = text.split("\n")
     return builder.document
 
 

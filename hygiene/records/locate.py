@@ -11,7 +11,8 @@ Place = Literal["records", "design", "elsewhere"]
 
 _SUFFIXES = (".md", ".rst", ".adoc", ".mdx", ".markdown", ".asciidoc", ".md.erb", ".MD", ".Md")
 _RECORD_FOLDER = (
-    r"(?:^|[\W_])(?:m?adrs?|decision[\W_]?(?:records?|logs?)|(?:architect\w*?|design|tech\w*?)[\W_]?decisions?)(?:$|[\W_])"
+    r"(?:^|[\W_])(?:m?adrs?|decision[\W_]?(?:records?|logs?))(?:$|[\W_])"
+    r"|(?:^|[\W_])(?:architect\w*?|design|tech\w*?)[\W_]?decisions?(?:records?|logs?)?(?:$|[\W_])"
     r"|(?:^|[\W_])(?:d[eé]cisions|decisiones|decis[oõ]es|\w*entscheidungen|kararlar[iı]?)$|^decision$"
     r"|^(?:решения|(?:架构)?决策(?:记录)?|意思決定(?:記録)?|의사결정|결정)$"
 )
@@ -19,9 +20,11 @@ _DESIGN_FOLDER = r"(?:^|[\W_])(?:architecture|arch|design[\W_]authority)$"
 _OTHER_FOLDER = r"^(?:assets?|images?|img|attachments|_?templates?|_?posts|blog|\.?change(?:log|set)s?(?:\.d)?)$"
 _LIKELY_FOLDER = r"(?:^|[\W_])(?:rfcs?|rfds?|proposals?|design[\W_]?docs?|designs|enhancements|keps?)$"
 # Some part of whatever the patterns here match, for a quick first pass.
-_HINT = r"adr|deci|arch|design|entsch|karar|^\d{3}|/\d{3}|[^ -~]"
+_HINT = r"adr|dr[-_]\d|dec[-_i]|arch|design|entsch|karar|^\d{3}|/\d{3}|[^ -~]"
 _ADR_NAME = r"(?i)(?:^|[-_ ])adr[-_ ]?(?:[a-z]{1,12}[-_])?\d"
-_NUMBERED_NAME = r"(?!(?:19|20)\d\d-?\d\d)\d{3,5}[-_. ]"
+# A template, or an index that is not a numbered folder's own page.
+_BESIDE_RECORDS = r"(?i)(?:^|/)(?:[^/1-9]*template|[^/\d]+/(?:readme|index|toc))\.[^/]+$"
+_NUMBERED_NAME = r"(?i)(?!(?:19|20)\d\d-?\d\d)(?:(?:dr|dec|decision)[-_])?\d{3,5}[-_. ]"
 
 
 def candidates(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
@@ -33,7 +36,8 @@ def candidates(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
 
 def is_expected(path: str, folders: Sequence[str]) -> bool:
     """Whether the path alone says "record", so that failing to read the file is worth a finding."""
-    return place(path, folders) == "records" or has_adr_name(path)
+    likely = place(path, folders) == "records" or has_adr_name(path)
+    return likely and not re.search(_BESIDE_RECORDS, path)
 
 
 def noticed_folders(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
@@ -62,7 +66,7 @@ def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:
     where = _place(folder, folders)
     if where != "elsewhere":
         return where is not None
-    return has_adr_name(name) or (name[0].isdigit() and bool(re.match(_NUMBERED_NAME, name)))
+    return has_adr_name(name) or (name[0] in "0123456789dD" and bool(re.match(_NUMBERED_NAME, name)))
 
 
 @lru_cache(maxsize=4096)

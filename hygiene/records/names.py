@@ -42,7 +42,9 @@ def number(path: str, title: str) -> str:
 def bare_title(title: str, path: str) -> str:
     """Without its number; a record with no title takes one from its name."""
     title = title or re.sub("[-_]+", " ", stem(path))
-    prefix = _TITLE_NUMBER.match(title)
+    # With no mark after it, a number is the record's only if the file has it too: "28 Scans", but "12 factor apps".
+    own = number(path, "").lstrip("0")
+    prefix = _TITLE_NUMBER.match(title) or (re.match(rf"{own} +(?=[A-Z])", title) if own else None)
     return (title[prefix.end() :] if prefix else "") or title
 
 

@@ -28,6 +28,8 @@ def summary(outcome: Outcome) -> str:
     unshown = {"off": "from checks that are off", "in_baseline": "in the baseline", "in_base": "not new"}
     hidden = [f"{numbers[key]:,} {words}" for key, words in unshown.items() if numbers[key]]
     first = (", ".join(found) or "No findings") + (f" (not shown: {', '.join(hidden)})" if hidden else "")
+    if not outcome.failed and any(finding.excuse and finding.level != "notice" for finding in outcome.findings):
+        first += "; nothing fails this run"
     read = f"{counted(numbers['files'], 'instruction file')} with {counted(numbers['rules'], 'rule')}"
     skipped = counted(numbers["skipped_files"], "file")
     if numbers["skipped_rules"]:

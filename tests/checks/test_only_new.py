@@ -96,6 +96,7 @@ def test_touching_or_moving_an_expired_record_is_shown_but_fails_nothing(repo, f
     repo.commit({"docs/adr/0001-a.md": EXPIRED}).git("rm", "-q", "docs/adr/0001-a.md")
     result = repo.write(files).run("check", "--diff", "main")
     assert (result.code, "record-expired" in result.out, "the same in main" in result.out) == (0, True, True)
+    assert "nothing fails this run" in result.err
 
 
 def test_adding_an_expired_record_fails(repo):

@@ -59,6 +59,17 @@ def test_a_bar_in_code_splits_no_cell():
     assert row.header is header
 
 
+def test_a_no_break_space_after_a_mark_starts_a_block_and_stays_in_the_lines():
+    source = "#\xa0Tools\n- one\n-\xa0two"
+    document = parse(source)
+    assert [(block.kind, block.text) for block in document.blocks] == [
+        ("heading", "Tools"),
+        ("item", "one"),
+        ("item", "two"),
+    ]
+    assert document.lines == source.split("\n")
+
+
 def test_structure():
     title, lead_in, item, sub_item, second, other = parse("# T\n\nNever:\n- a\n  - b\n- c\n\n# U\n").blocks
     assert (item.lead_in, sub_item.lead_in, second.lead_in) == (lead_in, item, lead_in)

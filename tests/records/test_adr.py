@@ -18,6 +18,14 @@ def test_every_layout_reads_the_same(path, text):
 
 
 STILL_IN_FORCE = {
+    "a callout about one part": adr("Status: Accepted\n\n> **Deprecated:** the old flag"),
+    "a callout that names what it superseded": adr("Status: Accepted\n\n> Superseded [ADR 2](0002-cron.md)"),
+    "a wrapped callout": adr("Status: Accepted\n\n> Deprecated\n> flags stay for a year."),
+    "the end of a wrapped callout": adr("Status: Accepted\n\n> The old flag is\n> deprecated."),
+    "a caption that limits": adr("Status: Accepted\n\n> PARTIAL: This ADR is superseded by ADR-9"),
+    "its end is still to come": adr("Status: To be superseded"),
+    "a verdict as the decision": adr("| Field | Value |\n|-|-|\n| Decision | Approved |"),
+    "a header in YAML below the title": adr("```yaml\nid: 7\nstatus: accepted\n```"),
     "it supersedes another": adr("## Status\n\nAccepted\n\nSupersedes [2. Cron](0002-cron.md)"),
     "it replaced another": adr("Status: Accepted, replaced [ADR-2](0002-cron.md)"),
     "in part": adr("Status: Partly superseded"),
@@ -52,6 +60,10 @@ def test_stays_in_force(text):
 
 
 SUPERSEDED = {
+    "a banner": (adr("> **DEPRECATED**\n\nStatus: Accepted"), ""),
+    "a dated banner that goes on": (adr("> **Superseded 2026-02-02.** We left the queue.\n\nStatus: Accepted"), ""),
+    "a notice that goes on": (adr("This ADR is obsolete. Jobs run at once now.\n\nStatus: Accepted"), ""),
+    "after a caption": (adr("> **OLD PAGE** — This ADR has been superseded by ADR-9.\n\nStatus: Accepted"), "ADR-9"),
     "in the status": (adr("## Status\n\nSuperceded by [9. Bus](0009-bus.md)"), "0009-bus.md"),
     "by its id": (adr("---\nstatus: superseded by ADR-0009\n---"), "ADR-0009"),
     "struck out": (adr("Status: ~~Accepted~~ Superseded by ADR-9"), "ADR-9"),
@@ -102,6 +114,10 @@ def test_retired(text, successor):
         ("{proposed / accepted}", None),
         ("ask Ana", None),
         ("Not yet accepted", "proposed"),
+        ("Not accepted yet", "proposed"),
+        ("Draft (=> Accepted)", "proposed"),
+        ("Living", "active"),
+        ("Depreciated", "retired"),
         ("Pending approval", "proposed"),
         ("Under review", "proposed"),
         ("DRAFT Implemented", "proposed"),
@@ -157,6 +173,18 @@ UNDATED = {
 def test_no_date_and_no_fault(text):
     record = read(text)
     assert (record.date, record.problems) == (None, ())
+
+
+@pytest.mark.parametrize("label", ["Date (UTC)", "Date (YYYY-MM-DD)", "Date modified", "Written", "Revisited"])
+def test_labels_of_a_date(label):
+    assert read(adr(f"Status: accepted\n{label}: 2025-03-14")).date == date(2025, 3, 14)
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"), [("7 Queue", "Queue"), ("7 day logs", "7 day logs"), ("9 Lives", "9 Lives")]
+)
+def test_a_bare_number_leaves_the_title_only_if_it_is_the_files(heading, title):
+    assert read(f"# {heading}\n").title == title
 
 
 def test_a_date_in_the_name_is_kept_apart():

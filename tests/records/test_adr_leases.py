@@ -5,6 +5,12 @@ from tests.records.reading import adr, leases, read
 HEAD = "Status: Accepted\nDate: 2026-01-05\n"
 
 QUIET = {
+    "counted from an event": adr(HEAD + "Next review: 6 months after launch"),
+    "a habit, on an undated page": adr("Status: Accepted\nReview cycle: quarterly"),
+    "the days open for comments": adr(HEAD + "Review period: 2026-01-05 to 2026-01-19"),
+    "two days after the decision": adr(HEAD + "Review date: 2026-01-07"),
+    "a ticked task": adr(HEAD, "\n- [x] Revisit by 2026-03-01\n"),
+    "a second look that took place": adr(HEAD, "\nRevisited on 2026-03-01: no change.\n"),
     "a person": adr(HEAD + "Review by: Ana and Bo"),
     "a handle": adr('---\nstatus: accepted\nreview-by: "@ana"\n---'),
     "a pull request": adr(HEAD + "Review: https://example.com/pull/2027"),
@@ -40,6 +46,10 @@ def test_quiet(text):
 
 
 LEASED = {
+    "a part of a year": (adr(HEAD + "Next review: end of 2026"), ["review 2026-12-31"]),
+    "a season": (adr(HEAD + "Next review: Summer 2026"), ["review 2026-12-31"]),
+    "counted from the decision": (adr(HEAD + "Next review: 6 months after adoption"), ["review 2026-07-05"]),
+    "a sunset": (adr(HEAD + "Sunset: 2026-08-09"), ["review 2026-08-09"]),
     "reviewBy": (adr("---\nstatus: accepted\nreviewBy: 2026-08-09\n---"), ["review 2026-08-09"]),
     "review_by, unpadded": (adr("---\nstatus: accepted\nreview_by: '2026-8-9'\n---"), ["review 2026-08-09"]),
     "bold bullet": (adr(HEAD + "- **Review by:** 2026-08-09 or when load doubles"), ["review 2026-08-09"]),

@@ -11,6 +11,9 @@ LISTING = (
 )
 
 NOT_RECORDS = {
+    "docs/adr/YYYYMMDD-title.md": adr("Status: proposed\nDate: YYYY-MM-DD"),
+    "docs/adr/0000-example.md": adr("Status: proposed"),
+    "runbooks/dr-001-failover.md": PAGE,
     "docs/001-getting-started.md": PAGE,
     "docs/01-intro.md": FULL,
     "tasks/001-login.md": "# Login\n\nStatus: done\nDate: 2025-03-14\n\n## Steps\n\nTwo.\n",
@@ -54,6 +57,9 @@ NOT_RECORDS = {
     ".decisions/README.md": PAGE,
 }
 RECORDS = {
+    "DR_0004_queue.md": FULL,
+    "docs/DEC-004-queue.md": FULL,
+    "docs/ArchitectureDecisionRecords/queue.md": FULL,
     "docs/adr/0000-use-records.md": FULL,
     "docs/adr/0012-use-jinja-templates.md": FULL,
     "docs/adr/0013-template-engine.md": adr(""),
@@ -106,7 +112,10 @@ def test_a_file_named_outright_is_judged_by_its_content():
 
 def test_only_a_likely_record_is_worth_a_finding_when_unreadable():
     assert is_expected("docs/adr/0001-a.md", [])
-    assert not is_expected("puzzles/0001-a.md", [])
+    assert is_expected("docs/adr/0001-a/index.md", [])
+    assert is_expected("docs/adr/0012-mail-template.md", [])
+    for path in ("puzzles/0001-a.md", "docs/adr/README.md", "docs/adr/0000-template.md"):
+        assert not is_expected(path, [])
 
 
 def test_folders_to_suggest():

@@ -198,3 +198,15 @@ def test_a_reason_changes_nothing_else(name, reason):
     bare, explained = renewed(text, path, explicit=True), renewed(text, path, explicit=True, reason=reason)
     assert read(explained, path) == read(bare, path)
     assert size(bare, explained) <= 1
+
+
+@pytest.mark.parametrize("opener", ["```", "<!--"])
+def test_evidence_is_not_written_where_nobody_would_see_it(opener):
+    text = adr(HEAD, f"\n{opener}\n")
+    with pytest.raises(HygieneError, match="never closed"):
+        add_evidence(read(text), text, "it helped")
+
+
+def test_a_renewal_that_would_not_read_back_is_refused():
+    with pytest.raises(HygieneError, match="by hand"):
+        renewed("# Queue\n\nDate: 2026-01-05 <!-- to do\n", explicit=True)

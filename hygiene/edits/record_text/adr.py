@@ -45,7 +45,9 @@ def renew(
         text = _add(path, text, order, "review_by" if last_day else "expires", value, remark)
 
     renewed = _read(path, text, order).record()
-    if renewed.problems or any(lease.last_day and lease.last_day < today for lease in renewed.leases):
+    days = [lease.last_day for lease in renewed.leases if lease.last_day]
+    unseen = explicit and last_day and last_day > today and last_day not in days
+    if renewed.problems or unseen or any(day < today for day in days):
         raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
     return text
 
@@ -142,6 +144,13 @@ def _retired_value(standing: Standing, new: str) -> tuple[str, str]:
 
 
 def add_evidence(path: str, text: str, line: str) -> str:
+    edited = _with_evidence(path, text, line)
+    if len(_read(path, edited, None).record().evidence) <= len(_read(path, text, None).record().evidence):
+        raise HygieneError(f"{path} ends in a code block or comment that is never closed, which would hide evidence")
+    return edited
+
+
+def _with_evidence(path: str, text: str, line: str) -> str:
     """In a section of its own, where it is no part of the decision and its dates are not the record's."""
     outline, lines = _read(path, text, None).outline, text.rstrip("\n").split("\n")
     bullet = f"{'*' if outline.syntax == 'adoc' else '-'} {' '.join(line.split()).replace('<', '&lt;')}"

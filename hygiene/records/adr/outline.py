@@ -110,9 +110,9 @@ class Outline:
 
 @lru_cache(maxsize=4096)
 def label_meaning(label: str) -> tuple[str, Language | None]:
-    """What a label or a heading stands for, through numbering, emoji and a second language beside it."""
+    """What a label or a heading stands for, through numbering, emoji, a date's format and a second language."""
     known = vocabulary.meanings("labels")
-    if found := known.get(vocabulary.squash(re.sub(r"^\W*\d{1,2}[.)、]? ", "", label))):
+    if found := known.get(vocabulary.squash(re.sub(r"^\W*\d{1,2}[.)、]? |(?i:\((?:utc|[ymd/.-]+)\))", "", label))):
         return found
     parts = [vocabulary.squash(part) for part in re.split(r"[/(（]", label) if any(map(str.isalpha, part))]
     both = [known[part] for part in parts if part in known]

@@ -14,6 +14,7 @@ from hygiene.records.adr.outline import Outline
 
 _LONGEST_PARAGRAPH = 16 * 1024
 _SUMMARY = 600
+_TICKED = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)]) +(?:\[[xX]\]|✅)")
 _OPENS_BLOCK = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] |\||\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{2,20}: )")
 
 
@@ -37,7 +38,7 @@ def _limits(
     lines: list[str], indexes: list[int], since: date | None, order: DayOrder | None
 ) -> Iterator[tuple[int, Limit]]:
     text = " ".join(lines[index] for index in indexes)[:_LONGEST_PARAGRAPH]
-    if "20" not in vocabulary.fold(text) and not (since and find_durations(text)):
+    if _TICKED.match(text) or ("20" not in vocabulary.fold(text) and not (since and find_durations(text))):
         return
     words = " ".join(re.sub(r"[*>]|(?<!\w)_|_(?!\w)", " ", own_words(text)).split()).lstrip("-+[] ")
     for limit in find_limits(words, order) or (find_delays(words, since) if since else []):

@@ -51,7 +51,8 @@ def _is_template(adr: Adr) -> bool:
     unfilled = bool(_UNFILLED_TITLE.fullmatch(adr.heading[0]))
     serial = bool(names.number(adr.path, "").strip("0"))
     if len(rest) == len(words):
-        return unfilled and not serial and not adr.standing and not adr.timeline.days
+        unnamed = bool(words) and all(names.says("unnamed", word) for word in words)
+        return (unnamed or (unfilled and not adr.standing)) and not serial and not adr.timeline.days
     if not rest or unfilled or ".template." in adr.path.lower():
         return True
     if serial:

@@ -23,7 +23,7 @@ def find_standing(outline: Outline, fields: list[Field]) -> Standing | None:
     stated = [field for field in fields if field.meaning == "status"]
     own = [field for field in stated if field.zone in ("head", "foot")] or [f for f in stated if f.zone == "history"]
     if not own:
-        return _furthest(_events(outline, fields)) or _badge(outline)
+        return _furthest(_events(outline, fields) or _verdicts(fields)) or _badge(outline)
     for field in own[:10]:
         if field.form == "column":
             standing = _furthest([row for row in own if row.form == "column"])
@@ -69,12 +69,22 @@ def continuation(outline: Outline, index: int) -> str:
 
 
 def declared_end(outline: Outline) -> Status | None:
-    """A notice at the top that says no more than "This decision is deprecated."."""
+    """A notice at the top that opens with no more than "This decision is deprecated." or, as a callout, "Obsolete"."""
     for index, line in enumerate(outline.lines[:30]):
-        if outline.zones[index] == "head" and 15 < len(line) < 80 and line.rstrip("*_ ").endswith((".", "!", "。")):
-            folded, word = folded_words(line), status_of(line)
-            if word and RANK[word.status] == 2 and vocabulary.pattern("records.this").search(folded[: word.start]):
-                return word.status if is_padding(folded[: word.start] + folded[word.end :]) else None
+        called_out = line.startswith((">", "!!!", ":::"))
+        sentence = re.match(r"\W*+.{1,80}?[.!。](?=[*_]*(?:\s|$))", line)
+        wraps = "".join(outline.lines[index + 1 : index + 2]).lstrip("> ")[:1].islower()
+        opening = sentence[0] if sentence else line if called_out and not wraps else ""
+        stands_alone = outline.zones[index] == "head" and not continues(outline, index)
+        if not (stands_alone and 5 < len(opening) < 90 and (word := status_of(opening))):
+            continue
+        folded = folded_words(opening)
+        # "Superseded [ADR 2]" and "Deprecated: the old flag" tell of something else.
+        alone = called_out and not re.search(r"[:\[]", opening[word.end :])
+        banner = alone and vocabulary.pattern("records.banners").fullmatch(folded[word.start : word.end])
+        of_itself = vocabulary.pattern("records.this").search(folded[: word.start])
+        if RANK[word.status] == 2 and (banner or of_itself) and is_padding(folded[: word.start] + folded[word.end :]):
+            return word.status
     return None
 
 
@@ -94,6 +104,12 @@ def _events(outline: Outline, fields: list[Field]) -> list[Field]:
         and is_padding(folded_words(field.value))
         and (find_dates(field.value) or ":" not in outline.lines[field.line_index])
     ]
+
+
+def _verdicts(fields: list[Field]) -> list[Field]:
+    """A status word that is all that "Decision" holds, among the fields at the top."""
+    labelled = (field for field in fields if (field.meaning, field.zone) == ("decision", "head"))
+    return [field for field in labelled if vocabulary.squash(field.value[:60]) in vocabulary.meanings("statuses")]
 
 
 def _badge(outline: Outline) -> Standing | None:

@@ -42,7 +42,9 @@ def status_of(value: str) -> Word | None:
         gap = folded[current.end : word.start]
         # "Draft, implemented" tells of the work, not of the decision.
         is_step = is_padding(gap) and (word.status != "active" or find_dates(folded))
-        if gap.rstrip("*` ").endswith(_ARROWS) or (is_step and moves_on(current, word, value[:following])):
+        # "Draft (=> Accepted)" names the status that is hoped for.
+        arrow = gap.rstrip("*` ").endswith(_ARROWS) and gap.count("(") <= gap.count(")")
+        if arrow or (is_step and moves_on(current, word, value[:following])):
             current = word
     return current
 

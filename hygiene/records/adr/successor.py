@@ -37,6 +37,8 @@ def _announced(outline: Outline, index: int) -> str:
     if not label:
         return ""
     before = re.split(r"[.!](?:\s|$)", line[: label.start()])[-1]
+    if outline.zones[index] == "head":
+        before = _without_caption(before)
     of_another = LINK.search(before) or re.search(r"(?i)adr.?\d|^[-* ]*\d{1,4}\W*$", before)
     wrapped = not before.strip("> ") and continues(outline, index)
     of_itself = vocabulary.pattern("records.this").search(vocabulary.fold(before)) or line.startswith("[^")
@@ -46,6 +48,14 @@ def _announced(outline: Outline, index: int) -> str:
         return ""
     rest = line[label.end() :] or "".join(outline.lines[index + 1 : index + 2]).lstrip("> ") * bool(of_itself)
     return whole_successor(rest + continuation(outline, index))
+
+
+def _without_caption(before: str) -> str:
+    """A notice may have a caption in capitals: "LEGACY DOCUMENT: This ADR is"."""
+    caption = re.match(r"\W*+([A-Z][A-Z ]{2,30}+)[:—–-] ", before)
+    partial = caption and vocabulary.pattern("records.partly").search(caption[1].lower())
+    own = caption and vocabulary.pattern("records.this").match(vocabulary.fold(before), caption.end())
+    return before[caption.end() :] if caption and own and not partial else before
 
 
 def mentioned_successor(outline: Outline, fields: list[Field], standing: Standing | None) -> str:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from hygiene.documents import vocabulary
 from hygiene.documents.dates import DayOrder, Written, not_a_date
+from hygiene.documents.deadlines import counts_from_an_event
 from hygiene.documents.durations import Duration, find_durations
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
@@ -20,6 +21,8 @@ from hygiene.records.adr.standing import whole_line
 from hygiene.records.adr.status import status_of
 
 _MOST_FIELDS = 1000
+# A "Review date" within so many days of the decision is that of its sign-off.
+_SIGN_OFF = 7
 
 
 class Term(NamedTuple):
@@ -130,7 +133,9 @@ class Timeline:
         if dates := self._dates(field.value):
             loose = field.meaning == "review"
             in_a_sentence = len(re.findall(r"\w+", words[: dates[0].start])) > (1 if loose else 3)
-            took_place = loose and dates[0].last and self.days and dates[0].last <= min(self.days)
+            took_place = loose and dates[0].last and self.days and (dates[0].last - min(self.days)).days <= _SIGN_OFF
+            if field.meaning == "review_in" and len(dates) > 1:
+                return  # the days on which a draft was open for comments
             if not in_a_sentence and not took_place:
                 self._add(term, dates[0])
             elif in_a_sentence and not loose and field.form != "below":
@@ -147,9 +152,12 @@ class Timeline:
         elif field.form == "below" and field.meaning == "expires" and len(words.split()) > 3:
             self.conditions.append(field.value)
         elif durations := [found for found in find_durations(words) if len(words[: found.start].split()) <= 2]:
-            self._read_interval(term._replace(start=durations[0].start, end=durations[0].end), durations[0])
-        elif re.fullmatch(r"20\d\d", folded):
-            self.terms.append(term._replace(lease=term.lease._replace(last_day=date(int(folded), 12, 31))))
+            if counts_from_an_event(vocabulary.fold(words)[durations[0].end :]):
+                self.conditions.append(field.value)
+            else:
+                self._read_interval(term._replace(start=durations[0].start, end=durations[0].end), durations[0])
+        elif re.fullmatch(r"20\d\d", year := vocabulary.pattern("deadlines.fillers").sub("", folded).strip(" -")):
+            self.terms.append(term._replace(lease=term.lease._replace(last_day=date(int(year), 12, 31))))
         elif _was_meant_as_date(field, folded):
             self._fault(term, not_a_date(words.strip()))
         elif len(folded.split()) > 2 and field.meaning != "review_by":
@@ -161,8 +169,10 @@ class Timeline:
         if since := max(self.reviewed or self.days, default=None):
             self.terms.append(term._replace(lease=term.lease._replace(last_day=duration.after(since))))
         elif term.field.meaning != "review":
-            unread = next((written.fault for written in self.seen if written.fault), "add the day of the last review")
-            self._fault(term, f"it has no date to count from; {unread}")
+            unread = next((written.fault for written in self.seen if written.fault), "")
+            # "Review cycle: yearly" on an undated page tells a habit; its age is then left to git.
+            if unread or term.field.form == "key" or term.field.meaning == "expires":
+                self._fault(term, f"it has no date to count from; {unread or 'add the day of the last review'}")
 
 
 def _is_limit(value: str, written: Written) -> bool:

@@ -26,8 +26,18 @@ def visible_lines(lines: list[str], first: int, syntax: Syntax) -> list[str]:
     if syntax == "rst":
         _hide_rst_code(visible)
     else:
+        _open_header(visible)
         _hide_fenced(visible, syntax)
     return visible
+
+
+def _open_header(lines: list[str]) -> None:
+    """A block of YAML with a status, right below the title, is the record's header and no example."""
+    filled = [index for index, line in enumerate(lines[:60]) if line.strip()]
+    if len(filled) > 3 and lines[filled[0]].startswith("# ") and lines[filled[1]].rstrip() in ("```yaml", "```yml"):
+        close = next((index for index in filled if lines[index].rstrip() == "```"), 0)
+        if any(line.lower().startswith("status:") for line in lines[filled[1] : close]):
+            lines[filled[1]] = lines[close] = ""
 
 
 def _hide_fenced(lines: list[str], syntax: Syntax) -> None:
