@@ -13,13 +13,14 @@ from hygiene.recall.archive import Archive
 from hygiene.recall.basket import Basket
 from hygiene.recall.excerpt import GAP, pieces_of
 from hygiene.recall.index import cache_of, load_archive
-from hygiene.recall.model import CHARACTERS_PER_TOKEN, Cut, Entry, Recalled, Rename
+from hygiene.recall.model import Cut, Entry, Recalled, Rename
 from hygiene.recall.ranking import Ranking
 from hygiene.recall.redaction import MARK, Redactor
 from hygiene.recall.report import as_text
 from hygiene.recall.selection import GraphChoice
 from hygiene.repo.cache import digest
 from hygiene.terminal import counted, inert, one_line
+from hygiene.tokens import CHARACTERS_PER_TOKEN
 from hygiene.transcripts.draft import string
 from hygiene.transcripts.read import NotALog
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from hygiene.audit.model import CHARACTERS_PER_TOKEN, WEIGHTS, Audit, Cost, Entry, Repository
+from hygiene.audit.model import WEIGHTS, Audit, Cost, Entry, Repository
 from hygiene.checks.finding import Finding
 from hygiene.checks.registry import all_findings
 from hygiene.config import Config
@@ -19,6 +19,7 @@ from hygiene.survey.load import fill, load_config
 from hygiene.survey.memo import Memo
 from hygiene.survey.model import Item, Survey
 from hygiene.survey.selection import Selection
+from hygiene.tokens import CHARACTERS_PER_TOKEN
 
 T = TypeVar("T")
 _PARALLEL_BLAMES = 4
@@ -59,7 +60,8 @@ def _read(folder: str, name: str, today: date, cache: bool) -> Repository:
     except HygieneError as error:
         config = Config()
         notes.append(f"{error}; the defaults were used")
-    survey = fill(Survey(tree, config, today), memo).narrowed(Selection(tree, [folder], discovered_only=True))
+    selection = Selection(tree, [folder], discovered_only=True)
+    survey = fill(Survey(tree, selection.widen(config), today), memo).narrowed(selection)
     entries = list(_Entries(name, survey))
     if not survey.history.complete:
         notes.append(f"{'shallow clone' if survey.history.shallow else 'no git history'}: the age of rules is unknown")

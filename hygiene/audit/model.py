@@ -8,7 +8,6 @@ from hygiene.leases.model import Lease
 from hygiene.terminal import counted
 
 FIRST_SCREEN = 10
-CHARACTERS_PER_TOKEN = 4
 # What misleads an agent today comes first, then what is likely to, then what is only untidy.
 WEIGHTS = {
     "rule-expired": 100,

@@ -35,7 +35,7 @@ def run_checks(
     working = WorkingTree.around(paths[0] if paths else start)
     selection = Selection(working, paths, discovered_only)
     memo = Memo(working.root, enabled=cache)
-    config, day = load_config(working, memo), today or clock.today()
+    config, day = selection.widen(load_config(working, memo)), today or clock.today()
     tree, base = _trees(working, diff, staged)
     whole = fill(Survey(tree, config, day), memo, selection.named, selection.among)
     survey = whole.narrowed(selection) if paths else whole

@@ -11,8 +11,10 @@ _NOISE = re.compile(r"[^\w+#]+|_")
 
 def fingerprint(text: str) -> str:
     """Baselines and issue markers store it, so it can never change."""
-    from unicodedata import normalize
+    if not text.isascii():
+        from unicodedata import normalize
 
-    words = _NOISE.sub("", normalize("NFKC", text).casefold()) or text
+        text = normalize("NFKC", text)
+    words = _NOISE.sub("", text.casefold()) or text
     number = int.from_bytes(blake2b(words.encode("utf-8", "surrogatepass"), digest_size=5).digest())
-    return "".join(_ALPHABET[number >> shift & 31] for shift in range(0, 40, 5))
+    return "".join([_ALPHABET[number >> shift & 31] for shift in range(0, 40, 5)])

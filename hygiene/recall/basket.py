@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from hygiene.recall.excerpt import excerpt
-from hygiene.recall.model import CHARACTERS_PER_TOKEN, Entry, Recalled, block_id, tokens_in
+from hygiene.recall.model import Entry, Recalled, block_id, tokens_in
 from hygiene.recall.redaction import Redactor
+from hygiene.tokens import CHARACTERS_PER_TOKEN
 
 SMALLEST_EXCERPT = 30  # tokens
 

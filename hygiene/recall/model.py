@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from hygiene.tokens import CHARACTERS_PER_TOKEN
 from hygiene.transcripts.model import Kind
 
 Strategy = Literal["graph", "recent", "full"]
 STRATEGIES: tuple[Strategy, ...] = ("graph", "recent", "full")
-CHARACTERS_PER_TOKEN = 4
 
 
 def tokens_in(text: str) -> int:

@@ -28,20 +28,24 @@ class History:
         return self._shallow_answer == "false"
 
     def last_changed(self, paths: Collection[str]) -> dict[str, date]:
-        """The day of each file's last commit, from one walk of their folders' log. Unknown ones are left out."""
+        """The day on which each file's content last changed, if known, from one walk of their folders' log."""
         if not paths or not self.complete:
             return {}
         folders = {posixpath.dirname(path) or path for path in paths if not path.startswith("../")}
         limits = [f":(literal){folder}" for folder in sorted(folders)] if len(folders) <= _MAX_PATHSPECS else []
-        options = ("--no-renames", "--name-only", "-z", "--format=%x01%at")
+        options = ("-M100%", "--name-status", "-z", "--format=%x01%at")
         log = git.ask(self.tree.root, "log", *options, self.tree.revision, "--", *limits) or ""
-        wanted, days = set(paths), {}
+        wanted, days = {path: path for path in paths}, {}  # each file's name at that point, and today
         for commit in log.split("\x01")[1:]:
-            moment, *names = commit.split("\0")
-            for name in names:
-                if (path := name.removeprefix("\n")) in wanted and moment.isdecimal():
-                    wanted.remove(path)
-                    days[path] = _day(moment)
+            moment, *rest = commit.split("\0")
+            fields = iter(rest)
+            for status in filter(None, fields):
+                name = next(fields, "")
+                if "R" not in status:
+                    if name in wanted and moment.isdecimal():
+                        days[wanted.pop(name)] = _day(moment)
+                elif (new_name := next(fields, "")) in wanted:
+                    wanted[name] = wanted.pop(new_name)
         return days
 
     def line_days(self, path: str) -> dict[int, date]:

@@ -38,7 +38,7 @@ class StoredTree(Tree):
         if commit:
             return cls.at(root, git.ask(root, "merge-base", commit, "HEAD") or commit)
         if ref is not None:
-            raise HygieneError(f"git knows no commit {ref!r} here; in a shallow clone, fetch it first")
+            raise HygieneError(f"git knows no commit {ref!r} here; check the name, or fetch it if the clone is shallow")
         return cls(root, {})
 
     @cached_property

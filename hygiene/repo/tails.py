@@ -19,6 +19,10 @@ class Tails:
             for holder in holders[folder]:
                 self._inside[holder].append(file)
 
+    def knows(self, tail: str) -> bool:
+        """Whether any file or folder has the tail's last name."""
+        return tail.rpartition("/")[2] in self._named
+
     def ending_in(self, tail: str) -> list[str]:
         """Files and folders, in the order given."""
         named = self._named.get(tail.rpartition("/")[2], [])

@@ -67,6 +67,7 @@ def typed_path(typed: str | os.PathLike[str]) -> str:
 class WorkingTree(Tree):
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
+        self._inside = os.path.join(self.root, "")
         self.named_outside: set[str] = set()  # files beyond the root that the user named outright
         self._resolved: dict[str, str | None] = {"": ""}
 
@@ -82,7 +83,7 @@ class WorkingTree(Tree):
         return cls(folder)
 
     def absolute(self, path: str) -> str:
-        return os.path.join(self.root, *path.split("/"))
+        return self._inside + path.replace("/", os.sep)
 
     def relative(self, typed: str | os.PathLike[str]) -> str:
         """A path as the user typed it, counted from the root instead. A link at its end is not followed."""
@@ -126,12 +127,14 @@ class WorkingTree(Tree):
         if "\0" in path:
             return None
         real = os.path.realpath(self.absolute(path))
-        inside = os.path.join(self.root, "")
-        if not (real + os.sep).startswith(inside):
+        if not (real + os.sep).startswith(self._inside):
             return None
-        return real[len(inside) :].replace(os.sep, "/")
+        return real[len(self._inside) :].replace(os.sep, "/")
 
     def exists(self, path: str) -> bool:
+        # Following links is the dear part, and most paths that are asked about are not there at all.
+        if ".." not in path and not os.path.exists(self.absolute(path)):
+            return False
         real = self.resolve(path)
         return real is not None and os.path.exists(self.absolute(real))
 

@@ -13,6 +13,7 @@ from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
 from hygiene.records.model import DayOrder, Record
 from hygiene.repo import discovery
+from hygiene.repo.globs import compile_glob
 from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.rules.model import Ignore, InstructionFile
@@ -78,13 +79,23 @@ def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] 
     loader.read_instructions(instructions)
     empty.records = [loader.records[path] for path in sorted(loader.records)]
     empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)], empty.records)
-    moved = {record.id for record in empty.records if record.swept_from}
-    for copy in (copy for copy in empty.copies if copy.rule.key in moved):
-        empty.note(f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}")
+    _add_notes(empty, paths)
     empty.problems |= {record.path: record.problems for record in empty.records if record.problems}
     empty.problems |= {file.path: file.problems for file in empty.files if file.problems}
     empty.ignores |= {file.path: file.ignores for file in empty.files if file.ignores}
     return empty
+
+
+def _add_notes(survey: Survey, paths: list[str]) -> None:
+    moved = {record.id for record in survey.records if record.swept_from}
+    for copy in (copy for copy in survey.copies if copy.rule.key in moved):
+        survey.note(f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}")
+    for folder in survey.config.record_folders:
+        if not survey.tree.exists(folder):
+            survey.note(f"{FILE_NAME} lists {folder} under record_folders, but there is no such folder")
+    for pattern in survey.config.include:
+        if not any(map(compile_glob(pattern).match, paths)):
+            survey.note(f"{FILE_NAME} lists {pattern} under include, but nothing matches it")
 
 
 class _Loader:

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Sequence
 
+from hygiene.config import Config
 from hygiene.errors import HygieneError
+from hygiene.repo.globs import matches
 from hygiene.repo.tree import WorkingTree, typed_path
 
 
@@ -28,6 +30,11 @@ class Selection:
         # One file in a home folder is no reason to walk all that lies below it.
         alone = self.named and not self.folders and not tree.in_git
         self.among = os.listdir(tree.root) if alone else None
+
+    def widen(self, config: Config) -> Config:
+        """A folder that is named outright is read, even if the config excludes it."""
+        named = [folder.rstrip("/") for folder in self.folders if folder]
+        return config._replace(exclude=tuple(e for e in config.exclude if not any(matches([e], f) for f in named)))
 
     def __contains__(self, path: object) -> bool:
         return path in self.files or str(path).startswith(tuple(self.folders))

@@ -13,12 +13,12 @@ from hygiene.records.search import search
 from hygiene.repo.cache import digest
 from hygiene.repo.discovery import is_instruction_file
 from hygiene.repo.tree import WorkingTree
+from hygiene.tokens import CHARACTERS_PER_TOKEN
 from hygiene.trials import arms, copies
 from hygiene.trials.model import Design
 from hygiene.trials.processes import Command, flaw_in
 from hygiene.trials.trialfile import Arm, Trial
 
-CHARACTERS_A_TOKEN = 4
 MAX_RECORDS = 5
 
 
@@ -85,7 +85,7 @@ def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
         agent=str(trial.agent),
         rule=trial.rule,
         arms=tuple(staged),
-        added_tokens={name: round((arm.characters - as_it_is) / CHARACTERS_A_TOKEN) for name, arm in staged.items()},
+        added_tokens={name: round((arm.characters - as_it_is) / CHARACTERS_PER_TOKEN) for name, arm in staged.items()},
         cases=tuple(case.id for case in trial.cases),
         held_back=tuple(case.id for case in trial.cases if case.held_back),
         runs=trial.runs,

@@ -74,6 +74,8 @@ def test_every_check_has_a_default_level():
 
 def test_an_undated_adr_is_as_old_as_its_last_commit_unless_the_clone_is_shallow(repo, tmp_path, monkeypatch):
     repo.commit(adr("Status: accepted"), day="2024-01-01").commit({"a": "b"}, day="2025-01-01")
+    repo.git("mv", "docs/adr/0001-a.md", "docs/adr/0002-b.md")
+    repo.commit()
     assert "no known change since 2024-01-01" in repo.run("check").out
     repo.git("clone", "-q", "--depth=1", repo.root.as_uri(), str(tmp_path / "shallow"))
     monkeypatch.chdir(tmp_path / "shallow")

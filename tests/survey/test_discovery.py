@@ -100,6 +100,16 @@ def test_config_includes_and_excludes(place):
     assert flagged(place) == ["a/SKILL.md", "notes/db.md"]
 
 
+def test_a_setting_that_matches_nothing_is_noted(place):
+    said = place.write({".hygiene.yaml": "include: [skils/]\nrecord_folders: [nope]\n"}).run("check").err
+    assert ("skils/ under include" in said, "nope under record_folders" in said) == (True, True)
+
+
+def test_a_named_folder_is_read_though_excluded(repo):
+    repo.write({".hygiene.yaml": "exclude: [old/, drafts]", "old/a/AGENTS.md": BAN, "old/a/drafts/AGENTS.md": BAN})
+    assert (flagged(repo, "."), flagged(repo, "old/a")) == ([], ["old/a/AGENTS.md"])
+
+
 def test_a_named_file_is_checked_wherever_it_lies(repo):
     repo.write(
         {"vendor/tips.md": BAN, "x/db.md": "# DB\n\n- Status: accepted\n- Date: 2025-01-01\n- Expires: 2026-01-01\n"}

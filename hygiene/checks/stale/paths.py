@@ -77,15 +77,17 @@ class _Judge:
 
     def is_there(self, citation: Citation) -> bool:
         """In a sparse checkout, in a submodule, or as the tail of a longer path."""
-        places = citation.places()
-        longer = () if citation.is_explicit else self.tails.ending_in(citation.tail())
-        listed = (self.tails.files_at(place) for place in chain(places, longer))
-        return any(map(self.presence.any_of, listed)) or any(map(self.presence.is_beyond, places))
+        places, tail = citation.places(), citation.tail()
+        if self.tails.knows(tail):
+            longer = () if citation.is_explicit else self.tails.ending_in(tail)
+            if any(self.presence.any_of(self.tails.files_at(place)) for place in chain(places, longer)):
+                return True
+        return any(map(self.presence.is_beyond, places))
 
     def removed_path(self, citation: Citation) -> str | None:
-        if not self.tree.in_git:
-            return None
         tail, reference = citation.tail(), citation.reference
+        if not self.tree.in_git or not self.fates.removed.knows(tail):
+            return None
         removed = self.fates.removed
         if exact := next(filter(removed.files_at, citation.places()), None):
             return exact

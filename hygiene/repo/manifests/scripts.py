@@ -1,7 +1,7 @@
 """Which scripts and make targets a repository defines."""
 
 import posixpath
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hygiene.errors import Unreadable
@@ -31,15 +31,18 @@ class Scripts:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._runners: dict[str, Runner] = {}
+        self.nearest = cache(self._nearest)
+        self.in_folder = cache(self._in_folder)
+        self.everywhere = cache(self._everywhere)
 
-    def nearest(self, tool: str, path: str) -> Runner | None:
+    def _nearest(self, tool: str, path: str) -> Runner | None:
         return next(filter(None, (self.in_folder(tool, folder) for folder in folders_above(path))), None)
 
-    def in_folder(self, tool: str, folder: str) -> Runner | None:
+    def _in_folder(self, tool: str, folder: str) -> Runner | None:
         paths = (posixpath.join(folder, name) for name in reversed(_FILES[tool]))
         return next((self._read(path) for path in paths if self.tree.exists(path)), None)
 
-    def everywhere(self, tool: str) -> list[Runner]:
+    def _everywhere(self, tool: str) -> list[Runner]:
         return [self._read(path) for path in self._paths if posixpath.basename(path) in _FILES[tool]]
 
     @cached_property

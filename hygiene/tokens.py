@@ -1,0 +1,3 @@
+"""The measure of context, wherever we count it."""
+
+CHARACTERS_PER_TOKEN = 4
