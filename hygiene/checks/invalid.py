@@ -3,7 +3,7 @@
 What cannot be read is never taken as fine: a misspelt lease would hold for
 ever, and an unclosed code fence hides every rule after it.
 
-    - Keep the old parser. <!-- hygiene: untill 2026-01-01 -->
+    - Stay on Node 20. <!-- hygiene: reveiw 2027-04-30 -->
 
 The message names the cause. Mend it, or list the file under `exclude` in
 .hygiene.yaml. No baseline hides this finding.

@@ -17,6 +17,7 @@ from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 
 if TYPE_CHECKING:
+    from hygiene.repo.hiding import Hidden
     from hygiene.repo.manifests.lookup import Manifests
 
 State = Literal["live", "expiring", "due", "unreviewed", "expired", "inactive", "invalid"]
@@ -150,7 +151,7 @@ class Survey:
         return bool(item.record and (item.record.swept_from or item.path in self._hidden))
 
     @cached_property
-    def _hidden(self) -> Container[str]:
+    def _hidden(self) -> "Hidden":
         from hygiene.repo.hiding import Hidden
 
         return Hidden(self.tree)

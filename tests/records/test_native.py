@@ -9,7 +9,7 @@ PATH = ".decisions/0010-no-queue.md"
 
 def ours(*keys, body="It was cheaper then."):
     given = {key.partition(":")[0] for key in keys}
-    usual = ["id: 0010", "title: No queue", "type: rejected", "status: live", "created: 2026-09-01"]
+    usual = ["id: 0010", "title: No broker", "type: rejected", "status: live", "created: 2026-09-01"]
     lines = [key for key in usual if key.partition(":")[0] not in given] + [key for key in keys if ":" in key]
     return "\n".join(["---", *lines, "---", "", body, ""])
 

@@ -17,8 +17,8 @@ PROJECT = {
     "rules.mk": "docs:\n",
     "pyproject.toml": '[project]\nrequires-python = ">=3.11"\ndependencies = ["django~=5.1.0"]\n',
     "go.mod": "module shop\n\ngo 1.23.4\n",
-    "docs/adr/0001-poll.md": ADR.format("1. Poll", "Superseded by [ADR-0002](0002-push.md)"),
-    "docs/adr/0002-push.md": ADR.format("2. Push", "Accepted"),
+    "docs/adr/0001-zip.md": ADR.format("1. Zip", "Superseded by [ADR-0002](0002-tar.md)"),
+    "docs/adr/0002-tar.md": ADR.format("2. Tar", "Accepted"),
     "docs/adr/0003-soap.md": ADR.format("3. SOAP", "Rejected"),
     "docs/adr/0004-cron.md": ADR.format("4. Cron", "Deprecated"),
     "site/adr/0004-fonts.md": ADR.format("4. Fonts", "Accepted"),
@@ -49,7 +49,7 @@ QUIET = {
     "no dependency": "Stack: Svelte 3, OAuth 2.0",
     "live record": "Push, as ADR-0002 says.",
     "rejected record": "We turned SOAP down in [ADR-3](docs/adr/0003-soap.md).",
-    "record as history": "We formerly polled ([ADR-0001](docs/adr/0001-poll.md)).",
+    "record as history": "We formerly zipped ([ADR-0001](docs/adr/0001-zip.md)).",
     "record of what once was": "We used to poll (see ADR-0001).",
     "record beside its successor": "Queues: ADR-0001, ADR-0002.",
     "a number that a live record shares": "Follow ADR-0004.",
@@ -70,7 +70,7 @@ STALE = {
     "minor of Django": ("The backend uses Django 5.0.", "asks for django ~=5.1.0"),
     "floor of a runtime": ("Requires Python >= 3.9.", "this says Python 3.9+, but pyproject.toml asks for python"),
     "Go": ("Written in Go 1.21.", "go.mod has go 1.23.4"),
-    "record by number": ("Poll, as ADR 1 says.", "0001-poll.md, which is superseded by docs/adr/0002-push.md"),
+    "record by number": ("Poll, as ADR 1 says.", "0001-zip.md, which is superseded by docs/adr/0002-tar.md"),
     "record by path, once": ("Follow ADR-4 in `adr/0004-cron.md`.", "docs/adr/0004-cron.md, which is retired"),
 }
 EXPIRING = {
