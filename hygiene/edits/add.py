@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from hygiene.edits.model import RECORD_FOLDER, Edit
+from hygiene.edits.model import RECORD_FOLDER, Edit, record_folder
 from hygiene.edits.record_text import new_record
 from hygiene.edits.term import after, asked_term
 from hygiene.errors import HygieneError, Unreadable, suggestion
@@ -41,7 +41,9 @@ def add(survey: Survey, new: NewRecord) -> Edit:
     if new.status not in ("live", "proposed"):
         raise HygieneError(f"a new record is live or proposed, not {new.status!r}")
     until = asked_term(survey.today, None, new.until)
-    folder = survey.tree.resolve(RECORD_FOLDER) or RECORD_FOLDER
+    if until.last_day and (new.expires or new.ttl_days is not None):
+        raise HygieneError("--until names a day already; leave out --ttl and --expires")
+    folder = record_folder(survey.tree)
     name, text = new_record(
         id=f"{_highest_id(survey, folder) + 1:04}",
         title=one_line(new.title),

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from datetime import date
 
-from hygiene.edits.model import RECORD_FOLDER, Edit
+from hygiene.edits.model import Edit, record_folder
 from hygiene.errors import HygieneError
 from hygiene.repo import git
 from hygiene.repo.lock import locked
@@ -29,11 +29,9 @@ def apply_edit(
 
 def _refuse_ignored_records(edit: Edit) -> None:
     """What git ignores is neither read again nor committed, so text that moved there would be as good as lost."""
-    base = edit.draft.base
-    new = [path for path in edit.draft.changes if path.startswith(f"{RECORD_FOLDER}/") and not base.exists(path)]
+    base, folder = edit.draft.base, record_folder(edit.draft)
+    new = [path for path in edit.draft.changes if path.startswith(f"{folder}/") and not base.exists(path)]
     if new and base.in_git and (found := git.ask(base.root, "check-ignore", "-v", "--no-index", "--", new[0])):
         source, _, pattern = found.partition("\t")[0].rpartition(":")
         if not pattern.startswith("!"):
-            raise HygieneError(
-                f"{source}: git ignores {RECORD_FOLDER}/, so the record would never be read; unignore it"
-            )
+            raise HygieneError(f"{source}: git ignores {folder}/, so the record would never be read; unignore it")

@@ -1,12 +1,10 @@
-"""The lines that go with a rule when it leaves its file, and what would keep it there."""
+"""The lines that go with a rule when it leaves its file."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
 
 from hygiene.documents.blocks import Document
-from hygiene.documents.fingerprint import fingerprint
-from hygiene.edits.shape import is_blank
+from hygiene.edits.shape import LINK_TARGET, is_blank
 from hygiene.rules.directives import managed_blocks
 from hygiene.rules.model import Rule
 
@@ -43,7 +41,17 @@ def _section_end(document: Document, first: int, rule: Rule) -> int:
         opened.update(re.findall(r"<([\w.:-]+)", lines[number - 1]))
     while last > own and (is_blank(lines[last - 1]) or _OPENING_TAG.fullmatch(lines[last - 1])):
         last -= 1
-    return last
+    return _before_shared_links(lines, first, own, last)
+
+
+def _before_shared_links(lines: list[str], first: int, own: int, last: int) -> int:
+    """Files keep the targets of their links at the end, where they would go with the last section."""
+    end = last
+    while end > own and (is_blank(lines[end - 1]) or LINK_TARGET.match(lines[end - 1])):
+        end -= 1
+    labels = [target[1].lower() for line in lines[end:last] if (target := LINK_TARGET.match(line))]
+    others = "\n".join(lines[: first - 1] + lines[last:]).lower() if labels else ""
+    return end if set(re.findall(r"\[[^\[\]]+\]", others)).intersection(labels) else last
 
 
 def _with_example(document: Document, rule: Rule, last: int) -> int:
@@ -57,25 +65,3 @@ def _with_example(document: Document, rule: Rule, last: int) -> int:
     if len(between) > fenced or not code.lead_in or code.lead_in.line != rule.span.line:
         return last
     return min(code.line + code.text.count("\n") - (not fenced), len(lines))
-
-
-def obstacle(rule: Rule, inside: Sequence[Rule], lines: range, holds: Callable[[Rule], bool]) -> str:
-    """Why the lines cannot go as one. `inside` are the other rules on them; `holds` says that a lease is in force."""
-    for other in (rule, *inside):
-        safety = next((absolute for absolute in other.absolutes if absolute.kind == "safety"), None)
-        if safety and (other is not rule or not is_one_sentence(rule, lines)):
-            return f"it also holds a safety rule, on line {safety.span.line}"
-        if other is not rule and other.lease_spans and holds(other):
-            return f"it also holds a rule with a lease of its own, on line {other.span.line}"
-    # In a paragraph with a rule on each line, a lease at the end of one is plainly not meant for the next.
-    inner = [span for span in rule.lease_spans if rule.span[:2] < span[:2] and span.end_line < rule.span.end_line]
-    later = [span.line for span in (*(absolute.span for absolute in rule.absolutes), *rule.lease_spans)]
-    if inner and (line := min((line for line in later if inner[0].end_line < line <= rule.span.end_line), default=0)):
-        return f"another rule goes on in the same paragraph, on line {line}"
-    return ""
-
-
-def is_one_sentence(rule: Rule, lines: range) -> bool:
-    """Then its lease was chosen for that very order, whatever kind it is."""
-    own = {number for span in (rule.span, *rule.lease_spans) for number in range(span.line, span.end_line + 1)}
-    return lines[-1] in own and len(rule.absolutes) == 1 and fingerprint(rule.absolutes[0].sentence) == rule.fingerprint

@@ -38,13 +38,16 @@ def add_to_list(draft: Draft, path: str, keys: Sequence[str], entries: Iterable[
 
 
 def remove_from_list(draft: Draft, path: str, keys: Sequence[str], entries: Iterable[object]) -> None:
-    """What this leaves empty goes too, up to the file itself."""
+    """What this leaves empty goes too, up to the file itself, but not a list that was there before we filled it."""
     settings, unwanted = _Settings(draft, path), list(entries)
+    # JSON has no place for a mark, so the layout tells: we write a new list over several lines, and fill `[]` in line.
+    theirs = (node := settings.list_at(keys)) and settings.is_inline(node)
+    theirs = theirs and not settings.is_inline(settings.trail(keys)[-2])
     while (node := settings.list_at(keys)) and (found := [c for c in node.children if c.value in unwanted]):
         settings.delete(node, found[-1])
     if settings.text == settings.original:
         return
-    while len(trail := settings.trail(keys)) > 1 and settings.is_bare(trail[-1]):
+    while not theirs and len(trail := settings.trail(keys)) > 1 and settings.is_bare(trail[-1]):
         settings.delete(trail[-2], trail[-1])
     if settings.text.strip() == "{}":
         draft.remove(path)
@@ -75,9 +78,11 @@ class _Settings:
             raise HygieneError(f"{self.path}:{line}: {name} should be {wanted}; mend it and try again")
 
     def trail(self, keys: Sequence[str]) -> list[Node]:
-        """From the root down, as far as the keys are there. Of two equal keys the last counts."""
+        """From the root down, as far as the keys are there, or to a null. Of two equal keys the last counts."""
         nodes = [self.root]
         for key in keys:
+            if nodes[-1].value is None:
+                break
             self.expect(nodes[-1], dict, nodes[-1].key)
             child = next((child for child in reversed(nodes[-1].children) if child.key == key), None)
             if not child:
@@ -87,7 +92,7 @@ class _Settings:
 
     def list_at(self, keys: Sequence[str]) -> Node | None:
         trail = self.trail(keys)
-        if len(trail) <= len(keys):
+        if len(trail) <= len(keys) or trail[-1].value is None:
             return None
         self.expect(trail[-1], list, ".".join(keys))
         return trail[-1]
@@ -95,12 +100,16 @@ class _Settings:
     def is_bare(self, node: Node) -> bool:
         return not self.text[node.value_start + 1 : node.end - 1].strip()
 
+    def is_inline(self, node: Node) -> bool:
+        return "\n" not in self.text[node.value_start : node.end]
+
     def set(self, keys: Sequence[str], value: object) -> None:
         trail = self.trail(keys)
         node, missing = trail[-1], keys[len(trail) - 1 :]
-        for key in reversed(missing[1:]):
+        appends = bool(missing) and node.value is not None
+        for key in reversed(missing[appends:]):
             value = {key: value}
-        if missing:
+        if appends:
             self.append(node, [(missing[0], value)])
         elif node.value != value:
             self.splice(node.value_start, node.end, self.render(None, value, self.margin(node.start)))
@@ -109,6 +118,9 @@ class _Settings:
         closer = parent.end - 1
         # New members go after any comment that follows the last one.
         tail = len(self.text[:closer].rstrip())
+        if parent.value == [] and self.is_inline(parent):
+            self.splice(tail, tail, ", ".join(self.render(*member, None) for member in members))
+            return
         if not parent.children:
             outer = self.margin(parent.start)
             rows = ",".join(f"\n{outer}{self.step}{self.render(*member, outer + self.step)}" for member in members)

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from hygiene.documents.blocks import Document
 from hygiene.documents.markdown import parse
 from hygiene.edits.cuts import Cut, safe_cuts, without
-from hygiene.edits.extent import extent, obstacle
+from hygiene.edits.extent import extent
+from hygiene.edits.obstacles import next_rule_line, safety_line
 from hygiene.edits.places import Outline, Place, mark
 from hygiene.edits.put_back import put_back
+from hygiene.rules.absolute.safeguards import find_safeguards
 from hygiene.rules.directives import managed_blocks
 from hygiene.rules.model import InstructionFile, Rule
 from hygiene.survey.model import Survey
@@ -17,10 +19,12 @@ _MAX_EARLIER = 20
 
 
 class Lifting:
-    def __init__(self, survey: Survey, file: InstructionFile, rules: Sequence[Rule]) -> None:
-        self.survey, self.file = survey, file
+    def __init__(self, survey: Survey, file: InstructionFile, rules: Sequence[Rule], *, named: bool) -> None:
+        """`named` says that a person picked these very rules."""
+        self.survey, self.file, self.named = survey, file, named
         self.document = parse(survey.tree.read(file.path))
         self.managed = [line for first, last, _ in managed_blocks(self.document) for line in (first, last)]
+        self.guards = list(find_safeguards(self.document))
         extents = {rule: extent(self.document, rule) for rule in rules}
         self.refused = {rule: why for rule, lines in extents.items() if (why := self._obstacle(rule, lines))}
         wanted = [lines for rule, lines in extents.items() if rule not in self.refused]
@@ -70,6 +74,12 @@ class Lifting:
         rules = self.file.rules
         first, last = (bisect_left(rules, line, key=lambda r: r.span.line) for line in (lines.start, lines.stop))
         inside = [other for other in rules[first:last] if other.span != rule.span]
-        return obstacle(
-            rule, inside, lines, lambda other: self.survey.rule_item(self.file.path, other).state != "expired"
-        )
+        leased = (other for other in inside if other.lease_spans)
+        if held := [other for other in leased if self.survey.rule_item(self.file.path, other).state != "expired"]:
+            return f"it also holds a rule with a lease of its own, on line {held[0].span.line}"
+        first, last = (bisect_left(self.guards, line, key=lambda g: g.line) for line in (lines.start, lines.stop))
+        if line := safety_line(rule, inside, self.guards[first:last], lines, named=self.named):
+            return f"it also holds a safety rule, on line {line}"
+        if line := next_rule_line(self.document, rule):
+            return f"another rule may go on in the same paragraph, on line {line}"
+        return ""

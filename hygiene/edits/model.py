@@ -3,9 +3,15 @@
 from typing import NamedTuple
 
 from hygiene.repo.draft import Draft
+from hygiene.repo.tree import Tree
 from hygiene.survey.model import Item, Survey
 
 RECORD_FOLDER = ".decisions"
+
+
+def record_folder(tree: Tree) -> str:
+    """Where it really is, if it is a link."""
+    return tree.resolve(RECORD_FOLDER) or RECORD_FOLDER
 
 
 class Edit(NamedTuple):

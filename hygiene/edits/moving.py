@@ -7,10 +7,9 @@ from typing import NamedTuple
 from hygiene.documents.frontmatter import set_key
 from hygiene.edits import rule_record
 from hygiene.edits.lifting import Lifting
-from hygiene.edits.model import RECORD_FOLDER
+from hygiene.edits.model import record_folder
 from hygiene.edits.places import Place
 from hygiene.edits.sites import Site, by_file
-from hygiene.errors import HygieneError
 from hygiene.records.model import Record
 from hygiene.repo.draft import Draft
 from hygiene.survey.model import Survey
@@ -28,7 +27,7 @@ def move_out(survey: Survey, draft: Draft, sites: Sequence[Site], *, for_good: b
     refusals = [f"{site} was left, as {why}" for site in sites if (why := shelf.clash(site.rule.key))]
     files = {file.path: file for file in survey.whole.files}
     grouped = by_file(site for site in sites if not shelf.clash(site.rule.key))
-    liftings = [Lifting(survey, files[path], rules) for path, rules in grouped.items()]
+    liftings = [Lifting(survey, files[path], rules, named=for_good) for path, rules in grouped.items()]
     leaving: dict[str, list[tuple[Site, Place]]] = {}
     for lifting in liftings:
         path = lifting.file.path
@@ -47,7 +46,7 @@ class _Shelf:
 
     def __init__(self, survey: Survey, draft: Draft) -> None:
         self.survey, self.draft = survey, draft
-        self.folder = draft.resolve(RECORD_FOLDER) or RECORD_FOLDER
+        self.folder = record_folder(draft)
         records = survey.whole.records
         self.held = {record.id: record for record in records if record.swept_from}
         # As the `invalid` check compares ids, and as some file systems compare names.
@@ -70,20 +69,17 @@ class _Shelf:
 
     @cached_property
     def _swept(self) -> list[Place]:
-        return [place for record in self.held.values() if record.status == "active" for place in self._places(record)]
-
-    def _places(self, record: Record) -> list[Place]:
-        """A damaged record is no reason to keep another rule."""
-        try:
-            return rule_record.read_places(self.survey.tree, record.path)
-        except HygieneError:
-            return []
+        return [place for _, place in rule_record.swept_places(self.survey)]
 
     def store(self, key: str, entries: Sequence[tuple[Site, Place]], for_good: bool) -> str:
         site, places = entries[0][0], [place for _, place in entries]
         lease, record = self.survey.rule_item(*site).verdict.lease, self.held.get(key)
         again = {(place.path, place.text) for place in places}
-        recorded = {(place.path, place.text) for place in self._places(record)} if record else set()
+        recorded = (
+            {(place.path, place.text) for place in rule_record.intact_places(self.survey.tree, record)}
+            if record
+            else set()
+        )
         if record and record.status != "active" and not (for_good and again <= recorded):
             self._set_aside(record)
         elif record:

@@ -4,7 +4,7 @@ from hygiene.edits import hiding, record_text
 from hygiene.edits.model import Edit
 from hygiene.edits.moving import move_out
 from hygiene.edits.record_edit import name_of, read_back, rewrite
-from hygiene.edits.sites import editable, own_sites, sites_of
+from hygiene.edits.sites import Site, by_file, editable, own_sites, sites_of
 from hygiene.edits.sweep import require_records, still_in_sight
 from hygiene.errors import HygieneError
 from hygiene.records.model import Record
@@ -28,6 +28,11 @@ def retire(survey: Survey, item: Item, *, reason: str = "") -> Edit:
 
 def _retire_rule(survey: Survey, draft: Draft, item: Item, reason: str) -> Edit:
     sites, notes = own_sites(survey, item)
+    # A lease that was pasted onto another rule brings its id along, and that rule is no copy.
+    for path, rules in by_file(sites).items():
+        if other := next((rule for rule in rules if rule.fingerprint != rules[0].fingerprint), None):
+            pair = f"{Site(path, rules[0])} and {Site(path, other)}"
+            raise HygieneError(f"{pair} have the id {item.id} but different words; give one of them another id")
     moved = move_out(survey, draft, sites, for_good=True)
     if moved.refusals:
         raise HygieneError(moved.refusals[0])

@@ -11,7 +11,9 @@ from hygiene.edits.places import Place
 from hygiene.edits.shape import is_blank
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.leases.model import Lease
+from hygiene.records.model import Record
 from hygiene.repo.tree import Tree
+from hygiene.survey.model import Survey
 
 VERSION = "1"
 _OPENING = re.compile(r"(`{3,})text\s*")
@@ -57,6 +59,20 @@ def read_places(tree: Tree, path: str) -> list[Place]:
     except (ValueError, TypeError, RecursionError):
         cause = "swept_places no longer matches the fenced text below it; undo that change, or move the rule by hand"
         raise HygieneError(f"{path}:{entry.line if entry else 1}: {cause}") from None
+
+
+def intact_places(tree: Tree, record: Record) -> list[Place]:
+    """A damaged record is no reason to refuse an edit of another rule."""
+    try:
+        return read_places(tree, record.path)
+    except HygieneError:
+        return []
+
+
+def swept_places(survey: Survey) -> list[tuple[Record, Place]]:
+    """Of the rules that wait to be renewed or retired."""
+    waiting = (record for record in survey.whole.records if record.swept_from and record.status == "active")
+    return [(record, place) for record in waiting for place in intact_places(survey.tree, record)]
 
 
 def _place(fields: Any, text: str) -> Place:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from hygiene.edits.rule_record import swept_places
 from hygiene.errors import HygieneError, Unreadable
+from hygiene.records.model import Record
 from hygiene.rules.model import InstructionFile, Rule
 from hygiene.rules.reader import rule_on_line
 from hygiene.survey.lookup import find_item, split_address
@@ -22,12 +24,23 @@ class Site(NamedTuple):
 def find_target(survey: Survey, wanted: str) -> Item:
     """As `find_item`, but PATH:LINE may also be a rule with no lease, or a generated copy, which means its source."""
     path, line = split_address(survey, wanted)
-    if not (path and line and any(file.path == path for file in survey.files)):
+    instructions = any(file.path == path for file in survey.files)
+    known = instructions or path in survey.problems or any(record.path == path for record in survey.records)
+    if path and line and not known:
+        raise HygieneError(f"{path} is not one of the files that hygiene reads: is it ignored, or not under `include`?")
+    if not (path and line and instructions):
         return find_item(survey, wanted)
     try:
         rule = rule_on_line(survey.tree.read(path), line)
     except Unreadable as error:
         raise error.within(path) from None
+    if not (rule and rule.lease_spans) and (swept := _swept_from(survey, path, line)):
+        if rule and (rule.absolutes or rule.leases):
+            raise HygieneError(
+                f"{path}:{line} could be the rule that is there now, or rule {swept.id}, which was swept from there; "
+                f"first renew or retire {swept.id}, by that id"
+            )
+        return find_item(survey, swept.path)
     if not rule:
         raise HygieneError(f"{path}:{line} holds no rule; `hygiene list` shows those with a lease")
     copy = next((copy for copy in survey.copies if (copy.path, copy.rule.span) == (path, rule.span)), None)
@@ -38,16 +51,18 @@ def find_target(survey: Survey, wanted: str) -> Item:
     return survey.rule_item(copy.source, source) if source else find_item(survey, rule.key)
 
 
+def _swept_from(survey: Survey, path: str, line: int) -> Record | None:
+    """An address copied from a finding before `sweep` ran must not hit the line that has moved up since."""
+    return next((record for record, place in swept_places(survey) if (place.path, place.line) == (path, line)), None)
+
+
 def sites_of(survey: Survey, item: Item) -> list[Site]:
     """The copies that are edited as one: those with a lease comment, or for a rule with none, those with none."""
     leased = not item.rule or bool(item.rule.lease_spans)
-    sites = [site for site in twins(survey, item.id) if (site.rule.lease_spans if leased else not site.rule.covered)]
+    twins = (Site(file.path, rule) for file in survey.whole.files for rule in file.rules if rule.key == item.id)
+    sites = [site for site in twins if (site.rule.lease_spans if leased else not site.rule.covered)]
     own = [Site(item.path, item.rule)] if item.rule else []
     return list(dict.fromkeys(own + sites))
-
-
-def twins(survey: Survey, key: str) -> list[Site]:
-    return [Site(file.path, rule) for file in survey.whole.files for rule in file.rules if rule.key == key]
 
 
 def by_file(sites: Iterable[Site]) -> dict[str, list[Rule]]:

@@ -6,13 +6,16 @@ from collections.abc import Container, Iterator
 from hygiene.edits import hiding
 from hygiene.edits.model import Edit
 from hygiene.edits.moving import Moved, move_out
-from hygiene.edits.sites import Site, editable, regeneration_notes
+from hygiene.edits.sites import Site, by_file, editable, regeneration_notes
 from hygiene.errors import HygieneError
 from hygiene.repo.draft import Draft
 from hygiene.repo.hiding import pattern
+from hygiene.rules.model import Rule
 from hygiene.survey.load import resurvey
 from hygiene.survey.model import Item, Survey
 from hygiene.terminal import counted
+
+_MAX_ECHOES = 200  # rules of one file to look for, as each takes a pass over it
 
 
 def sweep(survey: Survey, *, leave: Container[str] = frozenset()) -> Edit:
@@ -31,13 +34,18 @@ def sweep(survey: Survey, *, leave: Container[str] = frozenset()) -> Edit:
     items = tuple(
         item for item in after.items if item.record and (item.key in hidden or item.path in moved.records.values())
     )
+    left = [*moved.refusals, *generated]
     if hidden or moved.records:
         summary = f"Swept {counted(len(moved.records), 'rule')} and {counted(len(hidden), 'record')}."
+    elif draft.changes != earlier:
+        summary = "Brought the agents' ignore lists up to date."
     else:
-        summary = "Nothing to sweep." if draft.changes == earlier else "Brought the agents' ignore lists up to date."
-    left = [*moved.refusals, *generated]
-    notes = (*left, *still_in_sight(after, moved), *_imported(after), *regeneration_notes(survey, moved.sites))
-    return Edit(after, draft, items, summary, notes, unfinished=bool(left))
+        summary = f"Swept nothing, and left {counted(len(left), 'expired rule')}." if left else "Nothing to sweep."
+    notes = [*left, *still_in_sight(after, moved), *_imported(after), *regeneration_notes(survey, moved.sites)]
+    if after.problems:
+        unread = counted(len(after.problems), "file")
+        notes.append(f"what cannot be read is not swept; `hygiene check` says what is wrong with {unread}")
+    return Edit(after, draft, items, summary, tuple(notes), unfinished=bool(left))
 
 
 def require_records(after: Survey, moved: Moved) -> None:
@@ -58,6 +66,20 @@ def still_in_sight(after: Survey, moved: Moved) -> Iterator[str]:
             if key and after.rule_item(file.path, rule).state != "expired":
                 lease = "a lease of its own" if rule.covered else "no lease"
                 yield f"{Site(file.path, rule)} says the same as rule {key} with {lease}, and was left"
+    for path, rules in by_file(moved.sites).items():
+        yield from _echoes(after, path, rules)
+
+
+def _echoes(after: Survey, path: str, gone: list[Rule]) -> Iterator[str]:
+    """A table of contents, or a description in the front matter, may repeat a rule that has left."""
+    ruled = {rule.span.line for file in after.files if file.path == path for rule in file.rules}
+    text = after.tree.read(path).lower()
+    for rule in gone[:_MAX_ECHOES]:
+        words = rule.text.lower().rstrip(".:!")
+        if len(words.split()) > 2 and (at := text.find(words)) >= 0:
+            line = text.count("\n", 0, at) + 1
+            if line not in ruled:
+                yield f"{path}:{line} repeats the words of rule {rule.key}, and was left"
 
 
 def _reconcile(survey: Survey, draft: Draft, leave: Container[str]) -> None:

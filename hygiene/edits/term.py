@@ -23,6 +23,8 @@ class Term(NamedTuple):
             return Lease("permanent", lease.line)
         kind: LeaseKind = "expiry" if self.expiry or lease.kind == "expiry" else "review"
         conditions = lease.conditions if self.conditions is None else self.conditions
+        if kind == "expiry" and any(condition.kind == "closed" for condition in conditions):
+            raise HygieneError("closed cannot be tested offline, so it can only end a review, and this is an expiry")
         last_day = self.last_day
         if not last_day and (lease.last_day or not conditions):
             last_day = max(usual, lease.last_day or usual)
@@ -34,6 +36,8 @@ def asked_term(today: date, days: int | None, until: str, permanent: bool = Fals
     if permanent and (days is not None or until or expiry):
         raise HygieneError("a permanent lease has no end; leave out the days, the date and --expiry")
     last_day, conditions = None, None
+    if until.strip().lower() == "never":
+        raise HygieneError("for a lease with no end, give `renew --permanent` or `add --expires never`")
     if until:
         try:
             lease = parse_terms(until, "review", 1)

@@ -9,7 +9,10 @@ from hygiene.leases.model import Condition, Lease, LeaseKind
 KEYWORDS: dict[str, LeaseKind] = {"until": "expiry", "review": "review", "permanent": "permanent"}
 CONDITIONS = ("dependency", "exists", "missing", "closed")
 OPERATORS = (">=", "<=", "==", "!=", ">", "<")
-_ATTRIBUTE = re.compile(r"""(?<!\S)([a-zA-Z]+)=(?!=)("[^"]*"|\S*)""")
+_ATTRIBUTES = ("id", "reason")
+_ATTRIBUTE = re.compile(r"""(?<!\S)([a-zA-Z]+)=(?!=)("[^"]*"|'[^']*'(?!\S)|\S*)""")
+_TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|`[^`]*`)(?!\S)|\S+""")
+_QUOTED = re.compile(r"""(["'`])((?:(?!\1).)*)\1""")
 _DEPENDENCY = re.compile(r"([^\s<>=!~^]+) ?([<>=!~^]+) ?v?(\S+)")
 _VERSION = re.compile(r"\d{1,20}(\.\d{1,20})*([-.+]?[A-Za-z][\w.+-]*|-\d[\w.+-]*)?", re.ASCII)
 _ISSUE = re.compile(r"[\w-]+/[\w.-]+#\d{1,12}", re.ASCII)
@@ -37,8 +40,11 @@ def parse_statement(text: str, line: int) -> Statement:
     kind = KEYWORDS.get(keyword.lower().rstrip(":"))
     if kind is None:
         raise Unreadable(f"{keyword!r} starts no lease; {suggestion(keyword, [*KEYWORDS, 'ignore'])}", line)
-    attributes = {name.lower(): value.strip('"') for name, value in _ATTRIBUTE.findall(rest)}
-    terms = _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in ("id", "reason") else match[0], rest).strip()
+    attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(rest)}
+    for name in attributes.keys() - set(_ATTRIBUTES):
+        if (advice := suggestion(name, _ATTRIBUTES)).endswith("?") and f"dependency {name}=" not in rest.lower():
+            raise Unreadable(f"a lease has no {name}=; {advice}", line)
+    terms = _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in _ATTRIBUTES else match[0], rest).strip()
     if "id" in attributes and not _ID.fullmatch(attributes["id"]):
         raise Unreadable(f"an id is letters, digits, - and _, not {attributes['id']!r}", line)
     if kind == "permanent" and terms:
@@ -50,7 +56,7 @@ def parse_statement(text: str, line: int) -> Statement:
 def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
     """Read dates and conditions joined by `or`. Raises Unreadable."""
     days, conditions = [], []
-    for term in re.split(r"(?:^| )or(?: |$)", " ".join(text.split()), flags=re.IGNORECASE):
+    for term in _alternatives(text):
         word, _, subject = term.partition(" ")
         if not term:
             raise Unreadable("a date or a condition is missing", line)
@@ -69,8 +75,24 @@ def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
     return Lease(kind, line, min(days, default=None), tuple(conditions))
 
 
+def _alternatives(text: str) -> list[str]:
+    """An `or` inside quotes belongs to a file's name."""
+    terms: list[list[str]] = [[]]
+    for token in _TOKEN.findall(" ".join(text.split())):
+        if token.lower() == "or":
+            terms.append([])
+        else:
+            terms[-1].append(token)
+    return [" ".join(term) for term in terms]
+
+
+def _unquoted(text: str) -> str:
+    quoted = _QUOTED.fullmatch(text)
+    return quoted[2] if quoted else text
+
+
 def _condition(word: str, subject: str, kind: LeaseKind, line: int) -> Condition:
-    if re.search(r" (and|&&|\|\|) ", subject, re.IGNORECASE):
+    if {"and", "&&", "||"}.intersection(_TOKEN.findall(subject.lower())):
         raise Unreadable("conditions are joined by `or` alone", line)
     if word == "dependency":
         return _dependency(subject.replace("`", ""), line)
@@ -82,13 +104,19 @@ def _condition(word: str, subject: str, kind: LeaseKind, line: int) -> Condition
                 "closed cannot be tested offline, so it can only end a review: write `review closed ...`", line
             )
         return Condition("closed", subject)
-    glob = subject.strip("`'\"").replace("\\", "/").removeprefix("./")
+    return Condition("exists" if word == "exists" else "missing", _glob(word, subject, line))
+
+
+def _glob(word: str, subject: str, line: int) -> str:
+    """A stray word or mark beside the glob would make `missing` true at once, and end the lease on a typo."""
+    glob = _unquoted(subject).replace("\\", "/").removeprefix("./")
     if not glob or ".." in glob.split("/"):
         raise Unreadable(f"{word} takes a path or a glob inside the repository, not {subject!r}", line)
-    # A stray word after the glob would make `missing` true at once, and end the lease on a typo.
-    if " " in glob and subject[0] not in "`'\"":
+    if len(_TOKEN.findall(subject)) > 1:
         raise Unreadable(f"{word} takes one glob; put {subject!r} in quotes if the spaces belong to it", line)
-    return Condition("exists" if word == "exists" else "missing", glob)
+    if stray := re.search(r"""["`“”‘’„«»]|^'|[',;:.。，]$""", glob):
+        raise Unreadable(f"{word} takes one glob; take the {stray[0]!r} out of {subject!r}", line)
+    return glob
 
 
 def _dependency(text: str, line: int) -> Condition:

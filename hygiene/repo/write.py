@@ -1,5 +1,6 @@
 """Atomic writes: a reader sees the old file or the new one, whenever we are killed."""
 
+import errno
 import os
 import re
 import stat
@@ -20,7 +21,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, exclusive: bo
             file.flush()
             os.fsync(file.fileno())
         if exclusive:
-            os.link(draft, path)
+            _create(draft, path)
         else:
             with suppress(FileNotFoundError):
                 os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
@@ -32,6 +33,16 @@ def write_atomically(path: str | os.PathLike[str], data: bytes, *, exclusive: bo
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def _create(draft: str, path: str | os.PathLike[str]) -> None:
+    try:
+        os.link(draft, path)
+    except OSError:
+        # exFAT and some shared folders have no hard links.
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path)) from None
+        os.replace(draft, path)
 
 
 def remove_leftovers(root: str, paths: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ import sys
 import pytest
 import yaml
 
-from tests.edits.helper import BAN, listed, record, refused
+from tests.edits.helper import BAN, files, listed, record, refused
 
 ADD = ("add", "--title", "No GraphQL", "--why", "One client uses the API so far.")
 
@@ -90,3 +90,16 @@ def test_writers_in_separate_processes_get_different_ids(folder):
     for writer in writers:
         writer.communicate()
     assert [found["id"] for found in listed(folder)] == ["0001", "0002", "0003", "0004"]
+
+
+def test_a_day_in_until_is_not_dropped_for_another(folder):
+    assert "names a day" in refused(folder, "add", "--title", "a", "--why", "b", "--until", "2027-03-01", "--ttl", "5")
+
+
+def test_a_file_system_without_hard_links(folder, monkeypatch):
+    def link(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("os.link", link)
+    assert folder.run("add", "--title", "a", "--why", "b").code == 0
+    assert list(files(folder)) == [".decisions/0001-a.md"]

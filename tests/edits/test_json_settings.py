@@ -18,6 +18,8 @@ ADDED = {
     "with trailing commas": ('{"a": [\n  "w",\n]}', '{"a": [\n  "w",\n  "x",\n]}'),
     "a list with a comment alone": ('{"a": [ // none\n]}', '{"a": [ // none\n  "x"\n]}'),
     "the last of two equal keys": ('{"a": [1], "a": [2]}', '{"a": [1], "a": [2, "x"]}'),
+    "an empty list": ('{"a": []}', '{"a": ["x"]}'),
+    "null": ('{"a": null}', '{"a": [\n  "x"\n]}'),
     "slashes in a string": ('{"a": ["//w"]}', '{"a": ["//w", "x"]}'),
 }
 REMOVED = {
@@ -25,6 +27,7 @@ REMOVED = {
     "in the middle, twice": ('{"a": [1, "x", 2, "x", 3]}', '{"a": [1, 2, 3]}'),
     "below a comment": ('{"a": [1, // mine\n "x"]}', '{"a": [1 // mine\n ]}'),
     "what it leaves empty": ('{"b": 1, "a": ["x"]}', '{"b": 1}'),
+    "but not the user's own list": ('{\n  "a": ["x"]\n}', '{\n  "a": []\n}'),
     "but not a comment": ('{"a": [/* mine */ "x"]}', '{"a": [/* mine */ ]}'),
 }
 BROKEN = {
@@ -64,6 +67,11 @@ def test_added(holding, before, after):
 def test_removed(holding, before, after):
     remove_from_list(draft := holding(before), "s.json", ["a"], ["x"])
     assert draft.read("s.json") == after
+
+
+def test_null_counts_as_absent(holding):
+    set_setting(draft := holding('{"a": null, "z": 1}'), "s.json", ["a", "b", "c"], 2)
+    assert read_settings(draft, "s.json") == {"a": {"b": {"c": 2}}, "z": 1}
 
 
 @pytest.mark.parametrize(("text", "words"), BROKEN.values(), ids=BROKEN)

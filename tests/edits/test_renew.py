@@ -166,3 +166,15 @@ def test_edits_compose_in_memory_and_a_failed_one_changes_nothing(folder):
     done.draft.apply()
     assert sorted(found["state"] for found in listed(folder)) == ["inactive", "inactive", "live"]
     assert folder.read("AGENTS.md") == f"{RULE} <!-- hygiene: until 2027-06-23 id={ID} -->\n"
+
+
+MISTAKES = {
+    "closed on an expiry": (["AGENTS.md:1", "--until", "closed acme/shop#1"], "can only end a review"),
+    "until never": (["AGENTS.md:1", "--until", "never"], "--permanent"),
+    "a file that is not read": (["notes.md:1"], "under `include`"),
+}
+
+
+@pytest.mark.parametrize(("args", "words"), MISTAKES.values(), ids=MISTAKES)
+def test_a_mistake_is_named(folder, args, words):
+    assert words in refused(folder.write({"AGENTS.md": BAN, "notes.md": BAN}), "renew", *args)

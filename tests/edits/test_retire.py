@@ -6,6 +6,7 @@ RULES = {
     "a leased rule": (f"- Be brief.\n{BAN}\n", 2, "- Be brief.\n"),
     "a rule with no lease": ("- Never use React.\n  - at all\n- Be brief.\n", 1, "- Be brief.\n"),
     "one rule of a leased section": (f"# Web {ENDED}\n\n- Never use React.\n", 3, f"# Web {ENDED}\n"),
+    "a safety rule with its reason": ("- Never commit React secrets. They leak.\n- b\n", 1, "- b\n"),
     "a section": ("# A\n\n## No React <!-- hygiene: permanent -->\n\nText.\n\n## B\n", 3, "# A\n\n## B\n"),
 }
 
@@ -59,3 +60,13 @@ def test_a_rule_that_is_written_again_loses_neither_text(folder):
 def test_a_safety_rule_does_not_go_along(folder):
     folder.write({"AGENTS.md": f"{BAN}\n  - Never commit secrets.\n"})
     assert "safety rule, on line 2" in refused(folder, "retire", "AGENTS.md:1")
+
+
+def test_another_rule_with_a_pasted_id_does_not_go_along(folder):
+    folder.write({"AGENTS.md": f"{BAN}\n- Never use MobX. {ENDED}\n".replace("-->", "id=r -->")})
+    assert "different words" in refused(folder, "retire", "AGENTS.md:1")
+
+
+def test_the_other_lines_of_a_file_with_a_rule_on_each_do_not_go_along(folder):
+    folder.write({".cursorrules": "Never use jQuery.\nNever use Gulp.\n"})
+    assert "same paragraph, on line 2" in refused(folder, "retire", ".cursorrules:1")

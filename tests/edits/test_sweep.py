@@ -33,6 +33,13 @@ SWEPT = {
         "## React @\n\na\n\n<!-- BEGIN kit -->\n\n## B\n<!-- END kit -->\n",
         "<!-- BEGIN kit -->\n\n## B\n<!-- END kit -->\n",
     ),
+    "a section before our own block": (
+        "# A\n\n## React @\n\na\n\n<!-- hygiene: begin -->\n\n## B\n\nc\n\n<!-- hygiene: end -->\n",
+        "# A\n\n<!-- hygiene: begin -->\n\n## B\n\nc\n\n<!-- hygiene: end -->\n",
+    ),
+    "a section before others' link targets": ("See [b].\n\n# React @\n\na\n\n[B]: /b\n", "See [b].\n\n[B]: /b\n"),
+    "a section with its own link targets": ("A.\n\n# React @\n\nSee [b].\n\n[b]: /b\n", "A.\n"),
+    "an item that goes on below its lease": ("- React @\n  It breaks.\n- b\n", "- b\n"),
     "an underlined section": ("A\n===\n\nReact @\n---\nb\n\nC\n---\n", "A\n===\n\nC\n---\n"),
     "a lead-in with its list": ("A.\n\nNever use: @\n- React\n- c\n\nD.\n", "A.\n\nD.\n"),
     "a lead-in with its example": ("A.\n\nNever write: @\n\n```js\nReact\n```\n\nD.\n", "A.\n\nD.\n"),
@@ -49,10 +56,18 @@ SWEPT = {
     "the whole file, with no line end": ("- React @", ""),
     "twice in one file": ("# A\n- React @\n- b\n# C\n- d\n- React @\n", "# A\n- b\n# C\n- d\n"),
     "among lines that repeat": ("# A\n- x\n- y\n# A\n- x\n- React @\n- y\n", "# A\n- x\n- y\n# A\n- x\n- y\n"),
+    "a safety rule for a while": ("- a\n- Never commit React secrets until Q3. We audit then. @\n", "- a\n"),
     "a safety rule that was itself given an end": ("- a\n- Never commit React secrets. @\n", "- a\n"),
 }
 LEFT = {
     "a safety rule in the block": ("- Never use React. Never commit secrets. @\n", "safety rule, on line 1; split"),
+    "a safety rule in the sentence": ("- Never use React and never commit secrets. @\n", "safety rule, on line 1"),
+    "a safety rule after a semicolon": ("- Never commit secrets; never use React. @\n", "safety rule, on line 1"),
+    "a safety rule with a condition": (
+        "# React @\n\nNever force-push to main unless asked.\n",
+        "safety rule, on line 3",
+    ),
+    "a mild rule in the paragraph": ("Never use React. @\nRun the tests with vitest.\n", "same paragraph, on line 2"),
     "a safety rule in the section": ("# React @\n\nNever commit secrets.\n", "safety rule, on line 3; split"),
     "a live lease inside": ("- React @\n  - b <!-- hygiene: permanent -->\n", "lease of its own, on line 2"),
     "a review inside": ("# React @\n- b <!-- hygiene: review 2020-01-01 -->\n", "lease of its own, on line 2"),
@@ -96,7 +111,7 @@ def test_left_while_the_rest_is_swept(folder, text, words):
     result = folder.write({"AGENTS.md": text, "web/AGENTS.md": f"- Never use MobX. {ENDED}\n"}).run("sweep")
     assert (result.code, folder.read("AGENTS.md"), folder.read("web/AGENTS.md")) == (1, text, "\n")
     assert words in result.err
-    assert folder.run("sweep", "--check").code == 1
+    assert folder.run("sweep", "--check")[:2] == (1, "Swept nothing, and left 1 expired rule.\n")
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
@@ -169,6 +184,35 @@ def test_a_rule_whose_id_is_a_records_is_left(folder):
 @pytest.mark.parametrize("hider", [{".gitignore": ".decisions/\n"}, {".hygiene.yaml": "exclude: [.decisions]\n"}])
 def test_no_text_moves_to_where_it_would_not_be_read(repo, hider):
     assert ".decisions/" in refused(repo.write({"AGENTS.md": BAN, **hider}), "sweep")
+
+
+ECHOES = {"contents": "- [No new React code](#no)\n\n", "front matter": "---\ndescription: no new React code\n---\n"}
+
+
+@pytest.mark.parametrize("echo", ECHOES.values(), ids=ECHOES)
+def test_words_that_stay_behind_are_named(folder, echo):
+    result = folder.write({"AGENTS.md": f"{echo}# No new React code {ENDED}\n"}).run("sweep")
+    assert ("repeats the words of rule" in result.err, "React" in result.err) == (True, False)
+
+
+def test_an_unreadable_file_is_no_silent_pass(folder):
+    assert "cannot be read" in folder.write({"AGENTS.md": f"é{BAN}".encode("latin-1")}).run("sweep", "--check").err
+
+
+def test_the_users_empty_deny_list_comes_back(folder):
+    settings = '{\n  "permissions": {\n    "allow": [],\n    "deny": []\n  }\n}\n'
+    folder.write({"CLAUDE.md": BAN, ".claude/settings.json": settings}).run("sweep")
+    assert "Read(" in folder.read(".claude/settings.json")
+    folder.run("renew", *held_rules(folder))
+    assert folder.read(".claude/settings.json") == settings
+
+
+def test_an_address_from_before_the_sweep_does_not_hit_the_next_line(folder):
+    folder.write({"AGENTS.md": f"{BAN}\n- Be brief.\n", "web/AGENTS.md": f"- Vue {ENDED}\n- Never use MobX.\n"})
+    folder.run("sweep")
+    assert "was swept from there" in refused(folder, "retire", "web/AGENTS.md:1")
+    assert folder.run("renew", "AGENTS.md:1").code == 0
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(f"{BAN}\n- Be brief.\n")
 
 
 def test_an_import_of_an_expired_record_is_named(folder):
