@@ -5,6 +5,7 @@ from tests.records.reading import adr, leases, read
 HEAD = "Status: Accepted\nDate: 2026-01-05\n"
 
 QUIET = {
+    "what users are able to do": adr(HEAD + "\n## Decision\n\nUsers can revisit the page within 30 days."),
     "counted from an event": adr(HEAD + "Next review: 6 months after launch"),
     "a habit, on an undated page": adr("Status: Accepted\nReview cycle: quarterly"),
     "the days open for comments": adr(HEAD + "Review period: 2026-01-05 to 2026-01-19"),

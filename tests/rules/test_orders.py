@@ -84,6 +84,7 @@ QUIET = {
         No backend: the pages are plain files.
         No rows returned
         No offline support
+        No exceptions.
         No changes since the last tag.
         Route folders (not part of the address)
         Run the suite (no watcher)
