@@ -41,7 +41,7 @@ def parse_statement(text: str, line: int) -> Statement:
     if kind is None:
         raise Unreadable(f"{keyword!r} starts no lease; {suggestion(keyword, [*KEYWORDS, 'ignore'])}", line)
     attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(rest)}
-    for name in attributes.keys() - set(_ATTRIBUTES):
+    for name in sorted(attributes.keys() - _ATTRIBUTES):
         if (advice := suggestion(name, _ATTRIBUTES)).endswith("?") and f"dependency {name}=" not in rest.lower():
             raise Unreadable(f"a lease has no {name}=; {advice}", line)
     terms = _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in _ATTRIBUTES else match[0], rest).strip()
