@@ -1,5 +1,6 @@
 """Tests a condition against a repository's files. Nothing is ever executed."""
 
+import fnmatch
 import re
 from collections.abc import Iterator
 
@@ -61,10 +62,13 @@ def _presence(condition: Condition, tree: Tree, path: str) -> Answer:
     for meant in _other_readings(glob, path):
         if found := _first_match(meant, tree):
             return Answer(None, f"{found} exists, but a glob counts from the root; if that is meant, write {meant}")
-    if "*" not in glob and tree.exists(glob.strip("/")):
+    loosely = re.compile(compile_glob("/" + glob).pattern, re.IGNORECASE)
+    if found := next(filter(tree.exists, filter(loosely.match, tree.files)), None):
+        return Answer(None, f"{found} exists, but its letter case differs from {glob}")
+    if "*" not in (whole := re.sub(r"/\*+$", "", glob)) and tree.exists(whole.strip("/")):
         # It would be there on one machine and not on the next.
-        return Answer(None, f"{glob} is here, but git ignores it or it is an empty folder")
-    if re.search(r"\{.*,|\[.-.\]", glob):
+        return Answer(None, f"{whole} is here, but git ignores it or it is an empty folder")
+    if re.search(r"\{.*,|\[.-.\]", glob) or ("[" in glob and fnmatch.filter(tree.files, glob)):
         return Answer(None, f"{glob} has braces or a range, which globs here do not; join several with `or`")
     return Answer(condition.kind == "missing", f"nothing matches {glob}")
 

@@ -39,6 +39,10 @@ def read_directives(document: Document) -> Directives:
                 _add_lease(found, body, comment, document)
         except Unreadable as error:
             found.problems.append(Problem(comment.span.line, error.cause))
+    for block in document.blocks:
+        if "<!--" in block.text and (span := _unclosed(block)):
+            found.leases.setdefault(block, []).append((None, span))
+            found.problems.append(Problem(span.line, "this comment is never closed; end it with -->"))
     return found
 
 
@@ -73,6 +77,17 @@ def managed_blocks(document: Document) -> list[tuple[int, int, str]]:
             line, marker = opened.pop()
             blocks.append((line, comment.span.end_line, marker))
     return blocks
+
+
+def _unclosed(block: Block) -> Span | None:
+    """A comment of ours that is still among the block's words, so that nothing ended it."""
+    inline = block.inline
+    for opener in re.finditer(r"<!--\s*", inline.text):
+        if _OURS.match(inline.text, opener.end()) and not any(a <= opener.start() < b for a, b in inline.code):
+            escaped = block.text[: inline.source_offset(opener.start())].endswith("\\")
+            literal = block.text.startswith("<!--", inline.source_offset(opener.start()))
+            return block.span(opener.start(), len(inline.text)) if literal and not escaped else None
+    return None
 
 
 def _add_lease(found: Directives, body: str, comment: Comment, document: Document) -> None:

@@ -47,6 +47,7 @@ FOUND = [
     ("notice expiring-soon", rule("Never use Gulp. <!-- hygiene: until 2026-12-25 -->")),
     ("notice record-unreviewed", adr("Status: proposed", "Date: 2025-12-24")),
     ("notice record-open-ended", {".decisions/0001-a.md": ours(revisit_when="")}),
+    ("error invalid", rule("Never use Gulp. <!-- hygiene: until 2026-01-01")),
     ("error invalid", rule("Never use Gulp. <!-- hygiene: until soon -->")),
     ("error invalid", {".decisions/0001-a.md": ours(), ".decisions/0001-b.md": ours(id="1")}),
 ]

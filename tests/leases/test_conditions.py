@@ -36,6 +36,13 @@ CRATES = {
 }
 
 UNKNOWN = {
+    "another letter case": ({"legacy/a.js": ""}, "missing Legacy/a.js", "letter case"),
+    "a set of letters": ({"a.js": ""}, "missing [ab].js", "braces or a range"),
+    "all in a folder that is not listed": (
+        {"node_modules/a/b.js": "", ".gitignore": "node_modules"},
+        "missing node_modules/**",
+        "git ignores",
+    ),
     "no manifest": ({}, "dependency picker >= 6", "no manifest or lock file lists picker"),
     "open range": ({"package.json": needs(">=5")}, "dependency picker >= 6", "does not settle"),
     "range across the line": ({"package.json": needs("^6.0.0")}, "dependency picker >= 6.2", "does not settle"),

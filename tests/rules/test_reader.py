@@ -17,6 +17,8 @@ UNCOVERED = {
     "in a code span": (f"Never use Gulp. `{KEEP}`", [1]),
 }
 PROBLEMS = {
+    "<!-- hygiene: until 2026-01-01 id=k3f9\n\nMore. <!-- note -->": "never closed",
+    "<!-- hygiene: permanent ->": "never closed",
     "<!-- hygiene: untill 2027-01-01 -->": "did you mean until",
     "<!-- hygeine: until 2027-13-01 -->": "2027-13-01",
     "<!-- hygiene: ignore absolute-perishible -->": "did you mean absolute-perishable",
