@@ -20,6 +20,7 @@ from hygiene.rules.model import Ignore, InstructionFile
 from hygiene.survey.copies import drop_copies
 from hygiene.survey.memo import Memo
 from hygiene.survey.model import ClosedResolver, Survey
+from hygiene.survey.workers import read_each
 
 T = TypeVar("T")
 MAX_IMPORT_HOPS = 4
@@ -68,7 +69,9 @@ def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] 
     loader = _Loader(empty, memo)
     instructions = loader.admit(discovery.instruction_paths(tree, paths, config))
     by_name = set(filter(discovery.is_instruction_file, instructions))
-    loader.read_records(path for path in loader.admit(candidates(paths, config.record_folders)) if path not in by_name)
+    loader.read_records(
+        [path for path in loader.admit(candidates(paths, config.record_folders)) if path not in by_name]
+    )
     for path in named:
         if not (real := loader.follow(path)):
             continue
@@ -129,60 +132,74 @@ class _Loader:
             self.survey.problems[path] = (Problem(1, cause),)
         return None
 
-    def read(self, path: str, slot: str, settings: str, reader: Callable[[str], T]) -> T | None:
-        try:
-            data = self.tree.read_bytes(path)
-            return self.memo.recall(f"{slot} {path}", (data, settings), lambda: reader(decode(data)))
-        except Unreadable as error:
-            self.survey.problems[path] = (Problem(error.line, error.cause),)
-            return None
+    def read(self, paths: list[str], slot: str, settings: str, reader: Callable[[str, str], T]) -> dict[str, T]:
+        """What the reader makes of each file's path and text. One that cannot be read becomes a problem."""
 
-    def read_records(self, paths: Iterable[str], *, named: bool = False) -> None:
-        read = [record for path in paths if (record := self.read_record(path, None, named))]
+        def attempt(path: str) -> T | Problem:
+            try:
+                data = self.tree.read_bytes(path)
+                return self.memo.recall(f"{slot} {path}", (data, settings), lambda: reader(path, decode(data)))
+            except Unreadable as error:
+                return Problem(error.line, error.cause)
+
+        # A stored tree reads through one pipe to git, which workers cannot share.
+        results = read_each(attempt, paths) if isinstance(self.tree, WorkingTree) else map(attempt, paths)
+        read: dict[str, T] = {}
+        for path, result in zip(paths, results, strict=True):
+            if isinstance(result, Problem):
+                self.survey.problems[path] = (result,)
+            else:
+                read[path] = result
+        return read
+
+    def read_records(self, paths: list[str], *, named: bool = False) -> None:
+        self.read_in_order(paths, None, named)
         habits: dict[str, set[DayOrder]] = {}
         for record in self.records.values():
             habits.setdefault(posixpath.dirname(record.path), set()).update(record.day_orders)
-        for record in read:
-            habit = habits[posixpath.dirname(record.path)]
-            if record.needs_day_order and len(habit) == 1:
-                self.read_record(record.path, next(iter(habit)), named)
+        ambiguous = [path for path in paths if path in self.records and self.records[path].needs_day_order]
+        for path in ambiguous:
+            if len(habit := habits[posixpath.dirname(path)]) == 1:
+                self.read_in_order([path], next(iter(habit)), named)
 
-    def read_record(self, path: str, order: DayOrder | None, named: bool) -> Record | None:
+    def read_in_order(self, paths: list[str], order: DayOrder | None, named: bool) -> None:
         lifetimes, folders = self.survey.config.lifetimes, self.survey.config.record_folders
 
-        def reader(text: str) -> tuple[Record | None, tuple[Ignore, ...]]:
+        def reader(path: str, text: str) -> tuple[Record | None, tuple[Ignore, ...]]:
             from hygiene.records.reader import read_record
-            from hygiene.rules.directives import whole_file_ignores
 
             record = read_record(path, text, lifetimes, order, named, folders)
-            return record, whole_file_ignores(text) if record and "hygiene" in text else ()
+            if not (record and "hygiene" in text):
+                return record, ()
+            from hygiene.rules.directives import whole_file_ignores
 
-        record, ignores = self.read(path, f"record {order} {named}", repr((lifetimes, folders)), reader) or (None, ())
-        if record:
-            self.records[path] = record
-            self.survey.ignores[path] = ignores
-        elif not is_expected(path, folders):
-            self.survey.problems.pop(path, None)  # a numbered page that was only a guess
-        elif not named and path not in self.survey.problems:
-            self.survey.skipped[path] = "template, index or guide"
-        return record
+            return record, whole_file_ignores(text)
+
+        read = self.read(paths, f"record {order} {named}", repr((lifetimes, folders)), reader)
+        for path in paths:
+            record, ignores = read.get(path, (None, ()))
+            if record:
+                self.records[path] = record
+                self.survey.ignores[path] = ignores
+            elif not is_expected(path, folders):
+                self.survey.problems.pop(path, None)  # a numbered page that was only a guess
+            elif not named and path not in self.survey.problems:
+                self.survey.skipped[path] = "template, index or guide"
 
     def read_instructions(self, paths: list[str]) -> None:
-        for _ in range(1 + MAX_IMPORT_HOPS):
-            fresh = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
-            files = [file for path in fresh if (file := self.read_instruction_file(path))]
-            paths = self.admit(path for file in files for target in file.imports if (path := self.locate(target, file)))
-
-    def read_instruction_file(self, path: str) -> InstructionFile | None:
-        def reader(text: str) -> InstructionFile:
+        def reader(path: str, text: str) -> InstructionFile:
             from hygiene.rules.reader import read_instructions
 
             return read_instructions(path, text)
 
-        if file := self.read(path, "instructions", "", reader):
-            self.files[path] = file
-            self.survey.skipped.pop(path, None)
-        return file
+        for _ in range(1 + MAX_IMPORT_HOPS):
+            fresh = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
+            files = self.read(fresh, "instructions", "", reader)
+            self.files |= files
+            for path in files:
+                self.survey.skipped.pop(path, None)
+            imported = (self.locate(target, file) for file in files.values() for target in file.imports)
+            paths = self.admit(filter(None, imported))
 
     def locate(self, target: str, importer: InstructionFile) -> str | None:
         """Claude Code and Gemini count from the importing file, Cursor from the root."""
