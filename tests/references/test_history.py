@@ -16,9 +16,13 @@ def shop(repo):
 
 @pytest.fixture
 def calls(monkeypatch):
-    """The git commands that hygiene runs."""
-    seen, run = [], git.run
-    monkeypatch.setattr(git, "run", lambda root, *args, **more: seen.append(args[0]) or run(root, *args, **more))
+    seen = []
+
+    def counted(start):
+        return lambda root, *args, **more: seen.append(args[0]) or start(root, *args, **more)
+
+    for name in ("run", "_spawn"):
+        monkeypatch.setattr(git, name, counted(getattr(git, name)))
     return seen
 
 
