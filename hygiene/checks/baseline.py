@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from hygiene.checks.finding import Finding
 from hygiene.checks.known import Known, match
-from hygiene.checks.registry import all_findings
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree
@@ -20,14 +19,19 @@ def can_accept(finding: Finding) -> bool:
     return not finding.timed and finding.check != "invalid"
 
 
-def accepted_today(survey: Survey) -> list[Known]:
+def accepted(findings: list[Finding]) -> list[Known]:
     """Those that are off too, so that --strict or a raised level later fails on new findings only."""
-    return [Known.of(finding) for finding in all_findings(survey) if can_accept(finding)]
+    return [Known.of(finding) for finding in findings if can_accept(finding)]
 
 
-def pruned(survey: Survey, known: list[Known]) -> list[Known]:
+def still_failing(findings: list[Finding]) -> list[Finding]:
+    """Those that fail a run by default, whatever the baseline holds."""
+    return [finding for finding in findings if not can_accept(finding) and finding.level in ("warning", "error")]
+
+
+def pruned(survey: Survey, findings: list[Finding], known: list[Known]) -> list[Known]:
     """The entries that are still needed, under their present paths."""
-    findings = [finding for finding in all_findings(survey) if can_accept(finding)]
+    findings = list(filter(can_accept, findings))
     still = match(findings, known, frozenset(record.path for record in survey.records))
     # What could not be checked today has not been shown to be mended.
     blind = ("stale-reference", "record-unreviewed") if survey.history.shallow else ()

@@ -47,9 +47,9 @@ def run_checks(
     if base and len(findings) > off:
         named = [path for path in selection.named if base.exists(path)]
         before = fill(Survey(base, config, day), Memo(working.root, enabled=cache, keeps=False), named)
-        old = _already(findings, [Known.of(finding) for finding in all_findings(before)], survey, strict)
+        old = _already(findings, [Known.of(finding) for finding in all_findings(before)], survey)
     known = baseline.read(working) if use_baseline else []
-    accepted = _already(findings, known, survey, strict, baseline.can_accept)
+    accepted = _already(findings, known, survey, baseline.can_accept)
 
     in_baseline, not_new = 0, []
     for finding in (finding for finding in findings if finding.level != "off"):
@@ -81,7 +81,6 @@ def _already(
     findings: list[Finding],
     known: list[Known],
     survey: Survey,
-    strict: bool,
     eligible: Callable[[Finding], bool] = lambda finding: True,
 ) -> set[Finding]:
     """Those of the findings that are known."""
@@ -91,7 +90,7 @@ def _already(
         # To tell a move from a copy, look at the files that the same words were known in.
         subjects = {Known.of(finding).subject for finding in findings}
         origins = {entry.path for entry in known if entry.subject in subjects} - {finding.path for finding in findings}
-        findings = findings + (all_findings(survey.whole.narrowed(origins), strict=strict) if origins else [])
+        findings = findings + (all_findings(survey.whole.narrowed(origins)) if origins else [])
     findings = list(filter(eligible, findings))
     records = frozenset(record.path for record in survey.whole.records)
     return {findings[index] for index in match(findings, known, records)}

@@ -17,24 +17,20 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     survey = survey_here(args)
+    findings = all_findings(survey)
     if args.prune:
         if not survey.tree.exists(baseline.FILE_NAME):
             raise HygieneError(f"there is no {baseline.FILE_NAME} to prune")
         before = baseline.read(survey.tree)
-        known = baseline.pruned(survey, before)
+        known = baseline.pruned(survey, findings, before)
         result = f"Pruned {counted(len(before) - len(known), 'finding')}; {baseline.FILE_NAME} keeps {len(known)}."
     else:
-        known = baseline.accepted_today(survey)
+        known = baseline.accepted(findings)
         result = f"{baseline.FILE_NAME} accepts {counted(len(known), 'finding')}. Commit it."
     draft = Draft(survey.tree)
     draft.write(baseline.FILE_NAME, baseline.render(known))
     draft.apply()
     print(result)
-    left = [
-        found
-        for found in all_findings(survey)
-        if not baseline.can_accept(found) and found.level in ("warning", "error")
-    ]
-    if left:
+    if left := baseline.still_failing(findings):
         tell(f"Not accepted: {counted(len(left), 'finding')} on ended leases or invalid items; see `hygiene check`.")
     return 0

@@ -15,10 +15,11 @@ _FAILING = ("warning", "error")
 
 def install(setup: Setup) -> None:
     after = resurvey(setup.survey, setup.draft)
+    findings = all_findings(after)
     if setup.draft.exists(baseline.FILE_NAME):
         baseline.read(setup.draft)
     else:
-        known = baseline.accepted_today(after)
+        known = baseline.accepted(findings)
         setup.draft.write(baseline.FILE_NAME, baseline.render(known))
         if known:
             setup.notes.append(
@@ -26,8 +27,7 @@ def install(setup: Setup) -> None:
             )
         if after.history.shallow:
             setup.notes.append("This clone is shallow, so the baseline lacks what only history shows.")
-    left = [found for found in all_findings(after) if found.level in _FAILING and not baseline.can_accept(found)]
-    if left:
+    if left := baseline.still_failing(findings):
         setup.notes.append(
             f"`hygiene check` still fails on {counted(len(left), 'finding')}, "
             "since no baseline accepts an ended lease or an invalid item."
@@ -47,5 +47,5 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
     if new:
         remedy = "mend them, or accept them with `hygiene baseline`"
         yield warning(f"`hygiene check` fails on {counted(new, 'finding')} that no baseline accepts", remedy)
-    if mended := len(known) - len(baseline.pruned(survey, known)):
+    if mended := len(known) - len(baseline.pruned(survey, findings, known)):
         yield warning(f"it still lists {counted(mended, 'mended finding')}", "run `hygiene baseline --prune`")
