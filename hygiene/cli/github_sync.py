@@ -11,7 +11,7 @@ from hygiene.renewals.session import Session, open_session
 from hygiene.renewals.sweep_offer import offer_sweep
 from hygiene.renewals.sync import describe, sync
 from hygiene.reports.actions import add_summary, set_outputs
-from hygiene.reports.gfm import plain
+from hygiene.reports.escape import plain
 from hygiene.terminal import counted, inert, one_line
 
 

@@ -17,7 +17,7 @@ from hygiene.renewals.runner import field
 from hygiene.renewals.session import Session
 from hygiene.renewals.sweep_offer import take_out
 from hygiene.renewals.tracker import is_pull
-from hygiene.reports.gfm import plain
+from hygiene.reports.escape import plain
 from hygiene.survey.lookup import find_item
 
 ATTEMPTS = 3

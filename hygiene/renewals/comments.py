@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from hygiene.config import MAX_DAYS
 from hygiene.errors import HygieneError
-from hygiene.reports.gfm import GAP
+from hygiene.reports.escape import GAP
 from hygiene.terminal import one_line
 
 VERBS = ("renew", "keep", "retire")

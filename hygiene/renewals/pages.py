@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from hygiene.renewals.marker import Marker, short_hash, stamped
 from hygiene.renewals.model import Decision
-from hygiene.reports.gfm import code, plain
+from hygiene.reports.escape import code, plain
 from hygiene.survey.model import Item
 from hygiene.terminal import counted
 

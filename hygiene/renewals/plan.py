@@ -7,7 +7,7 @@ from hygiene.renewals import marker as markers
 from hygiene.renewals.matching import match, may_be_unreadable, path_now
 from hygiene.renewals.model import Close, Decision, Facts, Issue, Open, Step, Update
 from hygiene.renewals.pages import Page, Pages
-from hygiene.reports.gfm import code
+from hygiene.reports.escape import code
 
 DIGEST = "the digest"
 

@@ -14,7 +14,7 @@ from hygiene.renewals.decisions import in_its_words
 from hygiene.renewals.marker import Marker, short_hash, stamped
 from hygiene.renewals.model import Issue
 from hygiene.renewals.pages import MAX_BODY, name_of
-from hygiene.reports.gfm import plain
+from hygiene.reports.escape import plain
 from hygiene.survey.model import Item, Survey
 from hygiene.terminal import counted
 

@@ -9,7 +9,7 @@ from hygiene.renewals.branch import Branch
 from hygiene.renewals.marker import Marker, short_hash, stamped
 from hygiene.renewals.model import Decision, Issue
 from hygiene.renewals.session import Session
-from hygiene.reports.gfm import code, plain
+from hygiene.reports.escape import code, plain
 
 BRANCH = "hygiene/sweep"
 TITLE = "Take expired rules and records out of agents' sight"

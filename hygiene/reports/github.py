@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.errors import Unreadable
 from hygiene.reports.actions import add_summary, annotation
-from hygiene.reports.gfm import code, plain
+from hygiene.reports.escape import code, plain
 from hygiene.reports.summary import summary
 from hygiene.terminal import inert, one_line
 

@@ -1,47 +1,66 @@
-"""The frame of every HTML report: one self-contained page, in light and dark, that loads and runs nothing else."""
+"""Renders an HTML report: one self-contained page, in light and dark, that loads and runs nothing else.
+
+A template extends `reports/templates/page.html` and fills its block `body`. Templates, styles and scripts are named by
+their path within the package, so each subpackage keeps its own.
+"""
 
 from base64 import b64encode
 from hashlib import sha256
-from html import escape
+from importlib.resources import files
 
-from hygiene.terminal import inert
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-STYLE = """
-:root { color-scheme: light dark; --paper: #fff; --panel: #f5f6f8; --ink: #1c2128; --faint: #59636e; --line: #d5dae0;
-  --bad: #c4222f; --warn: #956200; --good: #1a7437; --accent: #0b62c9; }
-@media (prefers-color-scheme: dark) {
-  :root { --paper: #0f1318; --panel: #191f27; --ink: #e4eaf0; --faint: #99a3ae; --line: #343c46;
-    --bad: #ff7f77; --warn: #e0ad3c; --good: #5ccb70; --accent: #6cb0ff; } }
-* { box-sizing: border-box; }
-body { margin: 0 auto; padding: 1.5rem 1rem 3rem; max-width: 70rem; background: var(--paper); color: var(--ink);
-  font: 15px/1.5 system-ui, sans-serif; overflow-wrap: break-word; }
-h1 { font-size: 1.5rem; margin: 0 0 .25rem; }
-h2 { font-size: 1.1rem; margin: 2rem 0 .5rem; }
-a { color: var(--accent); }
-code, pre { font: .88em/1.45 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
-table { border-collapse: collapse; width: 100%; }
-th, td { padding: .35rem .6rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
-th { color: var(--faint); font-weight: 600; }
-.scroll { overflow-x: auto; }
-.faint { color: var(--faint); } .bad { color: var(--bad); } .warn { color: var(--warn); } .good { color: var(--good); }
-"""
+from hygiene.terminal import counted, inert, one_line
+
+_COMMON_STYLE = "reports/templates/page.css"
 
 
-def text(value: object) -> str:
-    """Anything as text, in an element or a quoted attribute."""
-    return escape(inert(str(value)))
+def render_page(template: str, *, title: str, style: str = "", script: str = "", **values: object) -> str:
+    """Return the template filled in with `title` and the values, as ASCII, with its style and script inlined.
+
+    Every value is escaped. Templates have the filters `one_line(width)`, `counted(noun)` and `thousands`.
+    """
+    script_text = _asset(script)
+    frame = {
+        "style": Markup(_asset(_COMMON_STYLE) + _asset(style)),
+        "script": Markup(script_text),
+        "script_hash": b64encode(sha256(script_text.encode()).digest()).decode(),
+    }
+    html = _environment().get_template(template).render(title=title, frame=frame, **values)
+    return html.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def page(title: str, body: str, style: str = "", script: str = "") -> str:
-    """The policy lets this very script run and no other, should any markup ever slip through. The result is ASCII."""
-    digest = b64encode(sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    html = (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{text(title)}</title>\n<style>{STYLE}{style}</style>\n</head>\n<body>\n{body}\n"
-        + (f"<script>{script}</script>\n" if script else "")
-        + "</body>\n</html>\n"
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("hygiene", "."),
+        autoescape=True,
+        finalize=_without_controls,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
+    environment.filters |= {"one_line": one_line, "counted": counted, "thousands": "{:,}".format}
+    return environment
+
+
+def _without_controls(value: object) -> str:
+    """Return a value as text that is also safe in a terminal or a CI log, where a page may be printed."""
+    return value if isinstance(value, Markup) else inert(str(value))
+
+
+def _asset(path: str) -> str:
+    return files("hygiene").joinpath(path).read_text("utf-8") if path else ""
+
+
+def text(value: object) -> str:  # OLD
+    return str(escape(inert(str(value))))
+
+
+def page(title: str, body: str, style: str = "", script: str = "") -> str:  # OLD
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    frame = {"style": Markup(_asset(_COMMON_STYLE) + style), "script": Markup(script), "script_hash": digest}
+    source = '{% extends "reports/templates/page.html" %}{% block body %}{{ body }}{% endblock %}'
+    html = _environment().from_string(source).render(title=title, frame=frame, body=Markup(body))
     return html.encode("ascii", "xmlcharrefreplace").decode()

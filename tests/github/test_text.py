@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from hygiene.renewals import marker
-from hygiene.reports.gfm import GAP, code, plain
+from hygiene.reports.escape import GAP, code, plain
 from tests.github.samples import RECORD, record
 from tests.github.standin import BOT, CLOSING
 
