@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # The Action and its workflows under static checks and under act, and the stand-in against GitHub's API description.
 set -euo pipefail
+command -v micromamba >/dev/null || skip "it needs micromamba, to install act and actionlint"
+command -v npm >/dev/null || skip "it needs npm, to fetch GitHub's API description and the SARIF schema"
 tools=$CI_TMP/github
 mkdir -p "$tools"
 

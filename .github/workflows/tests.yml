@@ -24,7 +24,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: pip install ".[test]"
-      - run: pytest -n auto
+      - run: pytest -n auto --cov
       - name: The Action starts on this system
         uses: ./ # zizmor: ignore[self-repository] actionlint does not know $/
         with:
