@@ -31,7 +31,7 @@ class Block:
 
     @cached_property
     def inline(self) -> Inline:
-        """The words without their markup. Most blocks never need it, so filter on `text` first."""
+        """The words without their markup. Reading them takes time, so filter on `text` first."""
         return read_inline(self.text)
 
     @cached_property
@@ -65,6 +65,9 @@ class Code(NamedTuple):
     line: int  # of the first line of `text`
     lead_in: Block | None  # the last block before it
     heading: Block | None
+    fence: str  # the backticks or tildes that open it; "" if it is indented
+    closed: bool  # false for a fence that only ends with its list item or its file
+    extent: range  # the numbers of its lines, with those of its fences
 
 
 class Comment(NamedTuple):
@@ -76,9 +79,15 @@ class Comment(NamedTuple):
 
 
 class Document(NamedTuple):
+    """A Markdown file's prose, code and comments, each in the order of the file."""
+
     lines: list[str]
     body_line: int  # the first line after any front matter
     blocks: list[Block]
     code: list[Code]
     comments: list[Comment]
-    problems: list[Problem]
+    problems: list[Problem]  # fences and comments that are never closed
+
+    def fenced_lines(self) -> set[int]:
+        """The numbers of the lines in fenced code blocks, with those of the fences."""
+        return {number for code in self.code if code.fence for number in code.extent}

@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from hygiene.documents.markdown import front_matter_end
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
 from hygiene.plainyaml import MAX_DEPTH
@@ -16,6 +15,7 @@ from hygiene.plainyaml import MAX_DEPTH
 MAX_CHARACTERS = 16 * 1024
 Value = str | date | Sequence[str]
 
+_OPENS_FRONT_MATTER = re.compile(r"""\s*(#|["']?[\w$@ .-]+["']?\s*[:=：])""")
 _KEY = re.compile(r"""["']?([^\W\d][\w. -]{0,60}?)["']? {0,40}(?::(?!//)|：|=)[ \t]*""")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _ALIAS_OR_TAG = r"(?:^|^[\[{]|\n *(?:- |[\w<]+: )) ?(?:&\w|!!?\w|\*\w+(?=[],}\n]|$))"
@@ -65,6 +65,27 @@ class FrontMatter(NamedTuple):
 @lru_cache(maxsize=256)
 def plain_key(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def front_matter_end(lines: list[str]) -> int:
+    """The line of the front matter's closing marker, or 0 if the file has none."""
+    start = _first_filled(lines)
+    marker = lines[start].rstrip()
+    if marker not in ("---", "+++"):
+        return 0
+    closers = (index for index in range(start + 1, len(lines)) if lines[index].rstrip() in (marker, "..."))
+    close = next(closers, None)
+    if close is None:
+        return 0
+    inside = [line for line in lines[start + 1 : close] if line.strip() and not line.startswith("#")]
+    if inside and not _OPENS_FRONT_MATTER.match(inside[0]):
+        return 0  # two thematic breaks around prose
+    return close + 1
+
+
+def _first_filled(lines: list[str]) -> int:
+    """The index of the first line that is not blank."""
+    return next((index for index, line in enumerate(lines) if line.strip()), 0)
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.documents.inline import read_inline
-from hygiene.documents.markdown import parse
+from hygiene.documents.markdown import fenced, parse
 from hygiene.errors import Unreadable
 from tests.strategies import markdown
 
@@ -134,3 +134,27 @@ def test_every_letter_comes_from_its_place_in_the_source(source):
     inline = read_inline(source)
     for offset, letter in enumerate(inline.text):
         assert letter == " " or source[inline.source_offset(offset)] == letter
+
+
+CODE = {
+    "indented": ("    ls\n    pwd", ("", True, [1, 2])),
+    "fenced": ("A\n\n~~~sh\nls\n~~~\nB", ("~~~", True, [3, 4, 5])),
+    "empty": ("```\n```", ("```", True, [1, 2])),
+    "in a quote": ("> ```\n> ls\n> ```", ("```", True, [1, 2, 3])),
+    "open to the end": ("```\nls\n", ("```", False, [1, 2])),
+    "open to the end of its item": ("- ```\n  ls\n- b", ("```", False, [1, 2])),
+}
+
+
+@pytest.mark.parametrize(("source", "expected"), CODE.values(), ids=CODE)
+def test_code_knows_its_fence_and_its_lines(source, expected):
+    document = parse(source)
+    (code,) = document.code
+    assert (code.fence, code.closed, list(code.extent)) == expected
+    assert document.fenced_lines() == (set(code.extent) if code.fence else set())
+
+
+@given(st.text(alphabet="a`~ \n"))
+def test_any_text_stays_inside_its_fence(text):
+    (code,) = parse(fenced(text, "text")).code
+    assert (code.text, code.info, code.closed) == (text + "\n", "text", True)

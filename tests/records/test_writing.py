@@ -6,8 +6,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hygiene.edits.record_text import add_evidence, new_record, renew, retire
 from hygiene.errors import HygieneError
+from hygiene.records.writing import add_evidence, new_record, renew, retire
 from tests.records.layouts import LAYOUTS
 from tests.records.reading import PATH, adr, leases, read
 from tests.records.test_adr_leases import FAULTY, HEAD, LEASED

@@ -6,14 +6,14 @@ from datetime import date
 
 from hygiene.documents.dates import DayOrder
 from hygiene.documents.frontmatter import read_front_matter
-from hygiene.edits.record_text.layout import add_field, language_of, note, word, write_field
-from hygiene.edits.record_text.spelling import spell_like
 from hygiene.errors import HygieneError
 from hygiene.records.adr.markup import dates_in
 from hygiene.records.adr.outline import ARGUMENT
 from hygiene.records.adr.reading import Adr
 from hygiene.records.adr.standing import Standing
 from hygiene.records.adr.timeline import Term
+from hygiene.records.writing.layout import add_field, language_of, note, word, write_field
+from hygiene.records.writing.spelling import spell_like
 
 
 def _read(path: str, text: str, order: DayOrder | None) -> Adr:
