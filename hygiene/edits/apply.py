@@ -7,9 +7,8 @@ from datetime import date
 from hygiene.edits.model import Edit, record_folder
 from hygiene.errors import HygieneError
 from hygiene.repo import git
-from hygiene.repo.lock import locked
 from hygiene.repo.tree import WorkingTree
-from hygiene.repo.write import remove_leftovers
+from hygiene.repo.write import apply
 from hygiene.survey.load import survey
 from hygiene.survey.model import Survey
 
@@ -17,14 +16,14 @@ from hygiene.survey.model import Survey
 def apply_edit(
     start: str | os.PathLike[str], today: date | None, edit: Callable[[Survey], Edit], *, cache: bool = True
 ) -> Edit:
-    """Read, edit and write under one lock, so that two writers neither share an id nor undo each other."""
-    with locked(WorkingTree.around(start).root):
-        before = survey(start, today, cache=cache)
-        done = edit(before)
+    """Survey the checkout around `start`, edit it and write the result, all under its lock."""
+
+    def plan(tree: WorkingTree) -> Edit:
+        done = edit(survey(tree.root, today, cache=cache))
         _refuse_ignored_records(done)
-        done.draft.apply()
-        remove_leftovers(before.tree.root, before.tree.files)
-    return done
+        return done
+
+    return apply(start, plan)
 
 
 def _refuse_ignored_records(edit: Edit) -> None:

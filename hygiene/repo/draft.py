@@ -1,12 +1,10 @@
 """Changes to a checkout, gathered in memory. A draft is a tree too, so it can be read back before it is written."""
 
-import os
 from functools import cached_property
 
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import MAX_BYTES, encode_like
 from hygiene.repo.tree import Tree, too_large
-from hygiene.repo.write import write_atomically
 
 _ANY_SIZE = 1024 * MAX_BYTES
 
@@ -44,17 +42,18 @@ class Draft(Tree):
         self.changes.pop(real, None)
         self._set(real, None)
 
-    def apply(self) -> None:
-        """Each file atomically: new ones first, the rest as written, so moved text is never in neither place."""
-        for path in self.changes:
-            if self._stored(path) != self._originals[path]:
-                raise HygieneError(f"{path} changed while it was being edited; nothing was written, so try again")
-        for path in sorted(self.changes, key=lambda path: self._originals[path] is not None):
-            target, data = os.path.join(self.root, path), self.changes[path]
-            if data is None:
-                os.unlink(target)
-            else:
-                write_atomically(target, data, exclusive=self._originals[path] is None)
+    def is_new(self, path: str) -> bool:
+        """Whether the draft creates one of its changed files."""
+        return self._originals[path] is None
+
+    def is_outdated(self, path: str) -> bool:
+        """Whether somebody else has changed one of those files since the draft first read it."""
+        return self._stored(path) != self._originals[path]
+
+    def apply(self) -> None:  # OLD
+        from hygiene.repo.write import apply
+
+        apply(self.root, lambda tree: self)
 
     @cached_property
     def files(self) -> list[str]:
