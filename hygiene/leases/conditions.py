@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from hygiene.leases.model import Answer, Condition
+from hygiene.manifests.lookup import Manifests
+from hygiene.manifests.model import Listing
+from hygiene.manifests.versions import standings
 from hygiene.repo.globs import compile_glob
-from hygiene.repo.manifests.lookup import Manifests
-from hygiene.repo.manifests.model import Listing
-from hygiene.repo.manifests.versions import standings
 from hygiene.repo.paths import home_of
 from hygiene.repo.tree import Tree
 from hygiene.terminal import one_line

@@ -1,15 +1,11 @@
 """Plain data kept between runs, outside the working tree. Whatever goes wrong with it is only a miss."""
 
+import hashlib
 import os
 import sys
 import time
 from contextlib import suppress
-
-try:
-    # The very function that hashlib offers, without loading OpenSSL, which costs a twentieth of a warm run.
-    from _blake2 import blake2b as blake2b
-except ImportError:
-    from hashlib import blake2b as blake2b
+from hashlib import blake2b as blake2b  # SHIM
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -22,7 +18,7 @@ def cache_folder() -> str:
 
 
 def digest(*parts: str | bytes) -> str:
-    summed = blake2b(digest_size=16)
+    summed = hashlib.blake2b(digest_size=16)
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass")
         summed.update(b"%d:" % len(data) + data)

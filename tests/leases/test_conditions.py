@@ -2,12 +2,12 @@ import pytest
 
 from hygiene.leases.conditions import answer
 from hygiene.leases.grammar import parse_terms
+from hygiene.manifests.lookup import Manifests
 from hygiene.repo.draft import Draft
-from hygiene.repo.manifests.lookup import Manifests
 from hygiene.repo.stored_tree import StoredTree
 from hygiene.repo.tree import WorkingTree
-from tests.repo import locks
-from tests.repo.locks import npm_lock, package, toml_lock
+from tests.manifests import locks
+from tests.manifests.locks import npm_lock, package, toml_lock
 
 
 def ask(tree, terms, path="AGENTS.md"):
@@ -252,7 +252,7 @@ def test_nearest_manifest_first(folder, files, path, truth):
 
 
 def test_huge_lock_is_unknown(folder, monkeypatch):
-    monkeypatch.setattr("hygiene.repo.manifests.projects.MAX_LOCK_BYTES", 10)
+    monkeypatch.setattr("hygiene.manifests.projects.MAX_LOCK_BYTES", 10)
     tree = WorkingTree(folder.write(PICKER | {"yarn.lock": locks.YARN_1}).root)
     truth, evidence = ask(tree, "dependency @ui/picker >= 6")
     assert truth is None

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wording
 from hygiene.documents.markdown import parse
-from hygiene.rules.references import find_references
+from hygiene.references.reader import find_references
 
 PIECES = [
     *("\n", "\n\n", " ", "\t", "    ", "- ", "> ", "# ", "| ", "`", "```\n", "```sh\n", "├── ", "~~", "<!--", "-->"),

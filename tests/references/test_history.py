@@ -16,13 +16,13 @@ def shop(repo):
 
 @pytest.fixture
 def calls(monkeypatch):
-    seen = []
+    seen, run = [], git.run
 
-    def counted(start):
-        return lambda root, *args, **more: seen.append(args[0]) or start(root, *args, **more)
+    def counted(root, *args, **more):
+        seen.append(args[0])
+        return run(root, *args, **more)
 
-    for name in ("run", "_spawn"):
-        monkeypatch.setattr(git, name, counted(getattr(git, name)))
+    monkeypatch.setattr(git, "run", counted)
     return seen
 
 

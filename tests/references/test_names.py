@@ -1,9 +1,9 @@
 """Scripts, versions and records."""
 
 import pytest
+from tests.repo.locks import package
 
 from tests.references.helper import messages, stale, underlined
-from tests.repo.locks import package
 
 ADR = "# {}\n\nDate: 2026-11-01\n\nStatus: {}\n"
 PROJECT = {

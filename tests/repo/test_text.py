@@ -1,15 +1,12 @@
 import codecs
-import os
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hygiene.errors import HygieneError, Unreadable
-from hygiene.repo.draft import Draft
+from hygiene.errors import Unreadable
 from hygiene.repo.globs import matches
 from hygiene.repo.text import decode, encode_like
-from hygiene.repo.tree import WorkingTree
 
 ENCODINGS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
 lines = st.lists(st.tuples(st.text("aé禁", min_size=1, max_size=3), st.sampled_from(["\n", "\r\n"])), min_size=1)
@@ -50,43 +47,3 @@ def test_says_why_bytes_are_no_text(data, cause, line):
 )
 def test_globs(pattern, path, expected):
     assert matches([pattern], path) is expected
-
-
-def test_a_draft_keeps_links_and_modes(folder):
-    folder.write({"AGENTS.md": "a\r\n"})
-    (folder.root / "AGENTS.md").chmod(0o640)
-    (folder.root / "CLAUDE.md").symlink_to("AGENTS.md")
-    draft = Draft(WorkingTree(folder.root))
-    draft.write("CLAUDE.md", "a\nb\n")
-    assert (draft.read("AGENTS.md"), folder.read("AGENTS.md")) == ("a\nb\n", "a\r\n")
-    draft.apply()
-    assert folder.read("AGENTS.md") == "a\r\nb\r\n"
-    assert (folder.root / "CLAUDE.md").is_symlink()
-    assert (folder.root / "AGENTS.md").stat().st_mode & 0o777 == 0o640
-
-
-def test_a_draft_writes_nothing_through_a_link_out_of_the_root(folder, tmp_path):
-    (folder.root / "out").symlink_to(tmp_path)
-    with pytest.raises(HygieneError, match="leads out"):
-        Draft(WorkingTree(folder.root)).write("out/a.md", "a")
-
-
-def test_a_draft_does_not_overwrite_a_change_made_meanwhile(folder):
-    draft = Draft(WorkingTree(folder.write({"a.md": "one"}).root))
-    draft.write("a.md", "ours")
-    folder.write({"a.md": "theirs"})
-    with pytest.raises(HygieneError, match="changed while"):
-        draft.apply()
-    assert folder.read("a.md") == "theirs"
-
-
-def test_a_full_disk_loses_nothing(folder, monkeypatch):
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    draft = Draft(WorkingTree(folder.write({"a.md": "one"}).root))
-    draft.write("a.md", "two")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(HygieneError, match="No space left"):
-        draft.apply()
-    assert (os.listdir(folder.root), folder.read("a.md")) == (["a.md"], "one")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hygiene.checks.finding import Finding
 from hygiene.documents.fingerprint import fingerprint
+from hygiene.references.model import Reference
 from hygiene.repo.paths import folders_above
-from hygiene.rules.model import Reference
 
 PATH_KINDS = ("link", "import", "path", "entry", "argument")
 IGNORE = "if it is meant as it stands: <!-- hygiene: ignore stale-reference -->"

@@ -10,7 +10,7 @@ from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.fate import Fates
 from hygiene.checks.stale.wording import Wordings
-from hygiene.repo.ignored import Ignored
+from hygiene.repo.gitignore import Gitignore
 from hygiene.repo.presence import Presence
 from hygiene.repo.tails import Tails
 from hygiene.survey.model import Survey
@@ -49,7 +49,7 @@ class _Judge:
         self.tree = survey.tree
         self.wordings = wordings
         self.presence = presence
-        self.ignored = Ignored(self.tree)
+        self.ignored = Gitignore(self.tree)
         self.names = {citation.tail().rpartition("/")[2] for citation in missing}
         self.tails = Tails(self.tree.files if self.tree.in_git else (), self.names)
         self.missing = [citation for citation in missing if not self.is_there(citation)]
@@ -98,7 +98,7 @@ class _Judge:
         return candidates[0] if candidates and distinct else None
 
     def is_relied_on(self, citation: Citation, path: str) -> bool:
-        if path in self.ignored:
+        if self.ignored.covers(path) or self.ignored.covers(path + "/"):
             return False
         wording = self.wordings.of(citation)
         if citation.is_explicit:
@@ -115,7 +115,7 @@ class _Judge:
         twin = twin if twin and self.presence.has(twin) else ""
         if not (twin or citation.is_explicit) or self.tails.ending_in(citation.tail()):
             return None
-        if re.search(_PLACEHOLDER, target) or any(place in self.ignored for place in places):
+        if re.search(_PLACEHOLDER, target) or any(self.ignored.covers(place) for place in places):
             return None
         wording = self.wordings.of(citation)
         if not wording.expects_it() or wording.is_example() or (twin and posixpath.basename(twin) in wording.passage):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wordings
-from hygiene.repo.manifests.scripts import Runner, Scripts
+from hygiene.manifests.scripts import Runner, Scripts
 from hygiene.repo.paths import home_of
 from hygiene.survey.model import Survey
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wording, Wordings
-from hygiene.repo.manifests.model import Listing
+from hygiene.manifests.model import Listing
 from hygiene.survey.model import Survey
 
 _PACKAGES = {
@@ -42,7 +42,7 @@ def check_versions(survey: Survey, citations: list[Citation], wordings: Wordings
 
 
 def _rules_out(listing: Listing, name: str, stated: str) -> bool:
-    from hygiene.repo.manifests.versions import standings
+    from hygiene.manifests.versions import standings
 
     numbers = [int(number) for number in stated.rstrip("+").split(".")][: 2 if name in _MINOR_MATTERS else 1]
     first, following = (".".join(map(str, [*numbers[:-1], numbers[-1] + step])) for step in (0, 1))

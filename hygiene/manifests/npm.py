@@ -1,7 +1,7 @@
 """package.json."""
 
-from hygiene.repo.manifests.data import load_json, strings, table, text_at
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Lock, Manifest
+from hygiene.manifests.data import load_json, strings, table, text_at
+from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
 
 
 def read_manifest(name: str, text: str) -> Manifest:
@@ -22,7 +22,7 @@ def read_manifest(name: str, text: str) -> Manifest:
 
 
 def read_lock(name: str, text: str) -> Lock:
-    from hygiene.repo.manifests.npm_locks import READERS
+    from hygiene.manifests.npm_locks import READERS
 
     return READERS[name](text)
 

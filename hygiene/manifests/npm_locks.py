@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from hygiene.repo.manifests.data import grouped, load_json, require, table, text_at
-from hygiene.repo.manifests.model import Lock
+from hygiene.manifests.data import grouped, load_json, require, table, text_at
+from hygiene.manifests.model import Lock
 
 _PNPM_SECTION = re.compile(r"\n(?=[a-z])")
 _PNPM_KEY = re.compile(r"""^( +)["']?([^\s"'#][^\n"']*?)["']?:(?: +["']?([^\s"']*).*)?$""", re.MULTILINE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.rules.references.found import Found
+from hygiene.references.model import Mention
 
 _RECORD = re.compile(
     r"(?<![A-Za-z\d/_-])(?:(?:ADR|adr)[ #-]{0,2}|(?:[Dd]ecision|[Rr]ecord) #?(?=0))(\d{1,5})(?![\d-]|\.\w)"
@@ -26,13 +26,13 @@ _NO_PACKAGES = frozenset(("version", "section", "step", "phase", "api", "oauth",
 _LONGEST_NAME = 60
 
 
-def record_numbers(text: str) -> Iterator[Found]:
+def record_numbers(text: str) -> Iterator[Mention]:
     if "ADR" in text or "adr" in text or " 0" in text or "#0" in text:
         for match in _RECORD.finditer(text):
-            yield Found("record", match[0], *match.span(), match[1])
+            yield Mention("record", match[0], *match.span(), match[1])
 
 
-def stated_versions(text: str) -> Iterator[Found]:
+def stated_versions(text: str) -> Iterator[Mention]:
     """The detail is the version, with + if later ones will do."""
     for number in _NUMBER.finditer(text):
         start = number.start() - (text[number.start() - 1] == "v")
@@ -45,4 +45,4 @@ def stated_versions(text: str) -> Iterator[Found]:
         is_a_word = named[1].isalpha() and named[1].islower() and text[named.end(1)] not in "`@"
         if name in _KNOWN_NAMES or (looks_like_one and not is_a_word and name not in _NO_PACKAGES):
             floor = version[2] or (named[2] or "").startswith((">", "≥"))
-            yield Found("version", named[1], named.start(), version.end(), version[1] + "+" * bool(floor))
+            yield Mention("version", named[1], named.start(), version.end(), version[1] + "+" * bool(floor))

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from hygiene.repo.manifests.model import Dialect, Listing
+from hygiene.manifests.model import Dialect, Listing
 
 _MAX_LENGTH = 256
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)*)((?:-|\.?[A-Za-z])[\w.-]*)?(?:\+.*)?", re.ASCII)

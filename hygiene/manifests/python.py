@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from hygiene.repo.manifests.data import grouped, load_toml, locked_packages, strings, table, text_at
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Lock, Manifest
+from hygiene.manifests.data import grouped, load_toml, locked_packages, strings, table, text_at
+from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
 
 # packaging.requirements would do, but importing it costs more than a whole warm run.
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*+) *+(?:\[[^\]]*\])? *+\(?((?:[<>=!~@][^;)#\\]*)?)(?:[;)#\\-]|$)")

@@ -2,8 +2,8 @@
 
 import re
 
-from hygiene.rules.references.found import Found
-from hygiene.rules.references.paths import has_extension
+from hygiene.references.model import Mention
+from hygiene.references.paths import has_extension
 
 _ENTRY = re.compile(r"([\s│├└─┃┣┗━╰┬|`+\\📁📂📄-]*+)([^\s#]+)")
 _BRANCH = re.compile(r"[├└┣┗╰][─━]|[|`+\\]-- ?\S")
@@ -12,7 +12,7 @@ _SAMPLE = re.compile(r"\.\.\.|^(?:my|your|example|sample)[-_]")
 _MAX_DEPTH = 20
 
 
-def read_diagram(rows: list[str]) -> list[tuple[int, Found]] | None:
+def read_diagram(rows: list[str]) -> list[tuple[int, Mention]] | None:
     """Each entry with its row, if it is a diagram. Its detail is the top name, which may be the repository's own."""
     entries = [(index, match) for index, row in enumerate(rows) if (match := _ENTRY.match(row))]
     drawn = any(_BRANCH.search(row) for row in rows)
@@ -37,7 +37,7 @@ def read_diagram(rows: list[str]) -> list[tuple[int, Found]] | None:
         if is_path and not is_root and len(names) == len(above) and word.strip("./"):
             top = names[0] if above[0][0] == 0 and len(names) > 1 else ""
             path = "/".join(names[bool(top) :]) + "/" * word.endswith("/")
-            found.append((index, Found("entry", path, column, column + len(word), "" if top == "." else top)))
+            found.append((index, Mention("entry", path, column, column + len(word), "" if top == "." else top)))
     return found
 
 

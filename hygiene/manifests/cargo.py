@@ -1,7 +1,7 @@
 """Cargo.toml and Cargo.lock."""
 
-from hygiene.repo.manifests.data import grouped, load_toml, locked_packages, table, text_at
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Lock, Manifest
+from hygiene.manifests.data import grouped, load_toml, locked_packages, table, text_at
+from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
 
 
 def normalise(name: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.repo.manifests.data import require
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Manifest
+from hygiene.manifests.data import require
+from hygiene.manifests.model import Dependency, Ecosystem, Manifest
 
 
 def normalise(name: str) -> str:

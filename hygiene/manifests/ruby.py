@@ -2,8 +2,8 @@
 
 import re
 
-from hygiene.repo.manifests.data import require
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Manifest
+from hygiene.manifests.data import require
+from hygiene.manifests.model import Dependency, Ecosystem, Manifest
 
 # What follows a hyphen is a platform: nokogiri (1.16.0-x86_64-linux).
 _GEM = re.compile(r"^    ([\w.-]+) \((\d[^)\s-]*)", re.MULTILINE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.rules.references.found import Found
+from hygiene.references.model import Mention
 
 _MAX_LENGTH = 300
 _MAX_NAME = 100
@@ -21,7 +21,7 @@ _BACKWARDS = re.compile(r"[\w-]*+")
 _SPACED = re.compile("[\x00-\u2e7f]+")
 
 
-def paths_in_prose(text: str) -> Iterator[Found]:
+def paths_in_prose(text: str) -> Iterator[Mention]:
     ticks = counted_to = 0
     for found in path_words(text):
         ticks, counted_to = ticks + text.count("`", counted_to, found.start), found.start
@@ -31,7 +31,7 @@ def paths_in_prose(text: str) -> Iterator[Found]:
             yield found
 
 
-def path_words(text: str) -> Iterator[Found]:
+def path_words(text: str) -> Iterator[Mention]:
     for match in _MARK.finditer(text):
         mark, end = match.span()
         first_name = _BACKWARDS.match(text[max(mark - _MAX_NAME, 0) : mark][::-1])
@@ -44,7 +44,7 @@ def path_words(text: str) -> Iterator[Found]:
             word = word if word.endswith("..") else word.rstrip(".-\\")
             target = word.replace("\\_", "_").replace("\\", "/") if "\\" in word else word
             if is_path(target):
-                yield Found("path", target, start, start + len(word))
+                yield Mention("path", target, start, start + len(word))
 
 
 def _stands_alone(word: str, before: str, after: str) -> bool:

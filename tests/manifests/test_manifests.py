@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
 
 from hygiene.errors import Unreadable
-from hygiene.repo.manifests import cargo, go, npm, python, ruby
-from hygiene.repo.manifests.lookup import Manifests
-from hygiene.repo.manifests.makefile import read_makefile
-from hygiene.repo.manifests.model import Listing
-from hygiene.repo.manifests.versions import compare, standings
+from hygiene.manifests import cargo, go, npm, python, ruby
+from hygiene.manifests.lookup import Manifests
+from hygiene.manifests.makefile import read_makefile
+from hygiene.manifests.model import Listing
+from hygiene.manifests.versions import compare, standings
 from hygiene.repo.tree import WorkingTree
 from hygiene.rules.model import Absolute
 from hygiene.survey.technologies import with_technology
-from tests.repo import locks
-from tests.repo.locks import package
+from tests.manifests import locks
+from tests.manifests.locks import package
 
 BELOW, SAME, ABOVE = -1, 0, 1
 RANGES = [

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from hygiene.errors import Unreadable
-from hygiene.repo.manifests.data import load_json, table
+from hygiene.manifests.data import load_json, table
 from hygiene.repo.paths import folders_above
 from hygiene.repo.tree import Tree
 
@@ -64,7 +64,7 @@ class Scripts:
         return Runner(path, frozenset(table(data, "scripts")), frozenset(packages))
 
     def _makefile(self, path: str) -> Runner:
-        from hygiene.repo.manifests.makefile import read_makefile
+        from hygiene.manifests.makefile import read_makefile
 
         targets, parts = set(), [path]
         for part in parts:

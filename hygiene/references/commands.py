@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.rules.references.found import Found
-from hygiene.rules.references.paths import path_words
+from hygiene.references.model import Mention
+from hygiene.references.paths import path_words
 
 _RUN = re.compile(
     r"(?:^|`|&&|;)\s{0,40}(?:[$>] )?(?:[A-Z_]+=[^\s`]{0,80} ){0,4}"
@@ -20,7 +20,7 @@ _OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20}
 _LONGEST_OPTION = 50
 
 
-def commands_in_prose(text: str) -> Iterator[Found]:
+def commands_in_prose(text: str) -> Iterator[Mention]:
     if any(map(text.__contains__, _TOOLS)):
         moves = _CHANGE_FOLDER.findall(text)
         for found in _scripts(text, moves[-1] if moves else ""):
@@ -28,7 +28,7 @@ def commands_in_prose(text: str) -> Iterator[Found]:
                 yield found
 
 
-def read_shell(rows: list[str]) -> Iterator[tuple[int, Found]]:
+def read_shell(rows: list[str]) -> Iterator[tuple[int, Mention]]:
     folder = ""
     for index, row in enumerate(rows):
         command = row[:1000].partition(" #")[0]
@@ -43,7 +43,7 @@ def read_shell(rows: list[str]) -> Iterator[tuple[int, Found]]:
         yield from ((index, found) for found in _inputs(command))
 
 
-def _inputs(command: str) -> Iterator[Found]:
+def _inputs(command: str) -> Iterator[Mention]:
     """The paths that a command needs, without those that it makes."""
     paths = list(path_words(command))
     maker = _MAKES_PATHS.search(command) if paths else None
@@ -53,8 +53,8 @@ def _inputs(command: str) -> Iterator[Found]:
             yield found._replace(kind="argument")
 
 
-def _scripts(text: str, folder: str) -> Iterator[Found]:
+def _scripts(text: str, folder: str) -> Iterator[Mention]:
     """The target is the whole command; the detail, the folder that it is run in."""
     for match in _RUN.finditer(text):
         if not _ELSEWHERE.search(match["rest"]) and match["name"][-1].isalnum():
-            yield Found("script", f"{match['tool']} {match['name']}", match.start("tool"), match.end("name"), folder)
+            yield Mention("script", f"{match['tool']} {match['name']}", match.start("tool"), match.end("name"), folder)

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TypeVar
 
 from hygiene.errors import Unreadable
-from hygiene.repo.manifests.model import Dependency, Ecosystem, Listing, Lock, Manifest
+from hygiene.manifests.model import Dependency, Ecosystem, Listing, Lock, Manifest
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree
 
