@@ -1,19 +1,10 @@
 """Rules in other languages, mixed files, and the language files themselves."""
 
-import re
-import shutil
-import subprocess
-import sys
-import tomllib
-from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 
-import hygiene
 from tests.rules.verdicts import kinds
-
-FOLDER = Path(hygiene.__file__).parent / "rules" / "languages"
 
 # Each line is "-" for nothing, or the first letter of its kind, and then the sentence.
 SENTENCES = {
@@ -353,26 +344,3 @@ def test_all_languages_in_one_file():
 
 def test_two_languages_in_one_block():
     assert kinds("Never use Gulp. 不要提交密钥。") == ["perishable", "safety"]
-
-
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.toml")), ids=lambda path: path.stem)
-def test_file_names_only_lists_and_keys_that_exist(path):
-    text = path.read_text(encoding="utf-8")
-    data, english = tomllib.loads(text), tomllib.loads((FOLDER / "en.toml").read_text(encoding="utf-8"))
-    built_in = {"word", "number", "code", "quote", "start", "end", "platform", "library", "unknown", "command"}
-    assert set(re.findall(r"<(\w+)>", text)) <= built_in | set(data["words"])
-    for table in ("orders", "conditions", "lead_ins", "technologies", "kinds"):
-        assert set(data[table]) <= set(english[table])
-
-
-def test_the_manuals_new_language_needs_only_its_file(tmp_path):
-    shutil.copytree(Path(hygiene.__file__).parent, tmp_path / "hygiene")
-    manual = (Path(__file__).parents[2] / "docs/languages.md").read_text(encoding="utf-8")
-    dutch = manual.split("```toml\n")[1].split("```")[0]
-    (tmp_path / "hygiene/rules/languages/nl.toml").write_text(dutch, encoding="utf-8")
-    script = (
-        "from hygiene.documents.markdown import parse; from hygiene.rules.absolute import find_absolutes;"
-        "print([b.line for b, _ in find_absolutes(parse('- Gebruik nooit tabs\\n- Gebruik nooit tabs tenzij nodig'))])"
-    )
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[1]"

@@ -1,11 +1,11 @@
 """Whether the words around a reference rely on it, or tell of it as gone, forbidden, made by a tool or an example."""
 
-import os
 import re
 from functools import cache
 
 from hygiene.checks.stale.citation import Citation
-from hygiene.documents.vocabulary import fold, is_spaced
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold, is_spaced
 from hygiene.repo.tree import Tree
 
 # These are compiled on first use, which most runs never come to.
@@ -46,7 +46,7 @@ class Wording:
         return _holds(self.lead_in, key) or _holds(self.heading, key)
 
     def just_before(self, key: str) -> bool:
-        return self._leading.endswith(_cues()[key])
+        return self._leading.endswith(_cues(key))
 
     def shortly_before(self, key: str) -> bool:
         return _holds(f" {' '.join(self._leading.split()[-_NEAR_WORDS:])} ", key)
@@ -89,20 +89,11 @@ def _words(text: str) -> str:
 
 
 def _holds(text: str, key: str) -> bool:
-    return any(map(text.__contains__, _cues()[key]))
+    return any(map(text.__contains__, _cues(key)))
 
 
 @cache
-def _cues() -> dict[str, tuple[str, ...]]:
-    """Each phrase with the spaces that must stand around it."""
-    import tomllib
-
-    with open(os.path.join(os.path.dirname(__file__), "cues.toml"), "rb") as file:
-        languages = tomllib.load(file)
-    cues: dict[str, tuple[str, ...]] = {}
-    for key in languages["en"]:
-        phrases = (fold(phrase.strip()) for table in languages.values() for phrase in table.get(key, "").split(","))
-        cues[key] = tuple(
-            f" {phrase} ".replace("* ", "") if is_spaced(phrase[0]) else phrase for phrase in phrases if phrase
-        )
-    return cues
+def _cues(name: str) -> tuple[str, ...]:
+    """A list under [references] in every language, each phrase with the spaces that must stand around it."""
+    phrases = vocabulary.phrases(f"references.{name}")
+    return tuple(f" {phrase} ".replace("* ", "") if is_spaced(phrase[0]) else phrase for phrase in phrases)

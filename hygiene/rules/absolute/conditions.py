@@ -1,9 +1,9 @@
 """Whether an order says when it does not apply, or stops applying."""
 
+from hygiene.languages.phrasebook import PhraseMatch
+from hygiene.languages.words import MARKS
 from hygiene.rules.absolute.orders import Order, reach
-from hygiene.rules.absolute.phrases import Hit
 from hygiene.rules.absolute.sentences import Sentence
-from hygiene.rules.absolute.words import MARKS
 
 _AFTERTHOUGHT_REACH = 6  # sentences
 
@@ -46,7 +46,7 @@ def _limited_in_sentence(sentence: Sentence, order: Order) -> bool:
     return any(hit.start in own or (hit.start in rest and sentence.words[hit.start - 1] in MARKS) for hit in exceptions)
 
 
-def _find(sentence: Sentence, name: str) -> list[Hit]:
+def _find(sentence: Sentence, name: str) -> list[PhraseMatch]:
     hits = sentence.find(f"conditions.{name}")
     return [hit for hit in hits if not sentence.covers("conditions.lookalikes", hit.start)]
 
@@ -62,13 +62,13 @@ def _is_title(sentence: Sentence, part: range) -> bool:
     return part.start == 0 and mark in ([":"], ["—"]) and sentence.block.text.startswith("**")
 
 
-def _in_aside(sentence: Sentence, hit: Hit, order: Order) -> bool:
+def _in_aside(sentence: Sentence, hit: PhraseMatch, order: Order) -> bool:
     """A "when" deep inside brackets belongs to the remark that they hold."""
     between = sentence.words[order.start : hit.start]
     return not sentence.language.conditions_first and between.count("(") > between.count(")") and between[-1] != "("
 
 
-def _sets_scene(sentence: Sentence, hit: Hit) -> bool:
+def _sets_scene(sentence: Sentence, hit: PhraseMatch) -> bool:
     """A condition that opens a clause of its own holds for all that follows."""
     clause = sentence.clause(hit.start)
     if sentence.language.conditions_first:

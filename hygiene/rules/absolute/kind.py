@@ -1,11 +1,11 @@
 """Whether an order is perishable, a convention or a safety rule, and which words to underline."""
 
 from hygiene.documents.span import Span
-from hygiene.rules.absolute.names import known
+from hygiene.languages.technologies import technology_names
+from hygiene.languages.words import MARKS
 from hygiene.rules.absolute.orders import Order, reach
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.technologies import Choice, find_choice
-from hygiene.rules.absolute.words import MARKS
 from hygiene.rules.model import Absolute, Kind
 
 _WORST_FIRST = ("perishable", "convention", "safety")
@@ -51,7 +51,7 @@ def _judge(sentence: Sentence, order: Order, state: str) -> Absolute:
 
 def _passing_state(sentences: list[Sentence]) -> str:
     for sentence in sentences:
-        for start, end in sentence.find("kinds.passing_states"):
+        for start, end, _ in sentence.find("kinds.passing_states"):
             if not sentence.covers("kinds.lookalikes", start):
                 return sentence.written(start, end)
     return ""
@@ -60,7 +60,7 @@ def _passing_state(sentences: list[Sentence]) -> str:
 def _holds_danger(sentence: Sentence, own: range) -> bool:
     """Commands and file names read the same in every language."""
     text = sentence.written(own.start, own.stop).lower()
-    return any(danger in text for danger in known().dangers)
+    return any(danger in text for danger in technology_names().dangers)
 
 
 def _underline(sentence: Sentence, order: Order, own: range, technology: int) -> Span:

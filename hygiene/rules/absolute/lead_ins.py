@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hygiene.documents.blocks import Block, Document
+from hygiene.languages.words import MARKS
 from hygiene.rules.absolute.conditions import limits_items
 from hygiene.rules.absolute.orders import Order, advises, find_orders, instructs
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import BAN_MARKS, PRAISE_MARKS, Sentence
-from hygiene.rules.absolute.words import MARKS
 
 _FORCES = ("bans", "demands", "duties")
 _LONGEST_TITLE = 60

@@ -21,12 +21,11 @@ class Order(NamedTuple):
 
 
 def find_orders(sentence: Sentence) -> list[Order]:
-    cues = sentence.language.cues
-    if sentence.asks or (cues and cues.isdisjoint(sentence.words)):
+    if sentence.asks:
         return []
     found: dict[int, Order] = {}
     for form, bans in _BANS.items():
-        for start, end in sentence.find(f"orders.{form}")[:_MOST_ORDERS]:
+        for start, end, _ in sentence.find(f"orders.{form}")[:_MOST_ORDERS]:
             if start not in found and _is_order(sentence, start, form):
                 found[start] = Order(start, end, bans, form)
     orders: list[Order] = []

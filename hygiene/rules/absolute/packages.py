@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from hygiene.documents.blocks import Document
-from hygiene.rules.absolute.names import known
+from hygiene.languages.technologies import technology_names
 
 _BEFORE = (
     r"(?:\b(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|gem|composer|brew) (?:install|add|require|i)(?: -[\w-]+)? "
@@ -24,7 +24,7 @@ class Packages:
     def __contains__(self, name: str) -> bool:
         if name not in self._known and len(self._known) < _MOST_NAMES:
             # A project's own packages are called `ui` or `@acme/core`, and no rule about them goes out of date.
-            may_be_outside = name not in known().plain_words and not name.startswith("@")
+            may_be_outside = name not in technology_names().plain_words and not name.startswith("@")
             self._known[name] = may_be_outside and self._is_shown(name)
         return self._known.get(name, False)
 

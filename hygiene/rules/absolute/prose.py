@@ -1,8 +1,7 @@
 """A document's blocks as sentences, split only for the blocks that are worth it."""
 
 from hygiene.documents.blocks import Block, Document
-from hygiene.rules.absolute.detection import ENGLISH, Chooser, ascii_words
-from hygiene.rules.absolute.language import load
+from hygiene.languages.detect import LanguageDetector, ascii_words
 from hygiene.rules.absolute.packages import Packages
 from hygiene.rules.absolute.sentences import BAN_MARKS, Sentence, split_sentences
 
@@ -10,7 +9,7 @@ from hygiene.rules.absolute.sentences import BAN_MARKS, Sentence, split_sentence
 class Prose:
     def __init__(self, document: Document) -> None:
         self.packages = Packages(document)
-        self._chooser = Chooser(" ".join([block.text for block in document.blocks]))
+        self._chooser = LanguageDetector(" ".join([block.text for block in document.blocks]))
         self._sentences: dict[Block, list[Sentence]] = {}
         # The blocks that may hold an order, or lend force to others.
         self.candidates = set(filter(self._is_candidate, document.blocks))
@@ -23,6 +22,6 @@ class Prose:
     def _is_candidate(self, block: Block) -> bool:
         text = block.text
         words = ascii_words(text)
-        if not load(ENGLISH).cues.isdisjoint(words) or not self._chooser.is_english(text, words):
+        if words or not self._chooser.is_english(text, words):
             return True
         return not text.isascii() and not BAN_MARKS.isdisjoint(text)

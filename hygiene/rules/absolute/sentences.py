@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hygiene.documents.blocks import Block
-from hygiene.rules.absolute.detection import Chooser, plain_words, script_of, signs
-from hygiene.rules.absolute.phrases import Hit
-from hygiene.rules.absolute.words import Words, fold
+from hygiene.languages.detect import LanguageDetector, language_signs, plain_words, script_of
+from hygiene.languages.folding import fold
+from hygiene.languages.phrasebook import PhraseMatch, phrasebook
+from hygiene.languages.words import Words
 
 BAN_MARKS = frozenset("❌🚫⛔✗✘✖❎🙅")
 PRAISE_MARKS = frozenset("✅✔✓☑👍⭕")
@@ -28,17 +29,17 @@ _ABBREVIATIONS = frozenset(("e.g", "i.e", "eg", "ie", "vs", "cf", "ex", "ej", "i
 
 
 class Sentence(Words):
-    def __init__(self, block: Block, masked: str, start: int, end: int, cell: int, chooser: Chooser) -> None:
-        self.language = chooser.choose(masked[start:end])
+    def __init__(self, block: Block, masked: str, start: int, end: int, cell: int, chooser: LanguageDetector) -> None:
+        self.language = phrasebook(chooser.detect(masked[start:end]))
         super().__init__(masked, start, end, self.language.spaced)
         self.block = block
         self.text = block.inline.text[start:end].strip()
         self.asks = masked[end - 1] in "?？"
         self.opens_line = masked[max(start - 3, 0) : start].rstrip(" ")[-1:] in ("", "\n")
         self.cell = cell  # its column, in a table's row
-        self._hits: dict[str, list[Hit]] = {}
+        self._hits: dict[str, list[PhraseMatch]] = {}
 
-    def find(self, key: str, within: range | None = None) -> list[Hit]:
+    def find(self, key: str, within: range | None = None) -> list[PhraseMatch]:
         """Where the phrases under this key of its language's file start."""
         if (hits := self._hits.get(key)) is None:
             hits = self._hits[key] = self.language[key].find(self.words)
@@ -46,7 +47,7 @@ class Sentence(Words):
 
     def covers(self, key: str, position: int) -> bool:
         """Whether such a phrase takes in this word, having started at it or shortly before."""
-        return self.language[key].covers(self.words, position, _LONGEST_LOOKALIKE)
+        return bool(self.language[key].covering(self.words, position, _LONGEST_LOOKALIKE))
 
     def extent(self, start: int, end: int) -> tuple[int, int]:
         """Where these words stand in the block's inline text, code spans and quotes at full length."""
@@ -65,9 +66,9 @@ class Sentence(Words):
         return self.block.inline.text[slice(*self.extent(start, end))]
 
 
-def split_sentences(block: Block, chooser: Chooser) -> list[Sentence]:
+def split_sentences(block: Block, chooser: LanguageDetector) -> list[Sentence]:
     masked = _masked(block)
-    folded = fold(masked)
+    folded = fold(masked, keep_accents=True)
     sentences = [
         Sentence(block, folded, start, end, column, chooser)
         for column, cell in enumerate(block.inline.cells() if block.kind == "row" else [(0, len(masked))])
@@ -93,8 +94,8 @@ def _ends_sentence(text: str, index: int) -> bool:
         # Lines often stand for sentences, but a wrapped line can start with a name.
         first = plain_words(after)[:1]
         if after[:1].isupper():
-            return bool(first) and first[0] in signs().words and not after[:2].isupper()
-        return bool(before) and script_of(before[-1]) in signs().scripts and not before[-1].islower()
+            return bool(first) and first[0] in language_signs().codes_by_word and not after[:2].isupper()
+        return bool(before) and script_of(before[-1]) in language_signs().codes_by_script and not before[-1].islower()
     if text[index] != ".":
         return True
     word = before.rpartition(" ")[2].lstrip("(").lower()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hygiene.rules.absolute.names import WRAPPING, known
+from hygiene.languages.technologies import WRAPPING, technology_names
+from hygiene.languages.words import CODE, MARKS
 from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
-from hygiene.rules.absolute.words import CODE, MARKS
 
 _FARTHEST = 16  # words between an order and its object
 
@@ -44,7 +44,7 @@ def find_choice(sentence: Sentence, order: Order, own: range) -> Choice:
 
 
 def _names(sentence: Sentence, start: int, stop: int) -> Iterator["_Name"]:
-    grammar = sentence.language.vocabulary.choice("<grammar>").single
+    grammar = sentence.language.lists.allowed_by("<grammar>").single
     for position in range(start, stop):
         word = sentence.words[position]
         if word not in MARKS and word not in grammar and word.isascii() and (kind := _kind(sentence, position)):
@@ -67,7 +67,7 @@ class _Name:
 
     def fits(self, key: str) -> bool:
         phrases = self._sentence.language[f"technologies.{key}"]
-        return bool(phrases.find(self._words, range(self.position, self.position + 1)))
+        return bool(phrases.match_at(self._words, self.position))
 
     def is_chosen_by(self, order: Order) -> bool:
         if not (self._version or self.fits("whole") or self.fits("named")):
@@ -85,12 +85,12 @@ class _Name:
 def _kind(sentence: Sentence, position: int) -> str:
     word = sentence.words[position]
     written = sentence.written(position, position + 1)
-    if "·".join(sentence.words[position : position + 2]) in known().libraries:
+    if " ".join(sentence.words[position : position + 2]) in technology_names().libraries:
         return "<library>"
-    if word == CODE and known().program(written):
-        return known().classify(written, False) or "<command>"
+    if word == CODE and technology_names().program(written):
+        return technology_names().classify(written, False) or "<command>"
     opens_clause = sentence.words[position + 1 : position + 2] not in ([], [":"], ["—"], ["("], [","])
-    return known().classify(written, position == 0 and sentence.language.spaced and opens_clause)
+    return technology_names().classify(written, position == 0 and sentence.language.spaced and opens_clause)
 
 
 def _last_word(sentence: Sentence, position: int) -> int:
@@ -98,7 +98,7 @@ def _last_word(sentence: Sentence, position: int) -> int:
     words, last = sentence.words, position
     while last + 1 < len(words) and last - position < 3:
         following = words[last + 1]
-        if not (_is_version(following) or f"{words[last]}·{following}" in known().libraries):
+        if not (_is_version(following) or f"{words[last]} {following}" in technology_names().libraries):
             break
         last += 1
     return last
@@ -115,11 +115,11 @@ def _is_version(word: str) -> bool:
 
 def _chosen_program(sentence: Sentence, position: int, order: Order) -> str:
     """A command chooses its tool if it installs with it, or is set against another tool's command."""
-    program = known().program(sentence.written(position, position + 1))
+    program = technology_names().program(sentence.written(position, position + 1))
     command = [word for word in sentence.written(position, position + 1).strip("` ").split() if word[0] not in "<.["]
-    if "·".join(command) in known().installers:
+    if " ".join(command) in technology_names().installers:
         return program
     others = (sentence.written(index, index + 1) for index, word in enumerate(sentence.words) if word == CODE)
-    rivals = {known().program(other) or other.strip("` ") for other in others} - {program}
+    rivals = {technology_names().program(other) or other.strip("` ") for other in others} - {program}
     contested = order.bans or order.form == "contrasts"
-    return program if contested and any(map(known().is_listed, rivals)) else ""
+    return program if contested and any(map(technology_names().is_listed, rivals)) else ""
