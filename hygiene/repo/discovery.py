@@ -1,28 +1,19 @@
-"""Which paths are agents' instruction files, by name."""
+"""Which paths are agents' instruction files, going by their names and the table of agents."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from hygiene.config import Config
 from hygiene.errors import Unreadable
+from hygiene.repo.agents import AGENTS, GENERATORS, ListedIn, Loads, RuleGenerator
 from hygiene.repo.globs import matches
 from hygiene.repo.tree import Tree
 
-AIDER_CONFIG = ".aider.conf.yml"
-_NAMES = {f"{agent}{variant}.md" for agent in ("agents", "claude", "gemini") for variant in ("", ".override", ".local")}
-# Compiled on first use: most repositories need few of them, and each costs a millisecond.
-_BY_PLACE = r"""(?isx)(?:.*/)?\.(?!ruler/(?:skills|agents)/|clinerules/(?:workflows|hooks|skills)/)(?:
-      (?:cursor|windsurf|cline|continue|roo)rules
-    | cursor/rules/.+\.mdc
-    | github/(?:copilot-instructions|instructions/.+\.instructions)\.md
-    | (?:claude/rules|devin/rules|windsurf/rules|kiro/steering|amazonq/rules|continue/rules)/.+\.md
-    | (?:rulesync/rules|ruler|apm/instructions)/.+\.md
-    | (?:clinerules|roo/rules[^/]*)/(?:.+/)?[^./][^/]*?(?:\.md|\.txt)
-    | junie/guidelines\.md
-    )"""
-_PLACE_WORDS = ("rule", "instructions", "steering", "junie")
-_GENERATOR = r"((?:.*/)?)\.(rulesync(?=/rules/)|ruler(?=/)|apm(?=/instructions/))"
-_AGENT_FOLDER = r"(?:^|/)\.(?:claude|cursor|github|devin|windsurf|kiro|amazonq|continue|roo|junie|cliner)"
+_VARIANTS = ("", ".override", ".local")  # as in CLAUDE.local.md
+# Anywhere else, a lower-case agents.md or gemini.md is a page of somebody's manual.
+_FOLDERS_FOR_ANY_CASE = ("", ".claude", ".junie", ".github")
 _FOREIGN = r"""(?x)(?:^|/)(
       node_modules | bower_components | apm_modules | vendor(?:ed)? | third[_-]?party | Pods | \.?venv | site-packages
     | \.worktrees | \.(?:claude|cursor|codex)/worktrees
@@ -31,68 +22,127 @@ _FOREIGN = r"""(?x)(?:^|/)(
 _PROSE = r"(?i)(?:.*/)?(?:\.?[^./]+|[^/]+\.(?:md|mdc|mdx|markdown|txt))"
 
 
-def is_instruction_file(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    # Deeper down, a lower-case agents.md or gemini.md is a page of somebody's manual.
-    if name.lower() in _NAMES and (name[:6].isupper() or folder in ("", ".claude", ".junie", ".github")):
-        return True
-    hidden = path[0] == "." or "/." in path
-    return hidden and any(word in path.lower() for word in _PLACE_WORDS) and bool(re.fullmatch(_BY_PLACE, path))
+def _is_plain_name(loads: Loads) -> bool:
+    """Whether a glob is a name such as AGENTS.md, which no folder or leading dot marks as an agent's."""
+    return "/" not in loads.glob and not loads.glob.startswith(".")
 
 
-def is_prose(path: str) -> bool:
-    """Whether an imported file is written in words, unlike package.json."""
-    return bool(re.fullmatch(_PROSE, path))
+def _first_part(loads: Loads) -> str:
+    return loads.glob.partition("/")[0].lower()
 
 
-def generator_of(path: str) -> tuple[str, str] | None:
-    """For a generator's source file: the folder that it writes copies under, and the tool's name."""
-    match = re.match(_GENERATOR, path) if "/" in path else None
-    return (match[1], match[2]) if match else None
+def _sources_of(generator: RuleGenerator) -> Loads:
+    others = tuple(f"{generator.folder}/{name}/*" for name in generator.other_folders)
+    return Loads(f"{generator.folder}/*.md", unless=others)
 
 
-def is_skipped(path: str, config: Config) -> bool:
-    """Dependencies, worktrees and fixtures are, unless the config names such a folder itself."""
-    if matches(config.exclude, path):
-        return True
-    foreign = "/" in path and re.search(_FOREIGN, path)
-    if not foreign:
-        return False
-    return not matches((asked for asked in config.include + config.record_folders if foreign[1] in asked), path)
+_LOADED = [loads for agent in AGENTS for loads in agent.loads]
+_STEMS = [loads.glob.removesuffix(".md") for loads in _LOADED if _is_plain_name(loads)]
+_STEM_BY_NAME = {f"{stem}{variant}.md".lower(): stem for stem in _STEMS for variant in _VARIANTS}
+_IN_AGENTS_FOLDERS = [loads for loads in _LOADED if not _is_plain_name(loads)]
+_AGENTS_FOLDERS = {_first_part(loads) for loads in _IN_AGENTS_FOLDERS}
+_BY_PLACE = _IN_AGENTS_FOLDERS + [_sources_of(generator) for generator in GENERATORS]
+_PLACES = {_first_part(loads) for loads in _BY_PLACE}
+_LISTS = {agent.listed_in.name: agent.listed_in for agent in AGENTS if agent.listed_in}
 
 
 def instruction_paths(tree: Tree, paths: list[str], config: Config) -> list[str]:
-    """Those of the paths that agents load. Links are not yet followed, nor is anything skipped."""
-    found = []
-    for path in [path for path in paths if path.endswith((".md", ".MD", ".Md")) or "/." in path or path[0] == "."]:
-        if is_instruction_file(path) and not (path.endswith("rules") and _linked_folder(tree, path)):
+    """Those of the paths that agents load. Links to files are not yet followed, nor is anything skipped."""
+    found: list[str] = []
+    for path in filter(_is_markdown_or_hidden, paths):
+        name = posixpath.basename(path)
+        if linked := _behind_linked_folder(tree, path):
+            found += (real for seen, real in linked.items() if is_instruction_file(seen))
+        elif is_instruction_file(path):
             found.append(path)
-        elif path.endswith(AIDER_CONFIG):
-            found += _read_by_aider(tree, path)
-        elif "." not in path.rpartition("/")[2][1:] and re.search(_AGENT_FOLDER, path):
-            found += (real for seen, real in _linked_folder(tree, path) if is_instruction_file(seen))
+        elif name in _LISTS:
+            found += _listed_files(tree, path, _LISTS[name])
     if config.include:
         found += (path for path in paths if matches(config.include, path) and is_prose(path))
     return found
 
 
-def _linked_folder(tree: Tree, link: str) -> list[tuple[str, str]]:
-    """Git lists a link to a folder as one file. Gives each file in that folder as seen through the link, and as is."""
+def is_instruction_file(path: str) -> bool:
+    """Whether some agent, or a generator of agents' files, loads a file at this path."""
+    return _has_known_name(path) or _is_in_known_place(path)
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file is written in words, unlike package.json."""
+    return bool(re.fullmatch(_PROSE, path))
+
+
+def generator_of(path: str) -> tuple[str, str] | None:
+    """For a generator's source file: the folder that it writes copies under, and the tool's name."""
+    for generator in GENERATORS:
+        start = f"/{path}".rfind(f"/{generator.folder}/")
+        if start >= 0:
+            return path[:start], generator.name
+    return None
+
+
+def is_skipped(path: str, config: Config) -> bool:
+    """Whether a path is excluded, or lies in a dependency, a worktree or a fixture that the config does not name."""
+    if matches(config.exclude, path):
+        return True
+    foreign = "/" in path and re.search(_FOREIGN, path)
+    if not foreign:
+        return False
+    asked_for = [pattern for pattern in config.include + config.record_folders if foreign[1] in pattern]
+    return not matches(asked_for, path)
+
+
+def _is_markdown_or_hidden(path: str) -> bool:
+    """A cheap test that most files of a repository fail, and every instruction file passes."""
+    return path[-3:].lower() == ".md" or "/." in path or path[0] == "."
+
+
+def _has_known_name(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    stem = _STEM_BY_NAME.get(name.lower())
+    return stem is not None and (name.startswith(stem) or folder in _FOLDERS_FOR_ANY_CASE)
+
+
+def _is_in_known_place(path: str) -> bool:
+    parts = path.lower().split("/")
+    if _PLACES.isdisjoint(parts):
+        return False
+    for index, part in enumerate(parts):
+        rest = "/".join(parts[index:])
+        if any(_covers(loads, rest) for loads in _BY_PLACE if _first_part(loads) == part):
+            return True
+    return False
+
+
+def _covers(loads: Loads, lower_path: str) -> bool:
+    if not loads.dotfiles and posixpath.basename(lower_path).startswith("."):
+        return False
+    is_something_else = any(fnmatchcase(lower_path, glob.lower()) for glob in loads.unless)
+    return fnmatchcase(lower_path, loads.glob.lower()) and not is_something_else
+
+
+def _behind_linked_folder(tree: Tree, link: str) -> dict[str, str]:
+    """If an agent's folder is a link, which git lists as one file: the real path of each file seen through it."""
+    has_extension = "." in posixpath.basename(link)[1:]
+    if has_extension or _AGENTS_FOLDERS.isdisjoint(link.split("/")):
+        return {}
     folder = tree.resolve(link)
     if not folder or folder == link:
-        return []
-    return [(link + path[len(folder) :], path) for path in tree.files if path.startswith(folder + "/")]
+        return {}
+    return {link + path.removeprefix(folder): path for path in tree.files if path.startswith(f"{folder}/")}
 
 
-def _read_by_aider(tree: Tree, config_path: str) -> Iterator[str]:
+def _listed_files(tree: Tree, settings_path: str, listed_in: ListedIn) -> Iterator[str]:
+    """The prose files that an agent's settings tell it to read."""
     from hygiene.plainyaml import load
 
     try:
-        settings = load(tree.read(config_path)).plain()
+        settings = load(tree.read(settings_path)).plain()
     except Unreadable:
         return
-    wanted = settings.get("read", []) if isinstance(settings, dict) else []
-    for name in wanted if isinstance(wanted, list) else [wanted]:
-        path = tree.resolve(config_path.removesuffix(AIDER_CONFIG) + str(name))
+    listed = settings.get(listed_in.key, []) if isinstance(settings, dict) else []
+    folder = settings_path.removesuffix(listed_in.name)
+    for name in listed if isinstance(listed, list) else [listed]:
+        path = tree.resolve(folder + name) if isinstance(name, str) else None
         if path and path in tree.file_set and is_prose(path):
             yield path

@@ -1,21 +1,40 @@
-"""Our managed block in the agents' ignore files, and our entries in Claude Code's deny list."""
+"""How a file is marked as hidden: by a line in our block of each ignore file, and an entry in each deny list."""
 
 import json
 import re
 from collections.abc import Iterable
 
 from hygiene.errors import Unreadable
-from hygiene.repo.agents import AGENTS, CLAUDE_SETTINGS
+from hygiene.repo.agents import AGENTS
 from hygiene.repo.tree import Tree
 
 SEARCH_IGNORE = ".ignore"  # ripgrep's, which most agents search with
-IGNORE_FILES = (*(path for agent in AGENTS for path in agent.ignore_files), SEARCH_IGNORE)
-BEGIN = "# BEGIN hygiene: records that have ended; `hygiene sweep` rewrites this block"
+IGNORE_FILES = (*(agent.ignore_file for agent in AGENTS if agent.ignore_file), SEARCH_IGNORE)
+DENY_LISTS = tuple(agent.deny_list for agent in AGENTS if agent.deny_list)
+BEGIN_MARK = "# BEGIN hygiene"
+BEGIN = f"{BEGIN_MARK}: records that have ended; `hygiene sweep` rewrites this block"
 END = "# END hygiene"
 
 
+class Hidden:
+    """The files that `sweep` has hidden: `path in Hidden(tree)`."""
+
+    def __init__(self, tree: Tree) -> None:
+        # Only the files that are there count: a clone lacks those that a team keeps out of git.
+        try:
+            self._blocks = [set(patterns_in(tree.read(path))) for path in IGNORE_FILES if tree.exists(path)]
+            self._deny_lists = [tree.read(path) for path in DENY_LISTS if tree.exists(path)]
+        except Unreadable:
+            self._blocks, self._deny_lists = [], []
+
+    def __contains__(self, path: str) -> bool:
+        line = pattern(path)
+        ignored = bool(self._blocks) and all(line in block for block in self._blocks)
+        return ignored and all(denies(settings, line) for settings in self._deny_lists)
+
+
 def pattern(path: str) -> str:
-    """What matches that one file in the syntax of .gitignore, where no line can hold a line break."""
+    """The line that matches that one file in the syntax of .gitignore. What no line can hold becomes `?`."""
     escaped = re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path)
     return "/" + re.sub("[\x00-\x1f\ud800-\udfff]", "?", escaped)
 
@@ -26,49 +45,36 @@ def denial(line: str) -> str:
 
 
 def denies(settings: str, line: str) -> bool:
-    """Whether the text of the settings has that entry, without reading them as JSON."""
-    return any(json.dumps(denial(line), ensure_ascii=plain) in settings for plain in (False, True))
+    """Whether the text of some settings has the entry for a pattern. The text need not be valid JSON."""
+    entry = denial(line)
+    return json.dumps(entry) in settings or json.dumps(entry, ensure_ascii=False) in settings
 
 
 def patterns_in(text: str) -> list[str]:
-    """What our block lists. Raises Unreadable."""
+    """The patterns that our block lists in an ignore file. Raises Unreadable."""
     lines = text.split("\n")
     return [line for block in _blocks(lines) for line in lines[block] if line.startswith("/")]
 
 
 def with_patterns(text: str, patterns: Iterable[str]) -> str:
-    """The text with a block of these, or with no block if there are none. Raises Unreadable."""
-    lines, wanted = text.split("\n"), sorted(patterns)
+    """An ignore file's text with a block of these patterns, or with no block if there are none. Raises Unreadable."""
+    lines = text.split("\n")
     # A new block goes before the empty string that follows a last line end, so a file without one stays so.
-    end = len(lines) - (not lines[-1])
-    first, *twins = _blocks(lines) or [slice(end, end)]
-    for twin in reversed(twins):  # left by a merge
-        del lines[twin]
+    end = len(lines) if lines[-1] else len(lines) - 1
+    first, *left_by_merges = _blocks(lines) or [slice(end, end)]
+    for block in reversed(left_by_merges):
+        del lines[block]
+    wanted = sorted(patterns)
     lines[first] = [BEGIN, *wanted, END] if wanted else []
     return "\n".join(lines)
 
 
-class Hidden:
-    """The files that `sweep` has hidden: `path in Hidden(tree)`."""
-
-    def __init__(self, tree: Tree) -> None:
-        # Only the files that are there count: a clone lacks those that a team keeps out of git.
-        try:
-            self.blocks = [set(patterns_in(tree.read(path))) for path in IGNORE_FILES if tree.exists(path)]
-            self.settings = tree.read(CLAUDE_SETTINGS) if tree.exists(CLAUDE_SETTINGS) else None
-        except Unreadable:
-            self.blocks, self.settings = [], None
-
-    def __contains__(self, path: str) -> bool:
-        line = pattern(path)
-        denied = self.settings is None or denies(self.settings, line)
-        return bool(self.blocks) and denied and all(line in block for block in self.blocks)
-
-
 def _blocks(lines: list[str]) -> list[slice]:
-    blocks, start = [], None
+    """Where each of our blocks stands, with its two marks."""
+    blocks = []
+    start = None
     for index, line in enumerate(lines):
-        if line.startswith("# BEGIN hygiene") and start is None:
+        if line.startswith(BEGIN_MARK) and start is None:
             start = index
         elif line.strip() == END and start is not None:
             blocks.append(slice(start, index + 1))

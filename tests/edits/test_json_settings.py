@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hygiene.edits.json_settings import add_to_list, read_settings, remove_from_list, set_setting
-from hygiene.edits.json_source import parse
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.draft import Draft
+from hygiene.repo.jsonc import parse
+from hygiene.repo.jsonc_edit import add_to_list, read_settings, remove_from_list, set_setting
 from hygiene.repo.tree import WorkingTree
 
 ADDED = {

@@ -7,11 +7,10 @@ from typing import Any
 from hygiene.agents.setup import config_file, program
 from hygiene.agents.setup.files import mapping, mappings, word
 from hygiene.agents.setup.model import Diagnosis, Setup, failure, ok, warning
-from hygiene.edits.json_settings import add_to_list, read_settings
-from hygiene.repo.agents import CLAUDE_SETTINGS
+from hygiene.repo.jsonc_edit import add_to_list, read_settings
 from hygiene.survey.model import Survey
 
-FILES = {"claude": CLAUDE_SETTINGS, "codex": ".codex/hooks.json"}
+FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}
 _EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse")
 _READING_TOOLS = {"claude": "Read|Edit|Grep|Bash|PowerShell", "codex": "Bash"}
 _TIMEOUT_SECONDS = 30

@@ -11,9 +11,9 @@ from hygiene.agents.setup import program
 from hygiene.agents.setup.address import mcp_install_command
 from hygiene.agents.setup.files import appended, mapping, text_of, word
 from hygiene.agents.setup.model import Diagnosis, Setup, failure, ok, warning
-from hygiene.edits.json_settings import read_settings, set_setting
 from hygiene.errors import HygieneError
 from hygiene.repo.agents import AGENTS, agents_in
+from hygiene.repo.jsonc_edit import read_settings, set_setting
 from hygiene.repo.tree import Tree
 from hygiene.survey.model import Survey
 

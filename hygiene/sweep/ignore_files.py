@@ -1,0 +1,78 @@
+"""Puts records into the agents' ignore files and deny lists, and takes them out again."""
+
+from collections.abc import Collection
+
+from hygiene.errors import Unreadable
+from hygiene.repo import hiding
+from hygiene.repo.agents import agents_in
+from hygiene.repo.draft import Draft
+from hygiene.repo.jsonc_edit import add_to_list, remove_from_list
+from hygiene.repo.tree import Tree
+
+_DENY_KEYS = ("permissions", "deny")
+
+
+def hide(draft: Draft, paths: Collection[str]) -> None:
+    """Hide files from searches, and from the agents that the repository uses."""
+    if not paths:
+        return
+    agents = agents_in(draft)
+    patterns = sorted(map(hiding.pattern, paths))
+    for agent in agents:
+        if agent.deny_list:
+            add_to_list(draft, agent.deny_list, _DENY_KEYS, map(hiding.denial, patterns))
+    ignore_files = [agent.ignore_file for agent in agents if agent.ignore_file]
+    for path in [*ignore_files, hiding.SEARCH_IGNORE]:
+        _rewrite_block(draft, path, add=patterns)
+
+
+def reveal(draft: Draft, patterns: Collection[str]) -> None:
+    """Take patterns, as `hiding.pattern` and `listed` give them, out of every ignore file and deny list."""
+    if not patterns:
+        return
+    # JSON cannot mark a block as ours, so the ignore files say which entries are: they must be the last to forget.
+    for path in hiding.DENY_LISTS:
+        settings = _text_if_readable(draft, path)
+        if any(hiding.denies(settings, line) for line in patterns):
+            remove_from_list(draft, path, _DENY_KEYS, map(hiding.denial, patterns))
+    for path in _files_with_our_block(draft):
+        _rewrite_block(draft, path, remove=patterns)
+
+
+def listed(tree: Tree) -> set[str]:
+    """The patterns in any of our blocks."""
+    return {line for path in _files_with_our_block(tree) for line in _text_and_patterns(tree, path)[1]}
+
+
+def _files_with_our_block(tree: Tree) -> list[str]:
+    return [path for path in hiding.IGNORE_FILES if hiding.BEGIN_MARK in _text_if_readable(tree, path)]
+
+
+def _text_if_readable(tree: Tree, path: str) -> str:
+    """A file's text, or "". One that we have never written to is no reason to fail, whatever is wrong with it."""
+    try:
+        return tree.read(path)
+    except Unreadable:
+        return ""
+
+
+def _text_and_patterns(tree: Tree, path: str) -> tuple[str, set[str]]:
+    try:
+        text = tree.read(path) if tree.exists(path) else ""
+        return text, set(hiding.patterns_in(text))
+    except Unreadable as error:
+        raise error.within(path) from None
+
+
+def _rewrite_block(draft: Draft, path: str, *, add: Collection[str] = (), remove: Collection[str] = ()) -> None:
+    """Change our block in one ignore file. A file that this leaves empty goes, unless a link would then dangle."""
+    text, before = _text_and_patterns(draft, path)
+    after = before.union(add).difference(remove)
+    if after == before:
+        return
+    new_text = hiding.with_patterns(text, after)
+    is_link = draft.resolve(path) != path
+    if new_text or is_link:
+        draft.write(path, new_text)
+    else:
+        draft.remove(path)
