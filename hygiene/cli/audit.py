@@ -4,11 +4,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from hygiene import clock
-from hygiene.audit.formats import as_json, as_markdown, as_text
-from hygiene.audit.gather import audit
-from hygiene.audit.html import as_html
 from hygiene.cli.options import add_common
 from hygiene.repo.tree import WorkingTree
+from hygiene.reports.audit.formats import as_json, as_markdown, as_text
+from hygiene.reports.audit.gather import audit
+from hygiene.reports.audit.html import as_html
 
 _FORMATS = {"text": as_text, "json": as_json, "markdown": as_markdown, "html": as_html}
 
@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    found = audit(args.folders or [WorkingTree.around(".").root], clock.today(args.today), cache=not args.no_cache)
+    folders = args.folders or [WorkingTree.around(".").root]
+    found = audit(folders, clock.today(args.today), cache=not args.no_cache)
     sys.stdout.write(_FORMATS[args.format](found))
     return 0

@@ -1,1 +1,4 @@
-"""Findings as text, JSON and the formats of code hosts."""
+"""Findings, items and audits as text, JSON, HTML and the formats of code hosts.
+
+Reporters return text and change nothing. Only `output` and `actions` write.
+"""

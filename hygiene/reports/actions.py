@@ -10,14 +10,16 @@ MAX_SUMMARY_BYTES = 1000 * 1000  # the runner rejects more than 1 MiB outright
 
 
 def annotation(level: str, message: str, **properties: object) -> str:
-    escaped = (_escape(str(value)).replace(":", "%3A").replace(",", "%2C") for value in properties.values())
-    settings = ",".join(f"{name}={value}" for name, value in zip(properties, escaped, strict=True))
-    return f"::{level}{' ' if settings else ''}{settings}::{_escape(message[:MAX_MESSAGE])}"
+    """Return the workflow command that shows a message at the place that the properties name."""
+    settings = ",".join(f"{name}={_escape_property(str(value))}" for name, value in properties.items())
+    command = f"{level} {settings}" if settings else level
+    return f"::{command}::{_escape_message(message[:MAX_MESSAGE])}"
 
 
 def add_summary(lines: Iterable[str]) -> None:
-    """As many lines as the runner takes. Outside Actions, nothing happens."""
-    if not (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+    """Append lines of Markdown to the job's summary, as many as the runner takes. Outside Actions, do nothing."""
+    path = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not path:
         return
     with open(path, "ab") as file:
         for line in lines:
@@ -29,11 +31,15 @@ def add_summary(lines: Iterable[str]) -> None:
 
 
 def set_outputs(outputs: Mapping[str, object]) -> None:
-    """Only for numbers and words of our own, which need no delimiter."""
+    """Set the step's outputs. The values are not escaped, so they must be numbers or words of our own."""
     if path := os.environ.get("GITHUB_OUTPUT"):
         with open(path, "a", encoding="utf-8") as file:
             file.writelines(f"{name}={value}\n" for name, value in outputs.items())
 
 
-def _escape(text: str) -> str:
+def _escape_message(text: str) -> str:
     return inert(text).replace("%", "%25").replace("\n", "%0A")
+
+
+def _escape_property(text: str) -> str:
+    return _escape_message(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,4 +1,4 @@
-"""Names for findings that stay the same when lines move."""
+"""The names by which a code host knows a finding again after its lines have moved."""
 
 import hashlib
 from collections import Counter
@@ -8,9 +8,10 @@ from hygiene.checks.finding import Finding
 
 
 def fingerprinted(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
-    """Each is unique, as a reader would fold two findings with one name into one."""
+    """Yield each finding with its name. Twins are numbered, or a code host would show them as one."""
     seen: Counter[str] = Counter()
     for finding in findings:
         subject = f"{finding.path}\0{finding.check}\0{finding.fingerprint}"
         seen[subject] += 1
-        yield finding, hashlib.sha256(f"{subject}\0{seen[subject]}".encode(errors="backslashreplace")).hexdigest()[:32]
+        numbered = f"{subject}\0{seen[subject]}".encode(errors="backslashreplace")
+        yield finding, hashlib.sha256(numbered).hexdigest()[:32]

@@ -1,7 +1,7 @@
-"""Findings as GitHub Actions annotations and, inside Actions, as the step's summary."""
+"""Findings as GitHub Actions annotations, and as a job's summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.errors import Unreadable
@@ -13,26 +13,48 @@ from hygiene.terminal import inert, one_line
 MAX_PER_LEVEL = 10  # the runner drops the rest of a step's annotations without a word
 
 
-def render(outcome: Outcome) -> str:
-    """Worst first. What gets no annotation is a plain line of the log."""
-    findings = sorted(outcome.findings, key=lambda f: (not outcome.fails(f), bool(f.excuse), -f.rank))
-    add_summary(_summary(outcome, findings))
-    annotations, rest = [], []
+def render(outcome: Outcome) -> str:  # OLD
+    add_summary(job_summary(outcome))
+    return annotations(outcome)
+
+
+def annotations(outcome: Outcome) -> str:
+    """Return the annotations, worst first, and then a plain line of the log for each finding that got none."""
+    annotations, log_lines = [], []
     used: Counter[str] = Counter()
-    for finding in findings:
+    for finding in _worst_first(outcome):
         level = "notice" if finding.excuse else finding.level
-        if used[level] < MAX_PER_LEVEL and _touched(finding, outcome):
+        if used[level] < MAX_PER_LEVEL and _concerns_the_change(finding, outcome):
             used[level] += 1
             annotations.append(_annotation(finding, level))
         else:
-            place = f"{finding.path}:{finding.span.line}"
-            rest.append(inert(one_line(f"{finding.level}[{finding.check}] {place}: {_message(finding)}")))
-    return "".join(f"{line}\n" for line in annotations + rest)
+            log_lines.append(_log_line(finding))
+    return "".join(f"{line}\n" for line in annotations + log_lines)
 
 
-def _touched(finding: Finding, outcome: Outcome) -> bool:
-    """What a change brings is its own doing wherever it stands; what was there before, only in a file it changes."""
-    if not (finding.excuse and outcome.base):
+def job_summary(outcome: Outcome) -> Iterator[str]:
+    """Yield the lines of Markdown that hold every finding, with those that the base has too folded away."""
+    yield "### hygiene\n"
+    for line in summary(outcome).split("\n"):
+        yield f"{plain(line)}\n"
+    yield from _table(_worst_first(outcome))
+    if outcome.not_new:
+        yield f"\n<details><summary>{len(outcome.not_new):,} more that the base has too</summary>\n"
+        yield from _table(outcome.not_new)
+        yield "\n</details>"
+
+
+def _worst_first(outcome: Outcome) -> list[Finding]:
+    """Return what fails the run, then the rest by level, and last what is excused."""
+    failing = [finding for finding in outcome.findings if outcome.fails(finding)]
+    passing = [finding for finding in outcome.findings if not outcome.fails(finding) and not finding.excuse]
+    excused = [finding for finding in outcome.findings if finding.excuse]
+    return [finding for group in (failing, passing, excused) for finding in sorted(group, key=lambda each: -each.rank)]
+
+
+def _concerns_the_change(finding: Finding, outcome: Outcome) -> bool:
+    """Whether the change brought the finding, or at least touches the file in which an older one stands."""
+    if not finding.excuse or not outcome.base:
         return True
     try:
         return outcome.base.read(finding.path) != outcome.survey.tree.read(finding.path)
@@ -41,7 +63,9 @@ def _touched(finding: Finding, outcome: Outcome) -> bool:
 
 
 def _message(finding: Finding) -> str:
-    return finding.message + (f" (does not fail: {finding.excuse})" if finding.excuse else "")
+    if finding.excuse:
+        return f"{finding.message} (does not fail: {finding.excuse})"
+    return finding.message
 
 
 def _annotation(finding: Finding, level: str) -> str:
@@ -49,24 +73,19 @@ def _annotation(finding: Finding, level: str) -> str:
     place = {"line": line, "endLine": end_line}
     if line == end_line and end_column > column:
         place |= {"col": column, "endColumn": end_column}
-    message = "\n".join(map(one_line, [_message(finding), *finding.remedies]))
+    message = "\n".join(one_line(part) for part in [_message(finding), *finding.remedies])
     return annotation(level, message, file=finding.path, **place, title=finding.check)
 
 
-def _summary(outcome: Outcome, findings: list[Finding]) -> Iterator[str]:
-    yield "### hygiene\n"
-    yield from (f"{plain(line)}\n" for line in summary(outcome).split("\n"))
-    yield from _table(findings)
-    if outcome.not_new:
-        yield f"\n<details><summary>{len(outcome.not_new):,} more that the base has too</summary>\n"
-        yield from _table(outcome.not_new)
-        yield "\n</details>"
+def _log_line(finding: Finding) -> str:
+    return inert(one_line(f"{finding.level}[{finding.check}] {finding.path}:{finding.span.line}: {_message(finding)}"))
 
 
-def _table(findings: Iterable[Finding]) -> Iterator[str]:
-    for index, finding in enumerate(findings):
-        if not index:
-            yield "| level | check | where | finding | remedy |\n|---|---|---|---|---|"
-        place, remedies = code(f"{finding.path}:{finding.span.line}"), "<br>".join(map(plain, finding.remedies))
+def _table(findings: Sequence[Finding]) -> Iterator[str]:
+    if findings:
+        yield "| level | check | where | finding | remedy |\n|---|---|---|---|---|"
+    for finding in findings:
+        place = code(f"{finding.path}:{finding.span.line}")
+        remedies = "<br>".join(plain(remedy) for remedy in finding.remedies)
         cells = (finding.level, finding.check, place, plain(_message(finding)), remedies)
         yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

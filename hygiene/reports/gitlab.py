@@ -9,6 +9,7 @@ _SEVERITIES = {"notice": "info", "warning": "minor", "error": "major"}
 
 
 def render(outcome: Outcome) -> str:
+    """Return the report: a JSON list with one issue for each finding."""
     issues = [
         {
             "description": finding.message,

@@ -7,6 +7,7 @@ from hygiene.reports.summary import tally
 
 
 def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
+    """Return a finding as the JSON report and the Python API give it."""
     return {
         "check": finding.check,
         "level": finding.level,
@@ -21,7 +22,7 @@ def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
 
 
 def render(outcome: Outcome) -> str:
-    """One finding a line: readable, and several times as quick as `indent`, which json does in Python."""
+    """Return the report with one finding on each line, which is readable and quicker to write than `indent`."""
     rows = ",".join(f"\n    {json.dumps(as_data(finding, outcome))}" for finding in outcome.findings)
     rest = {"summary": tally(outcome), "skipped": outcome.survey.skipped, "notes": outcome.survey.notes}
     tail = "".join(f',\n  "{key}": {json.dumps(value)}' for key, value in rest.items())

@@ -8,7 +8,9 @@ from hygiene import __version__
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.checks.registry import CHECKS, explanation
 from hygiene.config import DEFAULT_LEVELS
+from hygiene.documents.span import Span
 from hygiene.reports.fingerprints import fingerprinted
+from hygiene.terminal import one_line
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 MAX_RESULTS = 25_000  # GitHub refuses a larger run whole
@@ -16,10 +18,10 @@ _LEVELS = {"off": "note", "notice": "note", "warning": "warning", "error": "erro
 
 
 def render(outcome: Outcome) -> str:
+    """Return the log of one run. If there are more findings than GitHub takes, it holds the worst."""
     findings = list(fingerprinted(outcome.findings))
     if len(findings) > MAX_RESULTS:
         findings = sorted(findings, key=lambda pair: -pair[0].rank)[:MAX_RESULTS]
-        outcome.survey.note(f"the SARIF report holds only the worst {MAX_RESULTS:,} findings")
     run = {
         "tool": {"driver": {"name": "hygiene", "version": __version__, "rules": [_rule(check) for check in CHECKS]}},
         "columnKind": "unicodeCodePoints",
@@ -28,30 +30,45 @@ def render(outcome: Outcome) -> str:
     return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
+def omissions(outcome: Outcome) -> list[str]:
+    """Return notes on what `render` leaves out."""
+    if len(outcome.findings) > MAX_RESULTS:
+        return [f"the SARIF report holds only the worst {MAX_RESULTS:,} findings"]
+    return []
+
+
 def _rule(check: str) -> dict[str, object]:
     page = explanation(check)
+    first_two_paragraphs = " ".join(page.split("\n\n")[:2])
     return {
         "id": check,
         "shortDescription": {"text": page.partition("\n")[0]},
-        "fullDescription": {"text": " ".join(" ".join(page.split("\n\n")[:2]).split())[:1024]},
+        "fullDescription": {"text": one_line(first_two_paragraphs)[:1024]},
         "help": {"text": page, "markdown": page},
         "defaultConfiguration": {"enabled": DEFAULT_LEVELS[check] != "off", "level": _LEVELS[DEFAULT_LEVELS[check]]},
     }
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
-    line, column, end_line, end_column = finding.span
-    region = {"startLine": line, "endLine": end_line}
-    if (line, column) != (end_line, end_column):
-        region |= {"startColumn": column, "endColumn": end_column}
-    file = {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
-    text = "\n".join([finding.message, *finding.remedies])
     return {
         "ruleId": finding.check,
         "ruleIndex": list(CHECKS).index(finding.check),
         "level": _LEVELS[finding.level],
-        # In a SARIF message, [text](target) is a link and {0} a placeholder.
-        "message": {"text": re.sub(r"[\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")},
-        "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
+        "message": _message("\n".join([finding.message, *finding.remedies])),
+        "locations": [_location(finding.path, finding.span)],
         "partialFingerprints": {"hygiene/v1": fingerprint},
     }
+
+
+def _location(path: str, span: Span) -> dict[str, object]:
+    region = {"startLine": span.line, "endLine": span.end_line}
+    if (span.line, span.column) != (span.end_line, span.end_column):
+        region |= {"startColumn": span.column, "endColumn": span.end_column}
+    file = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    return {"physicalLocation": {"artifactLocation": file, "region": region}}
+
+
+def _message(text: str) -> dict[str, str]:
+    """Return a message that stays text: SARIF takes [text](target) for a link, and {0} for a placeholder."""
+    without_links = re.sub(r"[\[\]]", r"\\\g<0>", text)
+    return {"text": without_links.replace("{", "{{").replace("}", "}}")}

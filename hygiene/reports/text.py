@@ -1,74 +1,110 @@
 """Findings for a person at a terminal."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.documents.span import Span
 from hygiene.errors import Unreadable
+from hygiene.repo.tree import Tree
 from hygiene.terminal import inert, one_line, paint, width
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "notice": "36"}
-_GUTTER = "34"
+_GUTTER_COLOUR = "34"
 _MAX_LINES = 3
 _MAX_WIDTH = 140
+_CONTEXT_WIDTH = 30  # how much of a long line is kept before the span
+
+Painter = Callable[[str, str], str]
 
 
 def render(outcome: Outcome, colour: bool = False) -> str:
-    """Notices first, so that what fails the run is what stays on the screen."""
+    """Return one line for each notice, and then each other finding with its excerpt and remedies.
 
-    @lru_cache(maxsize=1)
-    def lines_of(path: str) -> list[str]:
-        try:
-            return outcome.survey.tree.read(path).split("\n")
-        except Unreadable:
-            return []
-
-    def tint(text: str, code: str) -> str:
-        return paint(text, code) if colour else text
-
-    notices = [_one_line(finding, tint) for finding in outcome.findings if finding.level == "notice"]
-    others = [
-        _in_full(finding, lines_of(finding.path), tint) for finding in outcome.findings if finding.level != "notice"
-    ]
-    return "".join(f"{part}\n\n" for part in filter(None, ["\n".join(notices), *others]))
+    Notices come first, so that what fails the run is what stays on the screen.
+    """
+    tint = paint if colour else _unpainted
+    notices = [finding for finding in outcome.findings if finding.level == "notice"]
+    others = [finding for finding in outcome.findings if finding.level != "notice"]
+    blocks = []
+    if notices:
+        blocks.append("\n".join(f"{_place(each.path, each.span)}: {_headline(each, tint)}" for each in notices))
+    for path, findings in groupby(others, key=lambda finding: finding.path):
+        lines = _lines_of(outcome.survey.tree, path)
+        blocks += ["\n".join(_in_full(finding, lines, tint)) for finding in findings]
+    return "".join(f"{block}\n\n" for block in blocks)
 
 
-def _place(finding: Finding) -> str:
-    return inert(finding.path.replace("\n", "\ufffd")) + f":{finding.span.line}:{finding.span.column}"
+def _unpainted(text: str, colour: str) -> str:
+    return text
 
 
-def _headline(finding: Finding, tint: Callable[[str, str], str]) -> str:
-    return f"{tint(f'{finding.level}[{finding.check}]', _COLOURS[finding.level])}: {inert(one_line(finding.message))}"
+def _lines_of(tree: Tree, path: str) -> list[str]:
+    try:
+        return tree.read(path).split("\n")
+    except Unreadable:
+        return []
 
 
-def _one_line(finding: Finding, tint: Callable[[str, str], str]) -> str:
-    return f"{_place(finding)}: {_headline(finding, tint)}"
+def _place(path: str, span: Span) -> str:
+    printable = inert(path.replace("\n", "\ufffd"))
+    return f"{printable}:{span.line}:{span.column}"
 
 
-def _in_full(finding: Finding, lines: list[str], tint: Callable[[str, str], str]) -> str:
+def _headline(finding: Finding, tint: Painter) -> str:
+    label = tint(f"{finding.level}[{finding.check}]", _COLOURS[finding.level])
+    return f"{label}: {inert(one_line(finding.message))}"
+
+
+def _in_full(finding: Finding, lines: list[str], tint: Painter) -> Iterator[str]:
+    """Yield the rows of one finding: its headline, its place, its first lines underlined, and its notes."""
     span = finding.span
-    numbers = range(span.line, min(span.end_line, span.line + _MAX_LINES - 1, len(lines)) + 1)
-    pad = " " * max(2, len(str(span.end_line)))
-    rows = [_headline(finding, tint), f"{pad}{tint('-->', _GUTTER)} {_place(finding)}"]
-    if numbers:
-        rows.append(tint(f"{pad} |", _GUTTER))
-    for number in numbers:
-        shown, underline = _excerpt(lines[number - 1], number, span)
-        rows.append(f"{tint(f'{number:>{len(pad)}} |', _GUTTER)} {shown}".rstrip())
-        rows.append(f"{tint(f'{pad} |', _GUTTER)} {tint(underline, _COLOURS[finding.level])}".rstrip())
-    notes = [*finding.remedies, *([f"this does not fail the run: {finding.excuse}"] if finding.excuse else [])]
-    return "\n".join(rows + [f"{pad} {tint('=', _GUTTER)} {inert(one_line(note))}" for note in notes])
+    margin = " " * max(2, len(str(span.end_line)))
+    empty_gutter = tint(f"{margin} |", _GUTTER_COLOUR)
+    yield _headline(finding, tint)
+    yield f"{margin}{tint('-->', _GUTTER_COLOUR)} {_place(finding.path, span)}"
+
+    last_shown = min(span.end_line, span.line + _MAX_LINES - 1, len(lines))
+    if span.line <= last_shown:
+        yield empty_gutter
+    for number in range(span.line, last_shown + 1):
+        excerpt, underline = _excerpt(lines[number - 1], number, span)
+        gutter = tint(f"{number:>{len(margin)}} |", _GUTTER_COLOUR)
+        yield f"{gutter} {excerpt}".rstrip()
+        yield f"{empty_gutter} {tint(underline, _COLOURS[finding.level])}".rstrip()
+
+    for note in _notes(finding):
+        yield f"{margin} {tint('=', _GUTTER_COLOUR)} {inert(one_line(note))}"
+
+
+def _notes(finding: Finding) -> Iterator[str]:
+    yield from finding.remedies
+    if finding.excuse:
+        yield f"this does not fail the run: {finding.excuse}"
 
 
 def _excerpt(line: str, number: int, span: Span) -> tuple[str, str]:
-    """The line, cut around the span if it is long, and the marks to put under it."""
+    """Return a line, cut around the span if it is long, and the marks to put under it."""
     line = inert(line).replace("\t", " ").rstrip()
-    whole_line = span == Span.at(number)
-    start = span.column - 1 if number == span.line and not whole_line else len(line) - len(line.lstrip())
-    end = span.end_column - 1 if number == span.end_line and not whole_line else len(line)
-    left = max(0, start - 30) if len(line) > _MAX_WIDTH and end > _MAX_WIDTH else 0
+    start, end = _underlined(line, number, span)
+    left = 0
+    if len(line) > _MAX_WIDTH and end > _MAX_WIDTH:
+        left = max(0, start - _CONTEXT_WIDTH)
     right = left + _MAX_WIDTH
-    before = ("..." if left else "") + line[left:start]
-    shown = before + line[start:right] + ("..." if len(line) > right else "")
-    return shown, " " * width(before) + "^" * width(line[start : min(end, right)])
+
+    before = f"...{line[left:start]}" if left else line[:start]
+    rest = f"{line[start:right]}..." if len(line) > right else line[start:]
+    underline = " " * width(before) + "^" * width(line[start : min(end, right)])
+    return before + rest, underline
+
+
+def _underlined(line: str, number: int, span: Span) -> tuple[int, int]:
+    """Return where the span starts and ends within one of its lines. A span with no columns takes the whole text."""
+    start, end = len(line) - len(line.lstrip()), len(line)
+    if span == Span.at(number):
+        return start, end
+    if number == span.line:
+        start = span.column - 1
+    if number == span.end_line:
+        end = span.end_column - 1
+    return start, end

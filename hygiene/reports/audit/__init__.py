@@ -1,0 +1,1 @@
+"""A read-only overview of one or many repositories, worst first."""

@@ -1,0 +1,169 @@
+"""What an audit finds, and how it ranks."""
+
+from datetime import date
+from typing import NamedTuple
+
+from hygiene.checks.finding import Finding
+from hygiene.leases.model import Lease
+from hygiene.terminal import counted
+
+FIRST_SCREEN = 10
+WEIGHTS = {
+    "rule-expired": 100,
+    "record-expired": 100,
+    "condition-met": 100,
+    "invalid": 90,
+    "stale-reference": 60,
+    "review-due": 60,
+    "absolute-perishable": 45,
+    "expiring-soon": 30,
+    "record-unreviewed": 18,
+    "record-open-ended": 18,
+    "absolute-convention": 10,
+    "absolute-safety": 0,
+}
+_MAX_YEARS_THAT_COUNT = 5
+# Each band with the age in days at which it ends.
+_AGE_BANDS = {"under 3 months": 91, "3 to 12 months": 365, "1 to 2 years": 730, "2 to 5 years": 1826}
+_OLDEST = "over 5 years"
+_UNKNOWN = "unknown"
+
+
+def weight_of(check: str) -> int:
+    return WEIGHTS[check]
+
+
+class AuditEntry(NamedTuple):
+    """A rule, a record, or a place in a file that has a finding."""
+
+    repository: str
+    kind: str  # rule, record, reference or file
+    path: str
+    line: int
+    text: str
+    state: str
+    finding: Finding | None  # its worst
+    written: date | None
+    age_days: int | None
+    lease: Lease | None = None
+
+    @property
+    def risk(self) -> int:
+        """The weight of its worst finding, and a tenth more for each year of age, up to five."""
+        if not self.finding:
+            return 0
+        weight = weight_of(self.finding.check)
+        if self.finding.level == "notice":
+            weight = min(weight, weight_of("expiring-soon"))
+        years = min((self.age_days or 0) / 365, _MAX_YEARS_THAT_COUNT)
+        return round(weight * (1 + years / 10))
+
+    @property
+    def age(self) -> str:
+        """Its age in words."""
+        if self.age_days is None:
+            return _UNKNOWN
+        if self.age_days < 61:
+            return counted(self.age_days, "day")
+        if self.age_days < 730:
+            return f"{self.age_days // 30} months"
+        return f"{self.age_days // 365} years"
+
+    @property
+    def age_band(self) -> str:
+        if self.age_days is None:
+            return _UNKNOWN
+        return next((band for band, limit in _AGE_BANDS.items() if self.age_days < limit), _OLDEST)
+
+    @property
+    def ends(self) -> str:
+        """The terms of its lease in words; empty if it has none."""
+        if not self.lease:
+            return ""
+        return self.lease.terms() or "never"
+
+    @property
+    def last_day(self) -> date | None:
+        return self.lease.last_day if self.lease else None
+
+    @property
+    def ended(self) -> bool:
+        return self.state in ("expired", "due")
+
+    @property
+    def check(self) -> str | None:
+        return self.finding.check if self.finding else None
+
+    @property
+    def problem(self) -> str:
+        return self.finding.message if self.finding else ""
+
+    @property
+    def remedies(self) -> tuple[str, ...]:
+        return self.finding.remedies if self.finding else ()
+
+
+class ContextCost(NamedTuple):
+    """The context that one instruction file takes when an agent loads it."""
+
+    repository: str
+    path: str
+    tokens: int
+    rules: int
+    rule_tokens: int
+
+
+class AuditedRepository(NamedTuple):
+    name: str
+    entries: list[AuditEntry]
+    costs: list[ContextCost]
+    notes: list[str]
+
+
+class Audit:
+    """The entries, costs and notes of all the repositories together, in the orders in which they are shown."""
+
+    def __init__(self, repositories: list[AuditedRepository], today: date) -> None:
+        self.repositories = repositories
+        self.today = today
+
+        entries = [entry for repository in repositories for entry in repository.entries]
+        self.entries = sorted(entries, key=lambda entry: (-entry.risk, -(entry.age_days or 0)))
+        self.worst = [entry for entry in self.entries[:FIRST_SCREEN] if entry.risk]
+        ending = [entry for entry in self.entries if entry.lease and entry.lease.kind != "permanent"]
+        self.timeline = sorted(ending, key=lambda entry: entry.last_day or date.max)
+
+        costs = [cost for repository in repositories for cost in repository.costs]
+        self.costs = sorted(costs, key=lambda cost: -cost.tokens)
+        self.tokens = sum(cost.tokens for cost in costs)
+        self.notes = [self._named(each.name, ": ", note) for each in repositories for note in each.notes]
+
+    def place(self, entry: AuditEntry) -> str:
+        return self._named(entry.repository, "/", f"{entry.path}:{entry.line}")
+
+    def file(self, cost: ContextCost) -> str:
+        return self._named(cost.repository, "/", cost.path)
+
+    def by_age(self) -> dict[str, list[AuditEntry]]:
+        """Return the rules and records in each band of age, youngest first. A band may be empty."""
+        bands: dict[str, list[AuditEntry]] = {band: [] for band in (*_AGE_BANDS, _OLDEST, _UNKNOWN)}
+        for entry in self.entries:
+            if entry.kind in ("rule", "record"):
+                bands[entry.age_band].append(entry)
+        return bands
+
+    def headline(self) -> str:
+        """Return the sentence that says what was audited."""
+        kinds = [entry.kind for entry in self.entries]
+        subject = self.repositories[0].name if len(self.repositories) == 1 else f"{len(self.repositories)} repositories"
+        rules = f"{counted(kinds.count('rule'), 'rule')} in {counted(len(self.costs), 'file')}"
+        return f"{subject} on {self.today}: {rules}, and {counted(kinds.count('record'), 'record')} in force"
+
+    def context(self) -> str:
+        """Return the sentence that says how much context the instructions take."""
+        in_rules = sum(cost.rule_tokens for cost in self.costs)
+        return f"Instruction files take about {self.tokens:,} tokens, {in_rules:,} of them in absolute or leased rules."
+
+    def _named(self, repository: str, separator: str, text: str) -> str:
+        """Return the text, after its repository's name if there are several."""
+        return f"{repository}{separator}{text}" if len(self.repositories) > 1 else text
