@@ -35,7 +35,7 @@ def literal(text: str, width: int = DEFAULT_WIDTH) -> str:
     It is safe in a heading, a list item and a table's cell.
     """
     escaped = _FORMATTING.sub(r"\\\g<0>", plain(text, width))
-    return escaped.replace("://", f":{GAP}//")
+    return escaped.replace(f"<{GAP}", "&lt;").replace("://", f":{GAP}//")
 
 
 def code(text: str, width: int = DEFAULT_WIDTH) -> str:

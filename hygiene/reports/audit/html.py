@@ -85,8 +85,10 @@ def _timeline_row(audit: Audit, entry: AuditEntry) -> ChartRow:
     now = _position(audit.today, audit.today)
     if entry.last_day:
         end = _position(entry.last_day, audit.today)
+    elif entry.ended:
+        end = now
     else:
-        end = now if entry.ended else 100
+        end = 100
     bar = ChartBar(_tone(entry), width=abs(end - now), left=min(now, end))
     kind = entry.lease.kind if entry.lease else ""
     value = f"{kind} {entry.last_day or 'by condition'}"
