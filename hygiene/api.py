@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from hygiene.checks.run import run_checks
+from hygiene.checks.run import CheckOptions, run_on_paths
 from hygiene.reports.items import listing
 from hygiene.reports.json import as_data
 from hygiene.survey.load import survey
@@ -18,7 +18,7 @@ def check(
 ) -> list[dict[str, Any]]:
     """The findings in some files or folders; with none, in the repository around the working directory."""
     wanted = [paths] if isinstance(paths, str | os.PathLike) else paths
-    outcome = run_checks(wanted, today=today, strict=strict, diff=diff)
+    outcome = run_on_paths(wanted, CheckOptions(today=today, strict=strict, diff=diff))
     return [as_data(finding, outcome) for finding in outcome.findings]
 
 

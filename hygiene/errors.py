@@ -1,5 +1,7 @@
 """The failures that a user can mend, as opposed to faults of ours."""
 
+from collections.abc import Sequence
+
 
 class HygieneError(Exception):
     """The job cannot be done. The message is one line for the user, and the command exits 2."""
@@ -14,10 +16,11 @@ class Unreadable(HygieneError):
         self.line = line
 
     def within(self, path: object) -> HygieneError:
+        """The same error, with the name of its file."""
         return HygieneError(f"{path}:{self.line}: {self.cause}")
 
 
-def suggestion(word: str, choices: "list[str] | tuple[str, ...]") -> str:
+def suggestion(word: str, choices: Sequence[str]) -> str:
     """The tail of a message about a misspelt word: the nearest choice, else all of them."""
     from difflib import get_close_matches
 

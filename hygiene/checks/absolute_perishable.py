@@ -17,7 +17,7 @@ to last, mark it `<!-- hygiene: permanent -->`.
 from collections.abc import Iterator
 
 from hygiene.checks.absolutes import finding, of_kind
-from hygiene.checks.finding import Finding
+from hygiene.checks.finding import Finding, LeaseRepair
 from hygiene.rules.model import Absolute
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
@@ -32,7 +32,9 @@ def check(survey: Survey) -> Iterator[Finding]:
             dated = "a tool writes this text: change it at its source, or accept it with hygiene baseline"
         else:
             dated = "or give it a review date: hygiene check --fix"
-        yield finding(path, absolute, _message(absolute), _rewording(absolute), dated)
+        yield finding(path, absolute, _message(absolute), _rewording(absolute), dated)._replace(
+            repair=LeaseRepair(rule)
+        )
 
 
 def _message(absolute: Absolute) -> str:

@@ -9,7 +9,7 @@ from hygiene.survey.model import Survey
 
 
 def of_kind(survey: Survey, kind: Kind) -> Iterator[tuple[str, Rule, Absolute]]:
-    return ((path, rule, absolute) for path, rule, absolute in survey.unleased if absolute.kind == kind)
+    return ((path, rule, absolute) for path, rule, absolute in survey.uncovered_orders if absolute.kind == kind)
 
 
 def finding(path: str, absolute: Absolute, message: str, *remedies: str) -> Finding:

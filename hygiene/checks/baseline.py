@@ -1,10 +1,14 @@
-"""The baseline file: accepted findings, sorted, with neither line numbers nor the rules' words."""
+"""Tells new findings from known ones, and keeps the baseline: the file of the findings that a team has accepted.
+
+The file is sorted, and holds neither line numbers nor the rules' words.
+"""
 
 import json
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.known import Known, match
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree
@@ -13,44 +17,107 @@ from hygiene.survey.model import Survey
 FILE_NAME = ".hygiene-baseline.json"
 VERSION = 1
 _MAX_BYTES = 32 * MAX_BYTES
+_NEED_HISTORY = ("stale-reference", "record-unreviewed")
+
+
+class Known(NamedTuple):
+    """A finding as the baseline, or a base commit, has it."""
+
+    path: str
+    check: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Known":
+        return cls(finding.path, finding.check, finding.fingerprint)
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """What it is about, in any file. A rule stays the same when a new dependency or release changes its kind."""
+        family = "absolute" if self.check.startswith("absolute-") else self.check
+        return family, self.fingerprint
+
+
+def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey | frozenset[str]) -> dict[int, int]:
+    """Pair indexes of findings with indexes of known ones. Each is used once, so a move is old and a copy is new."""
+    if isinstance(survey, frozenset):  # OLD
+        record_paths = set(survey)
+    else:
+        record_paths = {record.path for record in survey.whole.records}
+
+    def same_file(entry: Known) -> Hashable:
+        return entry.path, entry.subject
+
+    def any_file(entry: Known) -> Hashable:
+        return entry.subject
+
+    def retitled_record(entry: Known) -> Hashable:
+        is_about_record = entry.path in record_paths and entry.check != "invalid"
+        return (entry.path, entry.check) if is_about_record else None
+
+    entries = [Known.of(finding) for finding in findings]
+    pairs: dict[int, int] = {}
+    for key_of in (same_file, any_file, retitled_record):
+        pairs |= _more_pairs(entries, known, pairs, key_of)
+    return pairs
+
+
+def _more_pairs(
+    entries: Sequence[Known], known: Sequence[Known], pairs: dict[int, int], key_of: Callable[[Known], Hashable]
+) -> dict[int, int]:
+    """Pair those still unpaired that have the same key, in order. A key of None pairs with nothing."""
+    taken = set(pairs.values())
+    waiting = defaultdict(list)
+    for index in reversed(range(len(known))):
+        key = key_of(known[index])
+        if key is not None and index not in taken:
+            waiting[key].append(index)
+    more = {}
+    for index, entry in enumerate(entries):
+        candidates = waiting.get(key_of(entry))
+        if candidates and index not in pairs:
+            more[index] = candidates.pop()
+    return more
 
 
 def can_accept(finding: Finding) -> bool:
+    """Whether a baseline may hide a finding. It never hides the end of a lease, or what cannot be read."""
     return not finding.timed and finding.check != "invalid"
 
 
 def accepted(findings: list[Finding]) -> list[Known]:
-    """Those that are off too, so that --strict or a raised level later fails on new findings only."""
+    """The entries of a new baseline. Checks that are off count too, so raising one later fails on new findings only."""
     return [Known.of(finding) for finding in findings if can_accept(finding)]
 
 
 def still_failing(findings: list[Finding]) -> list[Finding]:
-    """Those that fail a run by default, whatever the baseline holds."""
+    """The findings that fail a run by default, whatever the baseline holds."""
     return [finding for finding in findings if not can_accept(finding) and finding.level in ("warning", "error")]
 
 
 def pruned(survey: Survey, findings: list[Finding], known: list[Known]) -> list[Known]:
-    """The entries that are still needed, under their present paths."""
+    """The entries that are still needed, under their present paths.
+
+    What could not be checked today has not been shown to be mended, so it stays.
+    """
     findings = list(filter(can_accept, findings))
-    still = match(findings, known, frozenset(record.path for record in survey.records))
-    # What could not be checked today has not been shown to be mended.
-    blind = ("stale-reference", "record-unreviewed") if survey.history.shallow else ()
-    used = set(still.values())
-    unseen = [
-        entry
-        for index, entry in enumerate(known)
-        if index not in used and (entry.path in survey.problems or entry.check in blind)
-    ]
-    return [Known.of(findings[index]) for index in still] + unseen
+    pairs = match(findings, known, survey)
+    matched = set(pairs.values())
+    unmatched = [entry for index, entry in enumerate(known) if index not in matched]
+    blind_checks = _NEED_HISTORY if survey.history.shallow else ()
+    unchecked = [entry for entry in unmatched if entry.path in survey.problems or entry.check in blind_checks]
+    return [Known.of(findings[index]) for index in pairs] + unchecked
 
 
 def render(known: Iterable[Known]) -> str:
-    """One finding a line, for small diffs and easy merges."""
+    """The file's text. It has one finding a line, for small diffs and easy merges."""
     rows = ",\n".join(f"    {json.dumps(entry._asdict())}" for entry in sorted(known))
-    return f'{{\n  "version": {VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'.replace("[\n\n  ]", "[]")
+    findings = f"[\n{rows}\n  ]" if rows else "[]"
+    return f'{{\n  "version": {VERSION},\n  "findings": {findings}\n}}\n'
 
 
 def read(tree: Tree) -> list[Known]:
+    """The entries of a tree's baseline; none if it has no such file. Raises HygieneError."""
     if not tree.exists(FILE_NAME):
         return []
     mend = "mend it, or write it anew with `hygiene baseline`"

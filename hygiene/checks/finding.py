@@ -2,10 +2,36 @@
 
 from typing import NamedTuple
 
-from hygiene.config import LEVELS
+from hygiene.catalog import LEVELS
 from hygiene.documents.span import Span
 from hygiene.repo.tree import Tree
+from hygiene.rules.model import Rule
 from hygiene.survey.model import Survey
+
+
+class Replacement(NamedTuple):
+    span: Span
+    text: str
+
+
+class TextRepair(NamedTuple):
+    """Mend a finding by replacing text in its file."""
+
+    replacements: tuple[Replacement, ...]
+
+
+class LeaseRepair(NamedTuple):
+    """Mend a finding by giving a rule in its file a review date. The edit chooses the day."""
+
+    rule: Rule
+
+
+class RelatedPlace(NamedTuple):
+    """Another place that bears on a finding."""
+
+    path: str
+    span: Span
+    label: str
 
 
 class Finding(NamedTuple):
@@ -18,13 +44,23 @@ class Finding(NamedTuple):
     level: str = ""  # a check sets it only to be milder than its default
     timed: bool = False  # a lease that has ended or soon will: no baseline hides it
     excuse: str = ""  # why it fails nothing, whatever its level
+    repair: TextRepair | LeaseRepair | None = None  # what `check --fix` does about it
+    related: tuple[RelatedPlace, ...] = ()
 
     @property
     def rank(self) -> int:
         return LEVELS.index(self.level)
 
 
+class Note(NamedTuple):
+    """Something that a check could not check, for the end of the report."""
+
+    text: str
+
+
 class Outcome(NamedTuple):
+    """The result of one run of the linter."""
+
     survey: Survey  # narrowed to the paths that were asked for
     findings: list[Finding]  # to show, in the order of the files
     fail_on: str = "warning"
@@ -32,13 +68,18 @@ class Outcome(NamedTuple):
     in_baseline: int = 0
     base: Tree | None = None  # what --diff or --staged compared with
     not_new: tuple[Finding, ...] = ()  # not shown, as the base has them too
+    notes: tuple[str, ...] = ()  # the survey's, then the checks'
 
     def fails(self, finding: Finding) -> bool:
-        return self.fail_on != "never" and not finding.excuse and finding.rank >= LEVELS.index(self.fail_on)
+        """Whether a finding fails the run."""
+        if self.fail_on == "never" or finding.excuse:
+            return False
+        return finding.rank >= LEVELS.index(self.fail_on)
 
     @property
     def failed(self) -> bool:
         return any(map(self.fails, self.findings))
 
     def at_level(self, level: str) -> int:
-        return sum(finding.level == level for finding in self.findings)
+        """How many of the findings to show have a level."""
+        return len([finding for finding in self.findings if finding.level == level])

@@ -1,70 +1,66 @@
-"""Every check, by its id, and the level at which each finding is reported."""
+"""Runs every check of the catalog on a survey, and gives each finding its level."""
 
-from collections.abc import Iterator
+from importlib import import_module
 from types import ModuleType
+from typing import NamedTuple
 
-from hygiene.checks import (
-    absolute_convention,
-    absolute_perishable,
-    absolute_safety,
-    condition_met,
-    expiring_soon,
-    invalid,
-    record_expired,
-    record_open_ended,
-    record_unreviewed,
-    review_due,
-    rule_expired,
-    stale_reference,
-)
-from hygiene.checks.finding import Finding
-from hygiene.config import DEFAULT_LEVELS, LEVELS
+from hygiene.catalog import CHECKS as CHECKS  # SHIM
+from hygiene.catalog import LEVELS
+from hygiene.checks.finding import Finding, Note
+from hygiene.config import Config
 from hygiene.repo.globs import matches
 from hygiene.survey.model import Survey
 
-CHECKS: dict[str, ModuleType] = {
-    "absolute-perishable": absolute_perishable,
-    "absolute-convention": absolute_convention,
-    "absolute-safety": absolute_safety,
-    "rule-expired": rule_expired,
-    "record-expired": record_expired,
-    "condition-met": condition_met,
-    "review-due": review_due,
-    "expiring-soon": expiring_soon,
-    "record-unreviewed": record_unreviewed,
-    "record-open-ended": record_open_ended,
-    "stale-reference": stale_reference,
-    "invalid": invalid,
-}
-_RAISED_BY_STRICT = ("absolute-perishable", "absolute-convention", "absolute-safety", "record-unreviewed")
+
+class CheckResults(NamedTuple):
+    findings: list[Finding]  # in the order of the files, with their levels, `off` included
+    notes: list[str]  # the survey's, then the checks'
+
+
+def check_survey(survey: Survey, *, strict: bool = False) -> CheckResults:
+    """Run every check. Findings that an `ignore` comment silences are left out."""
+    findings, notes = [], []
+    for check in CHECKS:
+        for result in _module(check).check(survey):
+            if isinstance(result, Note):
+                notes.append(result.text)
+            elif not _is_ignored(result, survey):
+                findings.append(result._replace(level=_level(result, survey.config, strict)))
+    findings.sort(key=lambda finding: (finding.path, finding.span))
+    return CheckResults(findings, list(dict.fromkeys([*survey.notes, *notes])))
+
+
+def all_findings(survey: Survey) -> list[Finding]:
+    """The findings of `check_survey`, for a caller that reports no notes."""
+    return check_survey(survey).findings
 
 
 def explanation(check: str) -> str:
     """The check's page. Its first line is a summary."""
-    return (CHECKS[check].__doc__ or "").strip()
+    return (_module(check).__doc__ or "").strip()
 
 
-def all_findings(survey: Survey, *, strict: bool = False) -> list[Finding]:
-    """In the order of the files, with their levels, `off` included; without those that a comment silences."""
-    findings: list[Finding] = []
-    for module in CHECKS.values():
-        found: Iterator[Finding] = module.check(survey)
-        findings += (_levelled(finding, survey, strict) for finding in found if not _ignored(finding, survey))
-    return sorted(findings, key=lambda finding: (finding.path, finding.span))
+def _module(check: str) -> ModuleType:
+    return import_module(f"hygiene.checks.{check.replace('-', '_')}")
 
 
-def _ignored(finding: Finding, survey: Survey) -> bool:
+def _is_ignored(finding: Finding, survey: Survey) -> bool:
     ignores = survey.ignores.get(finding.path, ())
     return any(check == finding.check and first <= finding.span.line <= last for check, first, last in ignores)
 
 
-def _levelled(finding: Finding, survey: Survey, strict: bool) -> Finding:
-    level = survey.config.levels.get(finding.check)
-    for override in survey.config.overrides:
-        if finding.check in override.levels and matches(override.paths, finding.path):
-            level = override.levels[finding.check]
-    # What the config switched off stays off.
-    if strict and finding.check in _RAISED_BY_STRICT and level not in ("off", "error"):
+def _level(finding: Finding, config: Config, strict: bool) -> str:
+    """The level of the finding's check in its file, or the finding's own if that is milder."""
+    row, level = CHECKS[finding.check], _configured_level(finding, config)
+    # --strict neither turns on what the config switched off, nor lowers an error.
+    if strict and row.strict and level not in ("off", "error"):
         level = "warning"
-    level = level or DEFAULT_LEVELS[finding.check]
-    return finding._replace(level=min(level, finding.level or level, key=LEVELS.index))
+    level = level or row.level
+    return min(level, finding.level or level, key=LEVELS.index)
+
+
+def _configured_level(finding: Finding, config: Config) -> str | None:
+    for override in reversed(config.overrides):
+        if finding.check in override.levels and matches(override.paths, finding.path):
+            return override.levels[finding.check]
+    return config.levels.get(finding.check)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from hygiene import clock
 from hygiene.checks.finding import Outcome
-from hygiene.checks.run import run_checks
+from hygiene.checks.run import CheckOptions, run_on_paths
 from hygiene.cli.options import add_common, tell
 from hygiene.reports.summary import summary
 from hygiene.terminal import wants_colour
@@ -41,9 +41,12 @@ def run(args: Namespace) -> int:
     return int(outcome.failed)
 
 
-def _check(args: Namespace) -> Outcome:
-    return run_checks(
-        args.paths,
+def _check(args: Namespace) -> Outcome:  # OLD
+    return run_on_paths(args.paths, _options(args))
+
+
+def _options(args: Namespace) -> CheckOptions:
+    return CheckOptions(
         today=clock.today(args.today),
         diff=args.diff,
         staged=args.staged,
@@ -53,4 +56,5 @@ def _check(args: Namespace) -> Outcome:
         discovered_only=args.discovered_only,
         use_baseline=not args.no_baseline,
         cache=not args.no_cache,
+        parallel=True,
     )

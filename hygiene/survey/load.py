@@ -1,13 +1,12 @@
-"""Finds and reads a repository's files."""
+"""Finds a repository's instruction files and records, and reads them into a Survey."""
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import TypeVar
 
 from hygiene import clock
-from hygiene.config import FILE_NAME, Config
+from hygiene.config import FILE_NAME, Config, parse_config
 from hygiene.documents.span import Problem
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
@@ -17,13 +16,56 @@ from hygiene.repo.globs import compile_glob
 from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.rules.model import Ignore, InstructionFile
-from hygiene.survey.copies import drop_copies
-from hygiene.survey.memo import Memo
+from hygiene.survey.copies import Copy, drop_copies
 from hygiene.survey.model import ClosedResolver, Survey
-from hygiene.survey.workers import read_each
+from hygiene.survey.parse_cache import ParseCache
+from hygiene.survey.parsing import FileParser
 
-T = TypeVar("T")
 MAX_IMPORT_HOPS = 4
+
+
+def load(
+    tree: Tree,
+    today: date | None = None,
+    *,
+    config: Config | None = None,
+    closed: ClosedResolver | None = None,
+    named: Sequence[str] = (),
+    among: list[str] | None = None,
+    cache: bool = True,
+    update_cache: bool = True,
+    parallel: bool = False,
+) -> Survey:
+    """Survey a tree, under its own config unless one is given.
+
+    It reads what discovery finds, `among` some paths if they are given, and the `named` files wherever they lie.
+    `parallel` allows worker processes. They import the main module anew on some systems, and are unsafe beside
+    threads on others, so it is for our own commands and not for a library's caller.
+    """
+    config = config or load_config(tree, cache)
+    paths = tree.files if among is None else among
+    parse_cache = ParseCache(tree.root, enabled=cache, read_only=not update_cache)
+    loader = _Loader(tree, config, FileParser(tree, parse_cache, parallel=parallel))
+    loader.read(paths, named)
+
+    records = tuple(loader.records[path] for path in sorted(loader.records))
+    files, copies = drop_copies([loader.files[path] for path in sorted(loader.files)], records)
+    sources: tuple[Record | InstructionFile, ...] = (*records, *files)
+    notes = [*loader.notes, *_notes_on_copies(copies, records), *_notes_on_config(config, tree, paths)]
+    return Survey(
+        tree,
+        config,
+        today or clock.today(),
+        closed=closed,
+        cache=parse_cache.storage,
+        files=files,
+        records=records,
+        copies=copies,
+        problems=loader.problems | {source.path: source.problems for source in sources if source.problems},
+        ignores=loader.ignores,
+        skipped=loader.skipped,
+        loading_notes=tuple(dict.fromkeys(notes)),
+    )
 
 
 def survey(
@@ -33,178 +75,164 @@ def survey(
     cache: bool = True,
     closed: ClosedResolver | None = None,
 ) -> Survey:
-    """The repository around a path, as it is on disk now. `closed` answers conditions about GitHub's issues."""
-    tree = WorkingTree.around(start)
-    memo = Memo(tree.root, enabled=cache)
-    return fill(Survey(tree, load_config(tree, memo), today or clock.today(), closed), memo)
+    """Survey the repository around a path, as it is on disk."""
+    return load(WorkingTree.around(start), today, cache=cache, closed=closed)
 
 
 def resurvey(before: Survey, tree: Tree) -> Survey:
-    """Another state of the same repository, such as a draft, under the same config and on the same day."""
-    return fill(Survey(tree, before.config, before.today, before.closed), Memo(tree.root, keeps=False))
+    """Survey another state of the same repository, such as a draft, under the same config and on the same day."""
+    cache = before.cache is not None
+    return load(tree, before.today, config=before.config, closed=before.closed, cache=cache, update_cache=False)
 
 
-def load_config(tree: Tree, memo: Memo) -> Config:
+def fill(empty: Survey, memo: ParseCache) -> Survey:  # OLD
+    return load(empty.tree, empty.today, config=empty.config, cache=memo.storage is not None)
+
+
+def load_config(tree: Tree, cache: bool | ParseCache = True) -> Config:  # OLD: the ParseCache
+    """Read a tree's config; with none, give the defaults. Raises HygieneError."""
     if not tree.exists(FILE_NAME):
         if tree.exists(".hygiene.yml"):
             raise HygieneError(f".hygiene.yml is not read; rename it to {FILE_NAME}")
         return Config()
+    parse_cache = cache if isinstance(cache, ParseCache) else ParseCache(tree.root, enabled=cache)
     try:
         data = tree.read_bytes(FILE_NAME)
-        return memo.recall("config", (data,), lambda: _read_config(data))
+        config: Config | None = parse_cache.get("config", (data,))
+        if config is None:
+            config = parse_config(decode(data))
+            parse_cache.put("config", (data,), config)
     except Unreadable as error:
         raise error.within(FILE_NAME) from None
+    return config
 
 
-def _read_config(data: bytes) -> Config:
-    from hygiene.config_reader import parse_config
+def imported_paths(tree: Tree, importer: str, target: str) -> list[str]:
+    """The files that `@target` in an instruction file can mean, the likelier first. Links are not followed.
 
-    return parse_config(decode(data))
-
-
-def fill(empty: Survey, memo: Memo, named: Sequence[str] = (), among: list[str] | None = None) -> Survey:
-    """Read what discovery finds, `among` some paths if given, and the `named` files wherever they lie."""
-    tree, config, empty.cache = empty.tree, empty.config, memo.cache
-    paths = tree.files if among is None else among
-    loader = _Loader(empty, memo)
-    instructions = loader.admit(discovery.instruction_paths(tree, paths, config))
-    by_name = set(filter(discovery.is_instruction_file, instructions))
-    loader.read_records(
-        [path for path in loader.admit(candidates(paths, config.record_folders)) if path not in by_name]
-    )
-    for path in named:
-        if not (real := loader.follow(path)):
-            continue
-        empty.skipped.pop(real, None)
-        if real not in loader.records and real not in instructions and not discovery.is_instruction_file(path):
-            loader.read_records([real], named=True)
-        instructions.append(real)
-    loader.read_instructions(instructions)
-    empty.records = [loader.records[path] for path in sorted(loader.records)]
-    empty.files, empty.copies = drop_copies([loader.files[path] for path in sorted(loader.files)], empty.records)
-    _add_notes(empty, paths)
-    empty.problems |= {record.path: record.problems for record in empty.records if record.problems}
-    empty.problems |= {file.path: file.problems for file in empty.files if file.problems}
-    empty.ignores |= {file.path: file.ignores for file in empty.files if file.ignores}
-    return empty
+    Claude Code and Gemini count from the importing file, and Cursor from the root.
+    """
+    folders = (posixpath.dirname(importer), "")
+    paths = dict.fromkeys(posixpath.normpath(posixpath.join(folder, target)) for folder in folders)
+    return [path for path in paths if path in tree.file_set]
 
 
-def _add_notes(survey: Survey, paths: list[str]) -> None:
-    moved = {record.id for record in survey.records if record.swept_from}
-    for copy in (copy for copy in survey.copies if copy.rule.key in moved):
-        survey.note(f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}")
-    for folder in survey.config.record_folders:
-        if not survey.tree.exists(folder):
-            survey.note(f"{FILE_NAME} lists {folder} under record_folders, but there is no such folder")
-    for pattern in survey.config.include:
+def _notes_on_copies(copies: Sequence[Copy], records: Sequence[Record]) -> Iterator[str]:
+    swept = {record.id for record in records if record.swept_from}
+    for copy in copies:
+        if copy.rule.key in swept:
+            yield f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}"
+
+
+def _notes_on_config(config: Config, tree: Tree, paths: list[str]) -> Iterator[str]:
+    for folder in config.record_folders:
+        if not tree.exists(folder):
+            yield f"{FILE_NAME} lists {folder} under record_folders, but there is no such folder"
+    for pattern in config.include:
         if not any(map(compile_glob(pattern).match, paths)):
-            survey.note(f"{FILE_NAME} lists {pattern} under include, but nothing matches it")
+            yield f"{FILE_NAME} lists {pattern} under include, but nothing matches it"
 
 
 class _Loader:
-    def __init__(self, survey: Survey, memo: Memo) -> None:
-        self.survey = survey
-        self.tree = survey.tree
-        self.memo = memo
+    """Gathers what a Survey is made of. Everything is kept by the file's real path."""
+
+    def __init__(self, tree: Tree, config: Config, parser: FileParser) -> None:
+        self.tree = tree
+        self.config = config
+        self.parser = parser
         self.files: dict[str, InstructionFile] = {}
         self.records: dict[str, Record] = {}
+        self.problems: dict[str, tuple[Problem, ...]] = {}  # of the files that could not be read at all
+        self.ignores: dict[str, tuple[Ignore, ...]] = {}
+        self.skipped: dict[str, str] = {}
+        self.notes: list[str] = []
 
-    def admit(self, paths: Iterable[str]) -> list[str]:
+    def read(self, paths: list[str], named: Sequence[str]) -> None:
+        """Read records first: a file that is one is not also an instruction file, unless its name says so."""
+        instructions = self._admit(discovery.instruction_paths(self.tree, paths, self.config))
+        instructions_by_name = set(filter(discovery.is_instruction_file, instructions))
+        possible_records = self._admit(candidates(paths, self.config.record_folders))
+        self._read_records([path for path in possible_records if path not in instructions_by_name])
+        for path in named:
+            real = self._follow(path)
+            if not real:
+                continue
+            self.skipped.pop(real, None)
+            is_known = real in self.records or real in instructions
+            if not is_known and not discovery.is_instruction_file(path):
+                self._read_records([real], named=True)
+            instructions.append(real)
+        self._read_instructions(instructions)
+
+    def _admit(self, paths: Iterable[str]) -> list[str]:
         """The real files behind the paths, each once, without those to skip."""
-        admitted: dict[str, None] = {}
+        admitted = []
         for path in paths:
-            real = None if discovery.is_skipped(path, self.survey.config) else self.follow(path)
-            if real and (real == path or not discovery.is_skipped(real, self.survey.config)):
-                admitted[real] = None
+            real = None if discovery.is_skipped(path, self.config) else self._follow(path)
+            if real and (real == path or not discovery.is_skipped(real, self.config)):
+                admitted.append(real)
             elif self.tree.exists(path):
-                self.survey.skipped[path] = "dependency, worktree, fixture or excluded"
-        return list(admitted)
+                self.skipped[path] = "dependency, worktree, fixture or excluded"
+        return list(dict.fromkeys(admitted))
 
-    def follow(self, path: str) -> str | None:
+    def _follow(self, path: str) -> str | None:
+        """The real file behind a path, if there is one. A link that leads to none is reported."""
         real = self.tree.resolve(path)
         if real is None:
-            self.survey.skipped[path] = "link out of the repository"
-            self.survey.note(f"{path} leads out of the repository, and was not read")
-        elif self.tree.exists(real):
+            self.skipped[path] = "link out of the repository"
+            self.notes.append(f"{path} leads out of the repository, and was not read")
+            return None
+        if self.tree.exists(real):
             return real
-        elif self.tree.is_link(path):
+        if self.tree.is_link(path):
             cause = "a link to itself" if self.tree.is_link(real) else f"a link to {real}, which does not exist"
-            self.survey.problems[path] = (Problem(1, cause),)
+            self.problems[path] = (Problem(1, cause),)
         return None
 
-    def read(self, paths: list[str], slot: str, settings: str, reader: Callable[[str, str], T]) -> dict[str, T]:
-        """What the reader makes of each file's path and text. One that cannot be read becomes a problem."""
-
-        def attempt(path: str) -> T | Problem:
-            try:
-                data = self.tree.read_bytes(path)
-                return self.memo.recall(f"{slot} {path}", (data, settings), lambda: reader(path, decode(data)))
-            except Unreadable as error:
-                return Problem(error.line, error.cause)
-
-        # A stored tree reads through one pipe to git, which workers cannot share.
-        results = read_each(attempt, paths) if isinstance(self.tree, WorkingTree) else map(attempt, paths)
-        read: dict[str, T] = {}
-        for path, result in zip(paths, results, strict=True):
-            if isinstance(result, Problem):
-                self.survey.problems[path] = (result,)
-            else:
-                read[path] = result
-        return read
-
-    def read_records(self, paths: list[str], *, named: bool = False) -> None:
-        self.read_in_order(paths, None, named)
-        habits: dict[str, set[DayOrder]] = {}
+    def _read_records(self, paths: list[str], *, named: bool = False) -> None:
+        """Read records. One with a date such as 03/04/2026 is read again, if its folder writes dates in one order."""
+        self._read_records_in_order(paths, None, named)
+        orders_by_folder: dict[str, set[DayOrder]] = {}
         for record in self.records.values():
-            habits.setdefault(posixpath.dirname(record.path), set()).update(record.day_orders)
-        ambiguous = [path for path in paths if path in self.records and self.records[path].needs_day_order]
-        for path in ambiguous:
-            if len(habit := habits[posixpath.dirname(path)]) == 1:
-                self.read_in_order([path], next(iter(habit)), named)
-
-    def read_in_order(self, paths: list[str], order: DayOrder | None, named: bool) -> None:
-        lifetimes, folders = self.survey.config.lifetimes, self.survey.config.record_folders
-
-        def reader(path: str, text: str) -> tuple[Record | None, tuple[Ignore, ...]]:
-            from hygiene.records.reader import read_record
-
-            record = read_record(path, text, lifetimes, order, named, folders)
-            if not (record and "hygiene" in text):
-                return record, ()
-            from hygiene.rules.directives import whole_file_ignores
-
-            return record, whole_file_ignores(text)
-
-        read = self.read(paths, f"record {order} {named}", repr((lifetimes, folders)), reader)
+            orders_by_folder.setdefault(posixpath.dirname(record.path), set()).update(record.day_orders)
         for path in paths:
-            record, ignores = read.get(path, (None, ()))
+            if path in self.records and self.records[path].needs_day_order:
+                orders = list(orders_by_folder[posixpath.dirname(path)])
+                if len(orders) == 1:
+                    self._read_records_in_order([path], orders[0], named)
+
+    def _read_records_in_order(self, paths: list[str], order: DayOrder | None, named: bool) -> None:
+        folders = self.config.record_folders
+        for path, parsed in self.parser.records(paths, self.config.lifetimes, folders, order, named).items():
+            if isinstance(parsed, Problem):
+                # Elsewhere it is a numbered page, which was only guessed to be a record.
+                if is_expected(path, folders):
+                    self.problems[path] = (parsed,)
+                continue
+            record, ignores = parsed
             if record:
                 self.records[path] = record
-                self.survey.ignores[path] = ignores
-            elif not is_expected(path, folders):
-                self.survey.problems.pop(path, None)  # a numbered page that was only a guess
-            elif not named and path not in self.survey.problems:
-                self.survey.skipped[path] = "template, index or guide"
+                self.ignores[path] = ignores
+            elif not named and is_expected(path, folders):
+                self.skipped[path] = "template, index or guide"
 
-    def read_instructions(self, paths: list[str]) -> None:
-        def reader(path: str, text: str) -> InstructionFile:
-            from hygiene.rules.reader import read_instructions
-
-            return read_instructions(path, text)
-
+    def _read_instructions(self, paths: list[str]) -> None:
+        """Read instruction files, and those that they import."""
         for _ in range(1 + MAX_IMPORT_HOPS):
-            fresh = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
-            files = self.read(fresh, "instructions", "", reader)
-            self.files |= files
-            for path in files:
-                self.survey.skipped.pop(path, None)
-            imported = (self.locate(target, file) for file in files.values() for target in file.imports)
-            paths = self.admit(filter(None, imported))
+            unread = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
+            imported: list[str] = []
+            for path, parsed in self.parser.instructions(unread).items():
+                if isinstance(parsed, Problem):
+                    self.problems[path] = (parsed,)
+                    continue
+                self.files[path] = parsed
+                self.ignores[path] = parsed.ignores
+                self.skipped.pop(path, None)
+                imported += self._prose_imports(parsed)
+            paths = self._admit(imported)
 
-    def locate(self, target: str, importer: InstructionFile) -> str | None:
-        """Claude Code and Gemini count from the importing file, Cursor from the root."""
-        for folder in (posixpath.dirname(importer.path), ""):
-            path = posixpath.normpath(posixpath.join(folder, target))
-            if discovery.is_prose(path) and path in self.tree.file_set:
-                return path
-        return None
+    def _prose_imports(self, file: InstructionFile) -> Iterator[str]:
+        for target in file.imports:
+            paths = imported_paths(self.tree, file.path, target)
+            if paths and discovery.is_prose(paths[0]):
+                yield paths[0]

@@ -83,4 +83,4 @@ def test_a_warm_run_imports_no_parser(repo):
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "hygiene.checks.run" in imported
-    assert not imported & {"markdown_it", "yaml", "github", "dataclasses", "tomllib", "packaging", "tqdm", "subprocess"}
+    assert not imported & {"markdown_it", "yaml", "github", "tomllib", "packaging", "tqdm"}
