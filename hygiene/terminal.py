@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from typing import TextIO
 
 # C0 and C1 controls but for tab and newline, line separators, bidirectional overrides and lone surrogates.
@@ -13,6 +14,12 @@ def inert(text: str) -> str:
     """Text that neither a terminal nor GitHub's runner takes as a command. Its length is unchanged."""
     text = (text if text.isprintable() else re.sub(_CONTROLS, "\ufffd", text)).replace("##[", "##(")
     return re.sub(_WORKFLOW_COMMAND, r"\1.", text) if "::" in text else text
+
+
+def tell(message: str) -> None:
+    """Print anything that is not the command's result, on stderr."""
+    sys.stdout.flush()
+    print(inert(message), file=sys.stderr)
 
 
 def one_line(text: str, width: int | None = None) -> str:

@@ -40,10 +40,7 @@ class Known(NamedTuple):
 
 def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey | frozenset[str]) -> dict[int, int]:
     """Pair indexes of findings with indexes of known ones. Each is used once, so a move is old and a copy is new."""
-    if isinstance(survey, frozenset):  # OLD
-        record_paths = set(survey)
-    else:
-        record_paths = {record.path for record in survey.whole.records}
+    record_paths = survey if isinstance(survey, frozenset) else {record.path for record in survey.whole.records}  # OLD
 
     def same_file(entry: Known) -> Hashable:
         return entry.path, entry.subject

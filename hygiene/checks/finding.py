@@ -46,6 +46,7 @@ class Finding(NamedTuple):
     excuse: str = ""  # why it fails nothing, whatever its level
     repair: TextRepair | LeaseRepair | None = None  # what `check --fix` does about it
     related: tuple[RelatedPlace, ...] = ()
+    debug: tuple[str, ...] = ()  # how it was found; only text output shows it, and only under HYGIENE_DEBUG
 
     @property
     def rank(self) -> int:

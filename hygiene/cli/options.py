@@ -1,13 +1,12 @@
 """The options that commands share."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 
 from hygiene import clock
 from hygiene.survey.load import survey
 from hygiene.survey.model import Survey
-from hygiene.terminal import inert
+from hygiene.terminal import tell as tell  # SHIM
 
 
 def add_common(parser: ArgumentParser, *formats: str) -> None:
@@ -24,9 +23,3 @@ def survey_here(args: Namespace) -> Survey:
 
 def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
-
-
-def tell(message: str) -> None:
-    """Anything that is not the result."""
-    sys.stdout.flush()
-    print(inert(message), file=sys.stderr)

@@ -12,7 +12,7 @@ from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
 from hygiene.records.model import DayOrder, Record
 from hygiene.repo import discovery
-from hygiene.repo.globs import compile_glob
+from hygiene.repo.globs import matching
 from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.rules.model import Ignore, InstructionFile
@@ -129,7 +129,7 @@ def _notes_on_config(config: Config, tree: Tree, paths: list[str]) -> Iterator[s
         if not tree.exists(folder):
             yield f"{FILE_NAME} lists {folder} under record_folders, but there is no such folder"
     for pattern in config.include:
-        if not any(map(compile_glob(pattern).match, paths)):
+        if not any(matching(pattern, paths)):
             yield f"{FILE_NAME} lists {pattern} under include, but nothing matches it"
 
 

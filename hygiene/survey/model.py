@@ -74,7 +74,7 @@ class Survey:
 
     @cached_property
     def history(self) -> History:
-        return self.narrowed_from.history if self.narrowed_from else History(self.tree)
+        return self.narrowed_from.history if self.narrowed_from else History(self.tree, self.cache)
 
     @cached_property
     def manifests(self) -> "Manifests":

@@ -12,8 +12,9 @@ from hygiene.config import Config, GitHubConfig, Override
 from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Condition, Lease
 from hygiene.records.model import Record
+from hygiene.references.model import Reference
 from hygiene.repo.cache import Cache, digest
-from hygiene.rules.model import Absolute, Ignore, InstructionFile, Reference, Rule
+from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 
 # The named tuples that a parser may return. Stored data can become nothing but these and plain values.
 MODELS = (
