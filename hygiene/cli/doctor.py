@@ -1,10 +1,12 @@
 """Test the set-up, and say how to mend each part. Exits 1 if a part is there and does not work."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 
 from hygiene import clock
-from hygiene.agents.doctor import examine
 from hygiene.cli.options import add_common, print_json, tell
+from hygiene.setup.doctor import examine
+from hygiene.setup.model import Diagnosis
 from hygiene.terminal import counted, inert, one_line
 
 
@@ -18,10 +20,15 @@ def run(args: Namespace) -> int:
     if args.format == "json":
         print_json({"results": [{"part": part, **diagnosis._asdict()} for part, diagnosis in results]})
     else:
-        for part, (status, message, remedy) in results:
-            print(f"{status:9}{part:14}{inert(one_line(message))}")
-            if remedy:
-                print(f"{'':23}= {inert(one_line(remedy))}")
-    failures, warnings = (sum(found.status == status for _, found in results) for status in ("failure", "warning"))
-    tell(f"{counted(failures, 'failure')}, {counted(warnings, 'warning')}.")
-    return int(bool(failures or (args.strict and warnings)))
+        for part, diagnosis in results:
+            _print_row(part, diagnosis)
+    counts = Counter(diagnosis.status for _, diagnosis in results)
+    tell(f"{counted(counts['failure'], 'failure')}, {counted(counts['warning'], 'warning')}.")
+    failed = counts["failure"] or (args.strict and counts["warning"])
+    return 1 if failed else 0
+
+
+def _print_row(part: str, diagnosis: Diagnosis) -> None:
+    print(f"{diagnosis.status:9}{part:14}{inert(one_line(diagnosis.message))}")
+    if diagnosis.remedy:
+        print(f"{'':23}= {inert(one_line(diagnosis.remedy))}")

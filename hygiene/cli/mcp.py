@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     except ImportError as error:
         if (error.name or "").partition(".")[0] not in ("mcp", "pydantic"):
             raise
-        from hygiene.agents.setup.address import mcp_install_command
+        from hygiene.setup.address import mcp_install_command
 
         raise HygieneError(f"the MCP server needs the `mcp` extra: {mcp_install_command()}") from None
     build(root, lambda: clock.today(args.today), cache=not args.no_cache).run()

@@ -13,12 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pre_commit.clientlib import load_config
 
-from hygiene.agents.setup import address
-from hygiene.agents.setup.commit_hook import with_entry
-from hygiene.agents.setup.instructions import BEGIN, BLOCK
 from hygiene.config import Config
 from hygiene.config_reader import parse_config
 from hygiene.errors import HygieneError
+from hygiene.setup import address
+from hygiene.setup.pointers import BEGIN, BLOCK
+from hygiene.setup.pre_commit import with_entry
 from tests.agents.helpers import PAST, record, snapshot
 
 SOURCE = ("--source", "acme/rule-hygiene@v1.2.0")

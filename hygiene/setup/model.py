@@ -3,23 +3,26 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from hygiene.agents.setup.address import Address
+from hygiene.repo.agents import Agent
 from hygiene.repo.draft import Draft
+from hygiene.setup.address import Address
 from hygiene.survey.model import Survey
 
 
 @dataclass
 class Setup:
+    """One run of `init`. Each part adds to its draft and its notes."""
+
     survey: Survey  # of the repository before any change
     draft: Draft
     address: Address | None
-    agents: list[str]
+    agents: list[Agent]
     recall: bool = False
-    notes: list[str] = field(default_factory=list)  # what is left for the user
+    notes: list[str] = field(default_factory=list)  # what is left for the user to do
 
 
 class Diagnosis(NamedTuple):
-    """A warning is something missing or doubtful; a failure is something that is there and does not work."""
+    """One line of `doctor`. A warning is for what is missing or doubtful, a failure for what is there and broken."""
 
     status: Literal["ok", "warning", "failure"]
     message: str

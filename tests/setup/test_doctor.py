@@ -4,7 +4,7 @@ import sysconfig
 
 import pytest
 
-from hygiene.agents.setup import program
+from hygiene.setup import program
 from tests.agents.helpers import PAST, record, snapshot
 
 WORKFLOW = ".github/workflows/hygiene.yml"

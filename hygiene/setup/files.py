@@ -9,7 +9,7 @@ from hygiene.repo.tree import Tree
 
 
 def text_of(tree: Tree, path: str) -> str:
-    """Empty if there is no such file."""
+    """A file's text; empty if there is no such file. Raises HygieneError, naming the file."""
     try:
         return tree.read(path) if tree.exists(path) else ""
     except Unreadable as error:
@@ -17,8 +17,10 @@ def text_of(tree: Tree, path: str) -> str:
 
 
 def appended(text: str, addition: str) -> str:
-    """With an empty line between the two."""
-    return text + "\n" * (2 - len(text[-2:]) + len(text[-2:].rstrip("\n"))) + addition if text else addition
+    """The text and then the addition, with an empty line between the two."""
+    while text and not text.endswith("\n\n"):
+        text += "\n"
+    return text + addition
 
 
 def read_yaml(text: str, path: str) -> Any:

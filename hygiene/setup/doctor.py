@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from hygiene.agents.setup import accepted, agent_hooks, commit_hook, config_file, instructions, servers, workflows
-from hygiene.agents.setup.model import Diagnosis, failure, ok, warning
 from hygiene.config import Config
 from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError
 from hygiene.repo import git
 from hygiene.repo.tree import WorkingTree
+from hygiene.setup import accepted, config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
+from hygiene.setup.model import Diagnosis, failure, ok, warning
 from hygiene.survey.load import fill, load_config
 from hygiene.survey.memo import Memo
 from hygiene.survey.model import Survey
@@ -28,11 +28,11 @@ def examine(start: str, today: date, *, cache: bool = True) -> Iterator[tuple[st
         "conditions": _conditions,
         "expiry": _expiry,
         "baseline": accepted.examine,
-        "pre-commit": commit_hook.examine,
-        "workflow": workflows.examine,
-        "instructions": instructions.examine,
-        "mcp": servers.examine,
-        "hooks": agent_hooks.examine,
+        "pre-commit": pre_commit.examine,
+        "workflow": workflow.examine,
+        "instructions": pointers.examine,
+        "mcp": mcp_entries.examine,
+        "hooks": hook_entries.examine,
     }
     try:
         config = load_config(tree, memo)
@@ -55,7 +55,7 @@ def _history(survey: Survey) -> Iterator[Diagnosis]:
     elif survey.history.shallow:
         yield warning("this clone is shallow, so ages and deletions are unknown", "run `git fetch --unshallow`")
     else:
-        git.run(survey.tree.root, "rev-parse", "--git-dir")  # raises if git is missing, or distrusts the folder
+        git.require_usable(survey.tree.root)
         yield ok("the whole history is here")
 
 

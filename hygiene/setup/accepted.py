@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from hygiene.agents.setup.model import Diagnosis, Setup, ok, warning
 from hygiene.checks import baseline
 from hygiene.checks.known import match
 from hygiene.checks.registry import all_findings
+from hygiene.setup.model import Diagnosis, Setup, ok, warning
 from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted

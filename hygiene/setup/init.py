@@ -1,0 +1,57 @@
+"""Plans all that `init` would change, as one draft."""
+
+from collections.abc import Callable, Collection
+
+from hygiene.errors import HygieneError
+from hygiene.repo.agents import AGENTS
+from hygiene.repo.draft import Draft
+from hygiene.setup import accepted, config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
+from hygiene.setup.address import PLACEHOLDER, Address
+from hygiene.setup.model import Setup
+from hygiene.survey.model import Survey
+
+# The baseline comes last, so that it sees what the others wrote.
+_PARTS: dict[str, Callable[[Setup], None]] = {
+    "config": config_file.install,
+    "pre-commit": pre_commit.install,
+    "workflow": workflow.install,
+    "instructions": pointers.install,
+    "mcp": mcp_entries.install,
+    "hooks": hook_entries.install,
+    "baseline": accepted.install,
+}
+DEFAULT_PARTS = [part for part in _PARTS if part != "hooks"]
+
+
+def plan(
+    survey: Survey,
+    address: Address | None,
+    *,
+    agents: Collection[str],
+    skip: Collection[str],
+    hooks: bool,
+    recall: bool,
+) -> Setup:
+    """The set-up for the agents in use and those named. Raises HygieneError if a file to merge into is unreadable."""
+    parts = {part for part in DEFAULT_PARTS if part not in skip}
+    used = mcp_entries.agents_used(survey.tree, agents)
+    if hooks or recall:
+        parts.add("hooks")
+        if not any(agent.hooks for agent in used):
+            with_hooks = [agent.name for agent in AGENTS if agent.hooks]
+            used = mcp_entries.agents_used(survey.tree, [*agents, *with_hooks])
+    setup = Setup(survey, Draft(survey.tree), address, used, recall)
+    for part in _PARTS:
+        if part in parts:
+            _install(part, setup)
+    if address and address.slug == PLACEHOLDER:
+        setup.notes.append(f"{PLACEHOLDER} is the manual's placeholder; put the real owner in before you commit.")
+    return setup
+
+
+def _install(part: str, setup: Setup) -> None:
+    try:
+        _PARTS[part](setup)
+    except HygieneError as error:
+        way_round = f"; --skip {part} leaves this part out" if part in DEFAULT_PARTS else ""
+        raise HygieneError(f"{error} (nothing was written{way_round})") from None

@@ -1,0 +1,179 @@
+"""Our entry in `.pre-commit-config.yaml`."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from textwrap import indent
+from typing import Any
+
+import yaml
+
+from hygiene.errors import HygieneError
+from hygiene.repo import git
+from hygiene.repo.tree import Tree
+from hygiene.setup import program
+from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, Address
+from hygiene.setup.files import mapping, mappings, read_yaml, text_of, word
+from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
+from hygiene.survey.model import Survey
+
+FILE_NAME = ".pre-commit-config.yaml"
+_OTHER_MANAGERS = (".husky/pre-commit", "lefthook.yml", ".lefthook.yml", "prek.toml")
+_LOCAL_ENTRY = """\
+- repo: local
+  hooks:
+    - id: hygiene
+      name: hygiene
+      entry: hygiene check --discovered-only
+      language: system
+      types: []
+      types_or: [file, symlink]
+      require_serial: true
+      stages: [pre-commit, pre-merge-commit, manual]
+"""
+
+
+def install(setup: Setup) -> None:
+    text = text_of(setup.draft, FILE_NAME)
+    if _our_entry(text) or _other_manager(setup.survey.tree):
+        return
+    setup.draft.write(FILE_NAME, with_entry(text, _new_entry(setup.address)))
+    if not setup.address:
+        setup.notes.append("With no address for hygiene (--source), the pre-commit hook runs the one on PATH.")
+    elif setup.address.is_local:
+        setup.notes.append(f"{FILE_NAME} names {setup.address.url}, which other machines may not have.")
+    if _lacks_git_hook(setup.survey.tree):
+        setup.notes.append("Run `pre-commit install` in each clone, so that git calls the hook.")
+
+
+def examine(survey: Survey) -> Iterator[Diagnosis]:
+    if entry := _our_entry(text_of(survey.tree, FILE_NAME)):
+        yield _judge_entry(entry)
+        if _lacks_git_hook(survey.tree):
+            yield warning("git does not call pre-commit in this clone", "run `pre-commit install`")
+    elif other := _other_manager(survey.tree):
+        yield ok(f"{other} runs hygiene")
+    else:
+        yield warning(f"{FILE_NAME} has no hygiene hook", "run `hygiene init`")
+
+
+def with_entry(text: str, entry: str) -> str:
+    """The config with one more item under `repos`. Every other line stays. Raises HygieneError."""
+    before = mapping(read_yaml(text, FILE_NAME))
+    if text and not text.endswith("\n"):
+        text += "\n"
+    if found := _repos_nodes(text):
+        key, repos = found
+        merged, line = _insert(text, entry, key, repos), key.start_mark.line + 1
+    else:
+        merged, line = f"{text}repos:\n{indent(entry, '  ')}", 1
+    if not _has_one_more_entry(before, merged):
+        raise HygieneError(f"{FILE_NAME}:{line}: expected a list under `repos:` that an entry can be added to")
+    return merged
+
+
+def _repos_nodes(text: str) -> tuple[yaml.Node, yaml.Node] | None:
+    """The key `repos` and its value, with their places in the text. Of equal keys the last counts."""
+    root = yaml.compose(text, yaml.BaseLoader)
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    return next(((key, value) for key, value in reversed(pairs) if key.value == "repos"), None)
+
+
+def _insert(text: str, entry: str, key: yaml.Node, repos: yaml.Node) -> str:
+    if not repos.value or repos.value in ("~", "null"):
+        return _in_place_of_nothing(text, entry, key, repos)
+    if isinstance(repos, yaml.SequenceNode) and repos.flow_style:
+        return _first_in_brackets(text, entry, repos)
+    return _after_last_item(text, entry, key, repos)
+
+
+def _in_place_of_nothing(text: str, entry: str, key: yaml.Node, repos: yaml.Node) -> str:
+    """Replace an empty value, and keep the comment on its line."""
+    next_line = text.index("\n", repos.end_mark.index) + 1
+    head = text[: repos.start_mark.index].rstrip(" ") + text[repos.end_mark.index : next_line]
+    return head + indent(entry, " " * (key.start_mark.column + 2)) + text[next_line:]
+
+
+def _first_in_brackets(text: str, entry: str, repos: yaml.Node) -> str:
+    inside = text.index("[", repos.start_mark.index) + 1
+    [item] = yaml.safe_load(entry)
+    return f"{text[:inside]}{json.dumps(item)}, {text[inside:]}"
+
+
+def _after_last_item(text: str, entry: str, key: yaml.Node, repos: yaml.Node) -> str:
+    lines = text[: repos.end_mark.index].rstrip(" ").split("\n")
+    # The comments just before the next key are about that key.
+    while not lines[-1] or lines[-1].startswith("#"):
+        lines.pop()
+    end = len("\n".join(lines)) + 1
+    first_dash = re.search(r"(?m)^( *)-(?:\s|$)", text[key.end_mark.index :])
+    margin = first_dash[1] if first_dash else ""
+    return text[:end] + indent(entry, margin) + text[end:]
+
+
+def _has_one_more_entry(before: dict[str, Any], merged: str) -> bool:
+    """Whether the merged text reads back as the same keys, with one more item under `repos`."""
+    try:
+        after = mapping(read_yaml(merged, FILE_NAME))
+    except HygieneError:
+        return False
+    grown = len(mappings(after.get("repos"))) == len(mappings(before.get("repos"))) + 1
+    return grown and after.keys() == before.keys() | {"repos"}
+
+
+def _new_entry(address: Address | None) -> str:
+    """Our item as YAML. With no address, it runs the hygiene that is installed."""
+    if not address:
+        return _LOCAL_ENTRY
+    return f"- repo: {_scalar(address.url)}\n  rev: {_scalar(address.ref)}\n  hooks:\n    - id: hygiene\n"
+
+
+def _scalar(value: str) -> str:
+    """A string as YAML on one line, in quotes only if it needs them."""
+    return yaml.safe_dump([value], width=10_000).removeprefix("- ").strip()
+
+
+def _our_entry(text: str) -> dict[str, Any] | None:
+    """The item under `repos` that runs hygiene, under whatever address or id."""
+    for entry in mappings(mapping(read_yaml(text, FILE_NAME)).get("repos")):
+        source = word(entry.get("repo"))
+        for hook in mappings(entry.get("hooks")):
+            has_our_id = hook.get("id") == "hygiene" and source != "local"
+            if has_our_id or DISTRIBUTION in source or "hygiene check" in word(hook.get("entry")):
+                return entry
+    return None
+
+
+def _judge_entry(entry: dict[str, Any]) -> Diagnosis:
+    source = word(entry.get("repo"))
+    if PLACEHOLDER in source:
+        return failure(f"{FILE_NAME} still names {PLACEHOLDER}", "put hygiene's real address in its place")
+    if source != "local" and not entry.get("rev"):
+        return failure(f"our entry in {FILE_NAME} has no rev", "give it a tag or a commit")
+    if source == "local" and not program.locate():
+        return program.MISSING
+    return ok(f"{FILE_NAME} has the hook")
+
+
+def _other_manager(tree: Tree) -> str | None:
+    """The file by which another manager of git's hooks runs hygiene, if one does."""
+    for path in _OTHER_MANAGERS:
+        text = text_of(tree, path)
+        if "hygiene check" in text or DISTRIBUTION in text:
+            return path
+    return None
+
+
+def _lacks_git_hook(tree: Tree) -> bool:
+    """Whether this is a clone in which git does not call pre-commit."""
+    if not tree.in_git:
+        return False
+    path = git.hook_path(tree.root, "pre-commit")
+    if not path:
+        return True
+    try:
+        with open(os.path.join(tree.root, path), "rb") as script:
+            return not re.search(rb"pre[-_]commit|prek", script.read(10_000))
+    except OSError:
+        return True
