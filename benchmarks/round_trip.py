@@ -16,7 +16,7 @@ from pathlib import Path
 
 from hygiene.documents.markdown import parse
 from hygiene.edits.renew import renew
-from hygiene.edits.sites import find_target
+from hygiene.edits.targets import find_target
 from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError
 from hygiene.repo.draft import Draft

@@ -42,7 +42,4 @@ def run(args: Namespace) -> int:
         evidence=",".join(args.evidence).split(","),
         tags=",".join(args.tags).split(","),
     )
-    edit = edit_here(args, lambda survey: add(survey, new))
-    if not (args.revisit.strip() or args.until):
-        edit = edit._replace(notes=("it does not say what would reopen it; add `revisit_when:` to the file",))
-    return report(edit)
+    return report(edit_here(args, lambda survey: add(survey, new)))

@@ -5,7 +5,9 @@ from argparse import ArgumentParser, Namespace
 from hygiene.cli.editing import TARGET_HELP, edit_here, report
 from hygiene.cli.options import add_common
 from hygiene.edits.renew import renew
-from hygiene.edits.sites import find_target
+from hygiene.edits.targets import find_target
+from hygiene.survey.model import Survey
+from hygiene.edits.edit import Edit
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,5 +22,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    asked = {name: getattr(args, name) for name in ("days", "until", "permanent", "expiry", "reason")}
-    return report(edit_here(args, lambda survey: renew(survey, find_target(survey, args.target), **asked)))
+    def renew_target(survey: Survey) -> Edit:
+        return renew(
+            survey,
+            find_target(survey, args.target),
+            days=args.days,
+            until=args.until,
+            permanent=args.permanent,
+            expiry=args.expiry,
+            reason=args.reason,
+        )
+
+    return report(edit_here(args, renew_target))

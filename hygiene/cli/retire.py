@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from hygiene.cli.editing import TARGET_HELP, edit_here, report
 from hygiene.cli.options import add_common
 from hygiene.edits.retire import retire
-from hygiene.edits.sites import find_target
+from hygiene.edits.targets import find_target
 
 
 def configure(parser: ArgumentParser) -> None:

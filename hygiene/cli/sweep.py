@@ -4,8 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from hygiene.cli.editing import edit_here, report
 from hygiene.cli.options import add_common, survey_here
-from hygiene.edits.sweep import sweep
-from hygiene.terminal import counted, inert
+from hygiene.edits.sweep import check_swept, sweep
+from hygiene.terminal import inert
+from hygiene.edits.edit import Edit
+from hygiene.survey.items import RecordItem
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,12 +16,18 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    edit = sweep(survey_here(args)) if args.check else edit_here(args, sweep)
-    move, hide = ("would move", "would hide") if args.check else ("moved", "hid")
-    for item in edit.items:
-        home = item.record and item.record.swept_from
-        print(inert(f"{move} rule {item.id} from {home} to {item.path}" if home else f"{hide} {item.path}"))
-    if args.check and (paths := edit.draft.changes):
-        summary = f"`hygiene sweep` would change {counted(len(paths), 'file')}: {', '.join(paths)}"
-        edit = edit._replace(summary=summary, unfinished=True)
+    if args.check:
+        edit = check_swept(survey_here(args))
+        _list_items(edit, move="would move", hide="would hide")
+    else:
+        edit = edit_here(args, sweep)
+        _list_items(edit, move="moved", hide="hid")
     return report(edit)
+
+
+def _list_items(edit: Edit, *, move: str, hide: str) -> None:
+    for item in edit.items:
+        if isinstance(item, RecordItem) and item.is_swept_rule:
+            print(inert(f"{move} rule {item.id} from {item.record.swept_from} to {item.path}"))
+        else:
+            print(inert(f"{hide} {item.path}"))

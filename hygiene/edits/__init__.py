@@ -1,1 +1,1 @@
-"""Changes to rules and records: add, renew, retire, fix and sweep."""
+"""The edits that people ask for: add, renew, retire, sweep and fix. Each makes a draft, and writes nothing itself."""

@@ -1,23 +1,28 @@
-"""A new record in our format."""
+"""Adds a record in our format."""
 
 import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from hygiene.edits.model import RECORD_FOLDER, Edit, record_folder
-from hygiene.edits.record_text import new_record
-from hygiene.edits.term import after, asked_term
+from hygiene.edits.edit import Edit, record_at
+from hygiene.edits.leases import days_after, parse_request
 from hygiene.errors import HygieneError, Unreadable, suggestion
+from hygiene.records.writing import new_record
 from hygiene.repo.draft import Draft
+from hygiene.survey.items import RecordItem
 from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
+from hygiene.sweep.record import RECORD_FOLDER, record_folder
 from hygiene.terminal import one_line
 
-_NUMBER = re.compile(r"([0-9]{1,9})(?:[-_ .]|$)")
+_LEADING_NUMBER = re.compile(r"(?!\d{4}-\d\d-\d\d)([0-9]{1,9})(?:[-_ .]|$)")  # that is not a date's year
+_NOTHING_REOPENS_IT = "it does not say what would reopen it; add `revisit_when:` to the file"
 
 
 class NewRecord(NamedTuple):
+    """A record as a person or an agent asks for it."""
+
     title: str
     why: str
     type: str = "decision"
@@ -32,7 +37,10 @@ class NewRecord(NamedTuple):
 
 
 def add(survey: Survey, new: NewRecord) -> Edit:
-    """No message names another record, which may have expired: agents call this too."""
+    """Write a record under the next free number.
+
+    No message names another record, which may have expired: agents call this too.
+    """
     kind, lifetimes = new.type.strip().lower(), survey.config.lifetimes
     if kind not in lifetimes:
         raise HygieneError(f"no type is named {new.type!r}; {suggestion(kind, list(lifetimes))}")
@@ -40,60 +48,76 @@ def add(survey: Survey, new: NewRecord) -> Edit:
         raise HygieneError("a record needs a title, and a reason worded as a circumstance that can change")
     if new.status not in ("live", "proposed"):
         raise HygieneError(f"a new record is live or proposed, not {new.status!r}")
-    until = asked_term(survey.today, None, new.until)
+    until = parse_request(survey.today, until=new.until)
     if until.last_day and (new.expires or new.ttl_days is not None):
         raise HygieneError("--until names a day already; leave out --ttl and --expires")
+
     folder = record_folder(survey.tree)
+    usual_day = days_after(survey.today, lifetimes[kind])
     name, text = new_record(
-        id=f"{_highest_id(survey, folder) + 1:04}",
+        id=f"{_highest_number(survey, folder) + 1:04}",
         title=one_line(new.title),
         reason=new.why,
         today=survey.today,
         type=kind,
         status=new.status,
-        expires_on=_expiry(new, survey.today) or until.last_day or after(survey.today, lifetimes[kind]),
+        expires_on=until.last_day or _last_day(new, survey.today, usual_day),
         revisit_when=one_line(new.revisit_when),
-        until=" or ".join(map(str, until.conditions or ())),
+        until=until.conditions_text(),
         owner=one_line(new.owner),
-        evidence=_tidy(new.evidence),
-        tags=_tidy(new.tags),
+        evidence=_distinct_lines(new.evidence),
+        tags=_distinct_lines(new.tags),
     )
     draft, path = Draft.continuing(survey.tree), f"{folder}/{name}"
     draft.write(path, text)
-    return _read_back(resurvey(survey, draft), draft, path)
+
+    after = resurvey(survey, draft)
+    item = _read_back(after, path)
+    return Edit(after, draft, (item,), _summary(item), _notes(new))
 
 
-def _read_back(survey: Survey, draft: Draft, path: str) -> Edit:
-    if problems := survey.problems.get(path):
+def _last_day(new: NewRecord, today: date, usual_day: date) -> date | Literal["never"]:
+    """The end that `expires` asks for, else the one that `ttl_days` does, else the usual one."""
+    if new.expires.strip().lower() == "never":
+        return "never"
+    request = parse_request(today, until=new.expires) if new.expires else parse_request(today, days=new.ttl_days)
+    if request.conditions:
+        raise HygieneError("--expires takes a day or never; give conditions with --until")
+    return request.last_day or usual_day
+
+
+def _highest_number(survey: Survey, folder: str) -> int:
+    """The highest number among a folder's ids and file names, so that an unreadable record keeps its number too."""
+    prefix = f"{folder}/"
+    # A swept rule's id is a hash, which may look like a number.
+    rules = {record.path for record in survey.whole.records if record.swept_from}
+    paths = {path for path in survey.tree.files if path.startswith(prefix)} - rules
+    names = [path.removeprefix(prefix) for path in paths]
+    ids = [record.id for record in survey.whole.records if record.path in paths]
+    return max((int(number[1]) for number in map(_LEADING_NUMBER.match, names + ids) if number), default=0)
+
+
+def _distinct_lines(entries: Sequence[str]) -> list[str]:
+    """Each entry on one line, without the empty and the repeated ones."""
+    return [line for line in dict.fromkeys(map(one_line, entries)) if line]
+
+
+def _read_back(after: Survey, path: str) -> RecordItem:
+    """The new record. Raises HygieneError if it cannot be read, or has ended already."""
+    if problems := after.problems.get(path):
         raise Unreadable(f"the record could not be read back: {problems[0].cause}")
-    item = next((item for item in survey.items if item.path == path), None)
+    item = record_at(after, path)
     if not item:
         raise HygieneError(f"the config excludes {RECORD_FOLDER}/, so the record would never be read")
     if item.verdict.met:
         raise HygieneError(f'"{item.verdict.met}" is true already: {item.verdict.evidence}')
+    return item
+
+
+def _summary(item: RecordItem) -> str:
     terms = item.leases[0].terms()
-    summary = f"Added {path}; it {f'holds until {terms}' if terms else 'is permanent'}."
-    return Edit(survey, draft, (item,), summary)
+    return f"Added {item.path}; it holds until {terms}." if terms else f"Added {item.path}; it is permanent."
 
 
-def _expiry(new: NewRecord, today: date) -> date | Literal["never"] | None:
-    if new.expires.strip().lower() == "never":
-        return "never"
-    term = asked_term(today, None if new.expires else new.ttl_days, new.expires)
-    if term.conditions:
-        raise HygieneError("--expires takes a day or never; give conditions with --until")
-    return term.last_day
-
-
-def _highest_id(survey: Survey, folder: str) -> int:
-    """Of names as well as ids, so that an unreadable record keeps its number. A swept rule's id is no number."""
-    inside = f"{folder}/"
-    rules = {record.path for record in survey.whole.records if record.swept_from}
-    names = [path.removeprefix(inside) for path in survey.tree.files if path.startswith(inside) and path not in rules]
-    ids = [record.id for record in survey.whole.records if record.path.startswith(inside) and record.path not in rules]
-    numbers = (_NUMBER.match(name) for name in names + ids if not re.match(r"\d{4}-\d\d-\d\d", name))
-    return max((int(number[1]) for number in numbers if number), default=0)
-
-
-def _tidy(entries: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(one_line, entries))))
+def _notes(new: NewRecord) -> tuple[str, ...]:
+    return () if new.revisit_when.strip() or new.until else (_NOTHING_REOPENS_IT,)

@@ -6,7 +6,7 @@ import pytest
 from hygiene.documents.fingerprint import fingerprint
 from hygiene.edits.renew import renew
 from hygiene.edits.retire import retire
-from hygiene.edits.sites import find_target
+from hygiene.edits.targets import find_target
 from hygiene.errors import HygieneError
 from hygiene.survey.load import survey
 from tests.edits.helper import BAN, ENDED, files, listed, record, refused
