@@ -50,7 +50,7 @@ def main(folder, *options):
     spread = ", ".join(f"{count} by {lines}" for lines, count in sorted(sizes.items()))
     print(*failures, sep="\n", end="\n" if failures else "")
     print(f"{' '.join(['renew', *options])}: {sizes.total()} records, {len(failures)} failed; lines changed: {spread}")
-    return int(bool(failures) or not sizes)
+    return 1 if failures or not sizes else 0
 
 
 if __name__ == "__main__":

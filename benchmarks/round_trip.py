@@ -16,24 +16,22 @@ from pathlib import Path
 
 from hygiene.documents.markdown import parse
 from hygiene.edits.renew import renew
-from hygiene.edits.targets import find_target
 from hygiene.edits.sweep import sweep
+from hygiene.edits.targets import find_target
 from hygiene.errors import HygieneError
 from hygiene.repo.draft import Draft
-from hygiene.survey.load import resurvey, survey
+from hygiene.survey.load import load, survey
 
 BLOCKS = 8
 LEASED, FIRST_SWEEP, SECOND_SWEEP = date(2030, 1, 1), date(2030, 1, 15), date(2030, 2, 15)
 
 
-def on(day, state):
-    state = resurvey(state, state.tree)
-    state.today = day
-    return state
+def swept_on(day, state):
+    return sweep(load(state.tree, day, update_cache=False)).survey
 
 
 def lease_blocks(state, chance):
-    """Half of them stand side by side, where the order is hardest to keep."""
+    """Give random blocks an expiry. Half of them stand side by side, where the order is hardest to keep."""
     for path in [file.path for file in state.files]:
         lines = [block.line for block in parse(state.tree.read(path)).blocks]
         start = chance.randrange(len(lines) or 1)
@@ -47,10 +45,14 @@ def lease_blocks(state, chance):
 
 
 def depth(state, key):
-    """The leased blocks around it. A rule has its old place only once those are back."""
-    rules = [item for item in state.items if item.rule]
+    """How many leased blocks lie around a rule. It has its old place only once those are back."""
+    rules = state.rule_items
     copies = [item for item in rules if item.key == key]
-    return sum(out.path == item.path and out.line < item.line <= out.rule.reach for item in copies for out in rules)
+    return len([outer for item in copies for outer in rules if holds(outer, item)])
+
+
+def holds(outer, inner):
+    return outer.path == inner.path and outer.line < inner.line <= outer.rule.reach
 
 
 def without_leases(tree, path):
@@ -59,9 +61,9 @@ def without_leases(tree, path):
 
 def round_trip(root, chance, tally):
     leased = lease_blocks(survey(root, LEASED), chance)
-    state = sweep(on(SECOND_SWEEP, sweep(on(FIRST_SWEEP, leased)).survey)).survey
-    keys = sorted({item.key for item in state.items if item.is_rule and item.record})
-    tally.update(swept=len(keys), left=len({item.key for item in state.items if item.rule and item.state == "expired"}))
+    state = swept_on(SECOND_SWEEP, swept_on(FIRST_SWEEP, leased))
+    keys = sorted({item.key for item in state.record_items if item.is_swept_rule})
+    tally.update(swept=len(keys), left=len({item.key for item in state.rule_items if item.state == "expired"}))
     chance.shuffle(keys)
     keys.sort(key=lambda key: depth(leased, key))
     for key in keys:
@@ -79,7 +81,7 @@ def main(folder, seed="1"):
     for root in sorted(Path(folder).iterdir()):
         round_trip(root, random.Random(f"{seed} {root.name}"), tally)
     print("{swept} blocks swept and {left} left; {same} files as they were, {different} not".format_map(tally))
-    return int(bool(tally["different"]) or not tally["swept"])
+    return 1 if tally["different"] or not tally["swept"] else 0
 
 
 if __name__ == "__main__":

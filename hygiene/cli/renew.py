@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from hygiene.cli.editing import TARGET_HELP, edit_here, report
 from hygiene.cli.options import add_common
+from hygiene.edits.edit import Edit
 from hygiene.edits.renew import renew
 from hygiene.edits.targets import find_target
 from hygiene.survey.model import Survey
-from hygiene.edits.edit import Edit
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from hygiene.cli.editing import edit_here, report
 from hygiene.cli.options import add_common, survey_here
-from hygiene.edits.sweep import check_swept, sweep
-from hygiene.terminal import inert
 from hygiene.edits.edit import Edit
+from hygiene.edits.sweep import check_swept, sweep
 from hygiene.survey.items import RecordItem
+from hygiene.terminal import inert
 
 
 def configure(parser: ArgumentParser) -> None:

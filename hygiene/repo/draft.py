@@ -10,6 +10,8 @@ _ANY_SIZE = 1024 * MAX_BYTES
 
 
 class Draft(Tree):
+    """A tree with changes laid over it. Only `repo.write.apply` puts them on disk."""
+
     def __init__(self, base: Tree) -> None:
         self.base = base
         self.root = base.root
@@ -27,7 +29,7 @@ class Draft(Tree):
         return draft
 
     def write(self, path: str, text: str) -> None:
-        """Text with \\n line ends. A file that exists keeps its encoding and its own line ends."""
+        """Set a file's text, given with \\n line ends. A file that exists keeps its encoding and its own line ends."""
         real = self._writable(path)
         original = self._originals[real]
         try:
@@ -38,6 +40,7 @@ class Draft(Tree):
             raise HygieneError(f"cannot write {real}: the new text is not valid Unicode") from None
 
     def remove(self, path: str) -> None:
+        """Delete a file, after all the changes so far have been written."""
         real = self._writable(path)
         self.changes.pop(real, None)
         self._set(real, None)
@@ -57,17 +60,18 @@ class Draft(Tree):
 
     @cached_property
     def files(self) -> list[str]:
-        kept = [path for path in self.base.files if self.changes.get(path, b"") is not None]
-        return kept + [
-            path for path, data in self.changes.items() if data is not None and path not in self.base.file_set
-        ]
+        removed = {path for path, data in self.changes.items() if data is None}
+        added = [path for path in self.changes if path not in self.base.file_set]
+        return [path for path in self.base.files + added if path not in removed]
 
     def resolve(self, path: str) -> str | None:
         return self.base.resolve(path)
 
     def exists(self, path: str) -> bool:
         real = self.resolve(path) or ""
-        return self.changes[real] is not None if real in self.changes else self.base.exists(path)
+        if real in self.changes:
+            return self.changes[real] is not None
+        return self.base.exists(path)
 
     def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
         real = self.resolve(path) or ""
@@ -81,6 +85,7 @@ class Draft(Tree):
         return data
 
     def _writable(self, path: str) -> str:
+        """The real path of a file that may be changed. Its bytes are remembered, to notice another's change."""
         real = self.resolve(path)
         if not real or ".git" in real.lower().split("/"):
             raise HygieneError(f"cannot write {path}: it leads out of the repository's own files")
@@ -89,6 +94,7 @@ class Draft(Tree):
         return real
 
     def _stored(self, path: str) -> bytes | None:
+        """A file's bytes in the base tree; None if it has no such file."""
         try:
             return self.base.read_bytes(path, _ANY_SIZE) if self.base.exists(path) else None
         except Unreadable as error:
@@ -98,5 +104,6 @@ class Draft(Tree):
         self.changes[path] = data
         if data == self._originals[path]:
             del self.changes[path]
+        # Forget the cached listings.
         for derived in ("files", "file_set"):
             vars(self).pop(derived, None)

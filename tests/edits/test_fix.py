@@ -4,6 +4,11 @@ from datetime import date
 
 import pytest
 
+from hygiene.checks.finding import Finding, Replacement, TextRepair
+from hygiene.checks.registry import all_findings
+from hygiene.documents.span import Span
+from hygiene.edits.fix import fix
+from hygiene.survey.load import survey
 from tests.edits.helper import files, listed
 
 RULE = "- Never use moment.js."
@@ -75,3 +80,30 @@ def test_what_the_baseline_accepts_is_dated_too(folder):
 def test_a_generators_source_is_edited_and_not_its_copy(folder):
     result = folder.write({".ruler/web.md": RULE, "CLAUDE.md": RULE}).run("check", "--fix")
     assert (result.code, dated(folder), "regenerate with ruler" in result.err) == (0, [".ruler/web.md"], True)
+
+
+def replacing(*changes):
+    """A finding whose repair replaces parts of the first line, each given by its columns and its new text."""
+    replacements = tuple(Replacement(Span(1, start, 1, end), text) for start, end, text in changes)
+    return Finding("stale-reference", "AGENTS.md", Span.at(1), "it has moved", "", repair=TextRepair(replacements))
+
+
+TEXT_REPAIRS = {
+    "no finding": ([], "Run a.sh b.sh", ""),
+    "two in a line": ([[(5, 9, "bin/a")], [(10, 14, "bin/b")]], "Run bin/a bin/b", "Repaired 2 findings."),
+    "the same one twice": ([[(5, 9, "bin/a")], [(5, 9, "bin/a")]], "Run bin/a b.sh", "Repaired 2 findings."),
+    "one that overlaps": ([[(5, 9, "bin/a")], [(1, 4, "Try"), (7, 9, "py")]], "Run bin/a b.sh", "Repaired 1 finding."),
+}
+
+
+@pytest.mark.parametrize(("repairs", "expected", "summary"), TEXT_REPAIRS.values(), ids=TEXT_REPAIRS)
+def test_text_repairs(folder, repairs, expected, summary):
+    folder.write({"AGENTS.md": "Run a.sh b.sh\r\n"})
+    edit = fix(survey(), [replacing(*changes) for changes in repairs])
+    assert (edit.draft.read_bytes("AGENTS.md").decode(), edit.summary) == (f"{expected}\r\n", summary)
+
+
+def test_a_rule_gets_both_its_repairs(folder):
+    folder.write({"AGENTS.md": "- Never use moment.js in web"})
+    edit = fix(survey(), [replacing((26, 29, "apps/web")), *all_findings(survey())])
+    assert re.sub(REVIEW, "@", edit.draft.read("AGENTS.md")) == "- Never use moment.js in apps/web@"

@@ -8,6 +8,7 @@ from hygiene.edits.renew import renew
 from hygiene.edits.retire import retire
 from hygiene.edits.targets import find_target
 from hygiene.errors import HygieneError
+from hygiene.repo.write import apply
 from hygiene.survey.load import survey
 from tests.edits.helper import BAN, ENDED, files, listed, record, refused
 
@@ -163,7 +164,7 @@ def test_edits_compose_in_memory_and_a_failed_one_changes_nothing(folder):
     with pytest.raises(HygieneError, match="is true"):
         renew(state, find_target(state, ID), until="exists AGENTS.md")
     assert (done.draft.changes, files(folder)) == (changes, before)
-    done.draft.apply()
+    apply(folder.root, lambda tree: done)
     assert sorted(found["state"] for found in listed(folder)) == ["inactive", "inactive", "live"]
     assert folder.read("AGENTS.md") == f"{RULE} <!-- hygiene: until 2027-06-23 id={ID} -->\n"
 

@@ -14,7 +14,7 @@ from hygiene.edits.renew import renew
 from hygiene.edits.sweep import sweep
 from hygiene.repo.draft import Draft
 from hygiene.repo.tree import WorkingTree
-from hygiene.survey.load import resurvey, survey
+from hygiene.survey.load import load
 from tests.edits.helper import ENDED, files, refused, without_leases
 
 RULE = "- No React. <!-- hygiene: until 2026-06-01 id=r -->"
@@ -125,18 +125,17 @@ def swept_on_two_days(root, template, chance):
     text = re.sub("@", lambda match: f"word{match.start()}x{chance.choice(LEASES)}", template)
     draft = Draft(WorkingTree(root))
     draft.write("AGENTS.md", text)
-    state = resurvey(survey(root, date(2026, 7, 1), cache=False), draft)
-    rules = [item.rule for item in state.items]
+    state = load(draft, date(2026, 7, 1), cache=False)
+    rules = [item.rule for item in state.rule_items]
     chance.shuffle(rules)
     outer_first = sorted(rules, key=lambda rule: sum(out.span.line < rule.span.line <= out.reach for out in rules))
     state = sweep(state).survey
-    state.today = date(2026, 12, 25)
-    return text, outer_first, sweep(resurvey(state, state.tree)).survey
+    return text, outer_first, sweep(load(state.tree, date(2026, 12, 25), cache=False)).survey
 
 
 def renewed(state, rules):
     for rule in rules:
-        for item in [item for item in state.items if item.id == rule.key and item.record]:
+        for item in [item for item in state.record_items if item.id == rule.key]:
             state = renew(state, item).survey
     return state
 
