@@ -13,7 +13,7 @@ _HOMES = {"HygieneError": "errors", "check": "api", "list_items": "api", "recall
 
 
 def __getattr__(name: str) -> object:
-    """Each name is imported on first use, so that the command line starts quickly."""
+    """Import an exported name on first use, so that the command line starts quickly."""
     if name not in _HOMES:
         raise AttributeError(f"module 'hygiene' has no attribute {name!r}")
     from importlib import import_module

@@ -137,7 +137,7 @@ class GitHubConfig(NamedTuple):
     assignee: Annotated[str, _TEXT, "Who gets a renewal issue that has no owner."] = ""
     label: Annotated[str, _TEXT, "The label of renewal issues."] = "hygiene"
     max_open_issues: Annotated[int, _whole_number(0, 1000), "How many renewal issues may be open at once."] = 10
-    pull_request_template: Annotated[str, _TEXT, "The template for the body of a pull request."] = ""
+    pull_request_template: Annotated[str, _TEXT, "The template for the body of a renewal's pull request."] = ""
 
 
 class Config(NamedTuple):

@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import sys
+import unicodedata
 from typing import TextIO
 
 # C0 and C1 controls but for tab and newline, line separators, bidirectional overrides and lone surrogates.
@@ -12,7 +14,9 @@ _WORKFLOW_COMMAND = r"(?m)^([^\S\n]*:):"
 
 def inert(text: str) -> str:
     """Text that neither a terminal nor GitHub's runner takes as a command. Its length is unchanged."""
-    text = (text if text.isprintable() else re.sub(_CONTROLS, "\ufffd", text)).replace("##[", "##(")
+    if not text.isprintable():
+        text = re.sub(_CONTROLS, "\ufffd", text)
+    text = text.replace("##[", "##(")
     return re.sub(_WORKFLOW_COMMAND, r"\1.", text) if "::" in text else text
 
 
@@ -25,20 +29,21 @@ def tell(message: str) -> None:
 def one_line(text: str, width: int | None = None) -> str:
     """The text on one line, cut to a width if one is given."""
     text = " ".join(text.split())
-    return text if width is None or len(text) <= width else text[: width - 3].rstrip() + "..."
+    if width is None or len(text) <= width:
+        return text
+    return text[: width - 3].rstrip() + "..."
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A number with its noun: "1 rule", "1,200 rules"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def shell_word(text: str) -> str:
     """A path as one argument of a command that the user may paste."""
     if re.fullmatch(r"[\w.][\w@%+=:,./-]*", text):
         return text
-    from shlex import quote
-
-    return quote(f"./{text}" if text.startswith("-") else text)
+    return shlex.quote(f"./{text}" if text.startswith("-") else text)
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -46,6 +51,7 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def paint(text: str, code: str) -> str:
+    """The text in a colour or a style, given as its ANSI code."""
     return f"\x1b[{code}m{text}\x1b[0m"
 
 
@@ -53,6 +59,10 @@ def width(text: str) -> int:
     """The columns that text takes on a terminal: two for a CJK character, none for a combining mark."""
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
+    return sum(map(_columns, text))
 
-    return sum(0 if category(letter) in ("Mn", "Cf") else 1 + (east_asian_width(letter) in "WF") for letter in text)
+
+def _columns(letter: str) -> int:
+    if unicodedata.category(letter) in ("Mn", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1

@@ -14,14 +14,18 @@ quiets the notice:
 
 from collections.abc import Iterator
 
-from hygiene.checks.absolutes import finding, of_kind
+from hygiene.checks.common import order_finding, orders_of_kind
 from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for path, _, absolute in of_kind(survey, "convention"):
-        message = f'no condition on "{one_line(absolute.sentence, 70)}"'
-        exception = f'say when it {"is allowed" if absolute.bans else "does not apply"}: "... unless ..."'
-        yield finding(path, absolute, message, exception, "or mark it as meant to last: <!-- hygiene: permanent -->")
+    for order in orders_of_kind(survey, "convention"):
+        exception = "is allowed" if order.absolute.bans else "does not apply"
+        yield order_finding(
+            order,
+            f'no condition on "{one_line(order.absolute.sentence, 70)}"',
+            f'say when it {exception}: "... unless ..."',
+            "or mark it as meant to last: <!-- hygiene: permanent -->",
+        )

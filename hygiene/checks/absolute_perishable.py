@@ -16,36 +16,37 @@ to last, mark it `<!-- hygiene: permanent -->`.
 
 from collections.abc import Iterator
 
-from hygiene.checks.absolutes import finding, of_kind
+from hygiene.checks.common import order_finding, orders_of_kind
 from hygiene.checks.finding import Finding, LeaseRepair
 from hygiene.rules.model import Absolute
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
 
-_QUOTABLE = 60
+_MAX_QUOTED = 60
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     generated = {file.path for file in survey.files if file.generated}
-    for path, rule, absolute in of_kind(survey, "perishable"):
-        if rule.managed_by or path in generated:
-            dated = "a tool writes this text: change it at its source, or accept it with hygiene baseline"
+    for order in orders_of_kind(survey, "perishable"):
+        if order.rule.managed_by or order.path in generated:
+            alternative = "a tool writes this text: change it at its source, or accept it with hygiene baseline"
         else:
-            dated = "or give it a review date: hygiene check --fix"
-        yield finding(path, absolute, _message(absolute), _rewording(absolute), dated)._replace(
-            repair=LeaseRepair(rule)
-        )
+            alternative = "or give it a review date: hygiene check --fix"
+        finding = order_finding(order, _message(order.absolute), _rewording(order.absolute), alternative)
+        yield finding._replace(repair=LeaseRepair(order.rule))
 
 
 def _message(absolute: Absolute) -> str:
     if absolute.technology:
-        return f"this {'bans' if absolute.bans else 'requires'} {absolute.technology} with no condition"
+        verb = "bans" if absolute.bans else "requires"
+        return f"this {verb} {absolute.technology} with no condition"
     return f'this rule rests on a passing state ("{absolute.passing_state}") and does not say when it ends'
 
 
 def _rewording(absolute: Absolute) -> str:
+    """The remedy of adding a condition in words. It quotes the rule if that is short, and can go on in English."""
     words = one_line(absolute.sentence).rstrip(".!:;。 ")
-    if len(words) > _QUOTABLE or not words.isascii():
+    if len(words) > _MAX_QUOTED or not words.isascii():
         words = "..."
     if not absolute.technology:
         return f'say what ends it: "{words} until ..."'

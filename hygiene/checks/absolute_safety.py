@@ -10,13 +10,13 @@ it on, for teams that want every lasting rule marked:
 
 from collections.abc import Iterator
 
-from hygiene.checks.absolutes import finding, of_kind
+from hygiene.checks.common import order_finding, orders_of_kind
 from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for path, _, absolute in of_kind(survey, "safety"):
-        message = f'safety rule with no lease: "{one_line(absolute.sentence, 70)}"'
-        yield finding(path, absolute, message, "mark it as meant to last: <!-- hygiene: permanent -->")
+    for order in orders_of_kind(survey, "safety"):
+        message = f'safety rule with no lease: "{one_line(order.absolute.sentence, 70)}"'
+        yield order_finding(order, message, "mark it as meant to last: <!-- hygiene: permanent -->")

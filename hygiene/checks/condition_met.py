@@ -12,7 +12,7 @@ would end it now: `hygiene renew` refuses while the old one stays true.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import expired, finding, subject
+from hygiene.checks.common import expiry_finding, lease_finding, subject
 from hygiene.survey.model import Survey
 from hygiene.terminal import shell_word
 
@@ -27,7 +27,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             "if it is still needed, change the condition to what would end it now",
         )
         if item.state == "expired":
-            yield expired("condition-met", item, survey, f"{subject(item)} has ended, as {proof}", *remedies)
+            yield expiry_finding("condition-met", item, survey, f"{subject(item)} has ended, as {proof}", *remedies)
         else:
             message = f"{subject(item)} is due for review, as {proof}"
-            yield finding("condition-met", item, message, *remedies)._replace(level="warning")
+            yield lease_finding("condition-met", item, message, *remedies, level="warning")

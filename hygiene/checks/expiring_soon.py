@@ -11,16 +11,17 @@ Run `hygiene renew` or `hygiene retire`, or let it end.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import finding, renew_or_retire, subject
+from hygiene.checks.common import lease_finding, renew_or_retire, subject
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     for item in survey.items:
-        if item.state == "expiring" and (lease := item.verdict.lease) and lease.last_day:
+        lease = item.verdict.lease
+        if item.state == "expiring" and lease and lease.last_day:
             days = (lease.last_day - survey.today).days
-            what = "expires after" if lease.kind == "expiry" else "is due for review after"
-            left = f"in {counted(days, 'day')}" if days else "today"
-            message = f"{subject(item)} {what} {lease.last_day} ({left})"
-            yield finding("expiring-soon", item, message, *renew_or_retire(item))
+            ends = "expires after" if lease.kind == "expiry" else "is due for review after"
+            time_left = f"in {counted(days, 'day')}" if days else "today"
+            message = f"{subject(item)} {ends} {lease.last_day} ({time_left})"
+            yield lease_finding("expiring-soon", item, message, *renew_or_retire(item))

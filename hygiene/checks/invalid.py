@@ -9,31 +9,43 @@ The message names the cause. Mend it, or list the file under `exclude` in
 .hygiene.yaml. No baseline hides this finding.
 """
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
 from hygiene.documents.fingerprint import fingerprint
 from hygiene.documents.span import Span
+from hygiene.records.model import Record
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
+    yield from _problems(survey)
+    yield from _repeated_ids(survey)
+
+
+def _problems(survey: Survey) -> Iterator[Finding]:
+    remedy = "until this is mended, what it says is not checked"
     for path, problems in survey.problems.items():
         for line, cause in problems:
-            remedy = "until this is mended, what it says is not checked"
-            yield Finding("invalid", path, Span.at(line), cause, fingerprint(re.sub(r"line \d+", "", cause)), (remedy,))
-    holders: dict[tuple[str, str], list[str]] = {}
+            without_lines = re.sub(r"line \d+", "", cause)
+            yield Finding("invalid", path, Span.at(line), cause, fingerprint(without_lines), (remedy,))
+
+
+def _repeated_ids(survey: Survey) -> Iterator[Finding]:
+    remedy = "give the newer record the next free id, in its front matter and its file name"
+    paths_by_id: dict[tuple[str, str], list[str]] = {}
     for record in survey.whole.records:
         if record.native and record.id:
-            holders.setdefault(_slot(record.path, record.id), []).append(record.path)
+            paths_by_id.setdefault(_folder_and_id(record), []).append(record.path)
     for record in survey.records:
-        others = [path for path in holders.get(_slot(record.path, record.id), [])[:2] if path != record.path]
-        if record.native and others:
-            message = f"id {record.id} also belongs to {others[0]}"
-            remedy = "give the newer record the next free id, in its front matter and its file name"
+        namesakes = paths_by_id.get(_folder_and_id(record), [])
+        other = next((path for path in namesakes if path != record.path), None)
+        if record.native and other:
+            message = f"id {record.id} also belongs to {other}"
             yield Finding("invalid", record.path, Span.at(record.line), message, fingerprint(record.id), (remedy,))
 
 
-def _slot(path: str, record_id: str) -> tuple[str, str]:
-    return path.rpartition("/")[0], record_id.lstrip("0").lower()
+def _folder_and_id(record: Record) -> tuple[str, str]:
+    return posixpath.dirname(record.path), record.id.lstrip("0").lower()

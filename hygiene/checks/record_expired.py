@@ -13,9 +13,10 @@ sweep` hides the file from agents meanwhile, and this becomes a notice.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import past_expiry
+from hygiene.checks.common import expired_by_date
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    return past_expiry("record-expired", survey, (item for item in survey.items if not item.is_rule))
+    records = (item for item in survey.items if not item.counts_as_rule)
+    return expired_by_date("record-expired", survey, records)

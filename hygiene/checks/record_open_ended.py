@@ -11,16 +11,15 @@ test:
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import identity, subject
+from hygiene.checks.common import item_fingerprint, subject
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for item in survey.items:
+    for item in survey.record_items:
         record = item.record
-        if not record or not record.native or not item.served:
-            continue
-        if not record.revisit_when and not any(lease.conditions for lease in record.leases):
+        has_condition = record.revisit_when or any(lease.conditions for lease in record.leases)
+        if record.native and item.served and not has_condition:
             message = f"{subject(item)} does not say what would reopen it"
             remedy = "add `revisit_when:` with a circumstance that can change, or `until:` with a condition"
-            yield Finding("record-open-ended", item.path, item.span, message, identity(item), (remedy,))
+            yield Finding("record-open-ended", item.path, item.span, message, item_fingerprint(item), (remedy,))

@@ -13,18 +13,23 @@ unknown, and the record is passed over.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import identity, renew_or_retire, subject
+from hygiene.checks.common import item_fingerprint, renew_or_retire, subject
+from hygiene.records.model import Record
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for item in survey.items:
-        if item.state == "unreviewed" and item.record:
-            if not item.record.date:
-                what = "gives no date, and has had no known change since"
-            elif item.record.status == "proposed":
-                what = "has been a proposal since"
-            else:
-                what = "has had no review since"
-            message = f"{subject(item)} {what} {item.last_touched}"
-            yield Finding("record-unreviewed", item.path, item.span, message, identity(item), renew_or_retire(item))
+    for item in survey.record_items:
+        if item.state == "unreviewed":
+            message = f"{subject(item)} {_neglect(item.record)} {item.last_touched}"
+            remedies = renew_or_retire(item)
+            yield Finding("record-unreviewed", item.path, item.span, message, item_fingerprint(item), remedies)
+
+
+def _neglect(record: Record) -> str:
+    """The words of the message that lead up to the date."""
+    if not record.date:
+        return "gives no date, and has had no known change since"
+    if record.status == "proposed":
+        return "has been a proposal since"
+    return "has had no review since"

@@ -11,12 +11,14 @@ Look at it, then run `hygiene renew` or `hygiene retire`.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import finding, renew_or_retire, subject
+from hygiene.checks.common import lease_finding, renew_or_retire, subject
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
     for item in survey.items:
-        if item.state == "due" and not item.verdict.met and (lease := item.verdict.lease):
-            what = "names a deadline that passed on" if lease.in_prose else "was due for review on"
-            yield finding("review-due", item, f"{subject(item)} {what} {lease.last_day}", *renew_or_retire(item))
+        lease = item.verdict.lease
+        if item.state == "due" and lease and not item.verdict.met:
+            ended = "names a deadline that passed on" if lease.in_prose else "was due for review on"
+            message = f"{subject(item)} {ended} {lease.last_day}"
+            yield lease_finding("review-due", item, message, *renew_or_retire(item))

@@ -11,9 +11,10 @@ sweep` takes the rule out of its file meanwhile, and this becomes a notice.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.leased import past_expiry
+from hygiene.checks.common import expired_by_date
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    return past_expiry("rule-expired", survey, (item for item in survey.items if item.is_rule))
+    rules = (item for item in survey.items if item.counts_as_rule)
+    return expired_by_date("rule-expired", survey, rules)

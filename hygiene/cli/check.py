@@ -1,15 +1,12 @@
 """Find absolute rules with no condition, leases that have ended, and stale references."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 
 from hygiene import clock
 from hygiene.checks.finding import Outcome
 from hygiene.checks.run import CheckOptions, run_on_paths
-from hygiene.cli.options import add_common, tell
-from hygiene.reports.summary import summary
-from hygiene.terminal import wants_colour
+from hygiene.cli.options import add_common
+from hygiene.reports.output import FORMATS, publish
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-baseline", action="store_true", help="show the findings that the baseline accepts too")
     add("--discovered-only", action="store_true", help="pass over named files that a whole-tree run would not read")
     add("--fix", action="store_true", help="give each perishable rule a review date, then report what is left")
-    add_common(parser, "text", "json", "github", "sarif", "gitlab")
+    add_common(parser, *FORMATS)
 
 
 def run(args: Namespace) -> int:
@@ -32,13 +29,9 @@ def run(args: Namespace) -> int:
         from hygiene.cli.check_fix import fix_findings
 
         fix_findings(args, _check)
-    outcome = _check(args)
-    report = import_module(f"hygiene.reports.{args.format}")
-    sys.stdout.write(
-        report.render(outcome, wants_colour(sys.stdout)) if args.format == "text" else report.render(outcome)
-    )
-    tell(summary(outcome))
-    return int(outcome.failed)
+    outcome = run_on_paths(args.paths, _options(args))
+    publish(outcome, args.format)
+    return 1 if outcome.failed else 0
 
 
 def _check(args: Namespace) -> Outcome:  # OLD

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from hygiene.checks.registry import CHECKS, explanation
+from hygiene.catalog import CHECKS
+from hygiene.checks.registry import explanation
 from hygiene.cli.options import add_common, print_json
-from hygiene.config import DEFAULT_LEVELS
 from hygiene.errors import HygieneError, suggestion
 
 _PREFACE = (
@@ -20,15 +20,27 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.check and args.check not in CHECKS:
         raise HygieneError(f"no check is named {args.check!r}; {suggestion(args.check, list(CHECKS))}")
-    pages = [(check, DEFAULT_LEVELS[check], explanation(check)) for check in CHECKS if args.check in (None, check)]
+    checks = [args.check] if args.check else list(CHECKS)
     if args.format == "json":
-        print_json({"checks": [{"id": check, "default": level, "explanation": text} for check, level, text in pages]})
+        print_json({"checks": [_as_data(check) for check in checks]})
     elif args.format == "markdown":
-        sections = [f"## {check}\n\nDefault level: {level}.\n\n{text}" for check, level, text in pages]
-        print("\n\n".join(sections if args.check else [_PREFACE, *sections]))
+        preface = [] if args.check else [_PREFACE]
+        print("\n\n".join([*preface, *map(_as_markdown, checks)]))
+    elif args.check:
+        print(f"{args.check} (default: {CHECKS[args.check].level})\n\n{explanation(args.check)}")
     else:
-        for check, level, text in pages:
-            print(
-                f"{check} (default: {level})\n\n{text}" if args.check else f"{check:21}{level:9}{text.splitlines()[0]}"
-            )
+        print("\n".join(map(_as_row, checks)))
     return 0
+
+
+def _as_data(check: str) -> dict[str, str]:
+    return {"id": check, "default": CHECKS[check].level, "explanation": explanation(check)}
+
+
+def _as_markdown(check: str) -> str:
+    return f"## {check}\n\nDefault level: {CHECKS[check].level}.\n\n{explanation(check)}"
+
+
+def _as_row(check: str) -> str:
+    summary = explanation(check).splitlines()[0]
+    return f"{check:21}{CHECKS[check].level:9}{summary}"

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from hygiene.cli.options import add_common, print_json, survey_here, tell
+from hygiene.cli.options import add_common, print_json, survey_here
 from hygiene.reports.items import listing, table
+from hygiene.terminal import tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,8 +21,8 @@ def run(args: Namespace) -> int:
         print(table(items))
     else:
         tell("No records or leased rules are in force.")
-    if hidden := len(survey.items) - len(items):
-        tell(f"{hidden} more not in force; --all shows them.")
+    if len(items) < len(survey.items):
+        tell(f"{len(survey.items) - len(items)} more not in force; --all shows them.")
     for path, problems in survey.problems.items():
         tell(f"{path}:{problems[0].line}: {problems[0].cause}")
     return 0

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from hygiene import __version__
 from hygiene.errors import HygieneError, suggestion
@@ -39,17 +39,14 @@ CLOSED_PIPE = 141
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        # Without a width, argparse imports shutil and its compressors on every run to ask the terminal for one.
-        options.setdefault("formatter_class", lambda prog: argparse.HelpFormatter(prog, width=100))
-        super().__init__(**options)
+    """A parser whose complaints are errors of one line, like all others."""
 
     def error(self, message: str) -> NoReturn:
         raise HygieneError(f"{message} (see {self.prog} --help)")
 
 
 def console() -> int:
-    """`main` for a process of its own, which has few cycles to collect and need collect none as it exits."""
+    """Run `main` in a process of its own, which has few cycles to collect and need collect none as it exits."""
     gc.set_threshold(50_000)
     code = main()
     gc.freeze()
@@ -57,12 +54,12 @@ def console() -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command line, and return its exit code."""
     name, *rest = _command_first(list(sys.argv[1:] if argv is None else argv))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # An agent takes exit 2 from a hook as an order to block the user's work.
-    failure = 1 if name == "hook" or (name.startswith("-") and "hook" in rest) else 2
+    failure = _failure_code(name, rest)
     try:
         code = _dispatch(name, rest)
         sys.stdout.flush()
@@ -84,9 +81,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _command_first(arguments: list[str]) -> list[str]:
-    """`--today` is the same option before the command as after it."""
-    leading = 0 if not arguments else 2 if arguments[0] == "--today" else int(arguments[0].startswith("--today="))
-    return (arguments[leading:] or ["--help"]) + arguments[:leading]
+    """The arguments with the command first, as `--today` may stand before it. With no command, ask for help."""
+    today: list[str] = []
+    if arguments and arguments[0] == "--today":
+        today = arguments[:2]
+    elif arguments and arguments[0].startswith("--today="):
+        today = arguments[:1]
+    command = arguments[len(today) :] or ["--help"]
+    return command + today
+
+
+def _failure_code(name: str, rest: list[str]) -> int:
+    """The exit code for an error. An agent takes 2 from a hook as an order to block the user's work."""
+    is_hook = name == "hook" or (name.startswith("-") and "hook" in rest)
+    return 1 if is_hook else 2
 
 
 def _dispatch(name: str, rest: list[str]) -> int:
@@ -116,7 +124,7 @@ def _fail(message: str, code: int) -> int:
 
 
 def _drop_output() -> None:
-    """Python flushes stdout once more at exit, and would print a traceback if that failed again."""
+    """Discard output that cannot be written. Python would try again at exit, and print a traceback."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -4,13 +4,14 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from hygiene import clock
-from hygiene.survey.load import survey
+from hygiene.repo.tree import Tree, WorkingTree
+from hygiene.survey.load import load
 from hygiene.survey.model import Survey
 from hygiene.terminal import tell as tell  # SHIM
 
 
 def add_common(parser: ArgumentParser, *formats: str) -> None:
-    """--today and --no-cache, and --format if formats are given; the first is the default."""
+    """Add --today and --no-cache, and --format if formats are given; the first is the default."""
     if formats:
         parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
     parser.add_argument("--today", metavar="DAY", help="judge leases on this day, as YYYY-MM-DD")
@@ -18,7 +19,13 @@ def add_common(parser: ArgumentParser, *formats: str) -> None:
 
 
 def survey_here(args: Namespace) -> Survey:
-    return survey(".", clock.today(args.today), cache=not args.no_cache)
+    """Survey the repository around the working directory."""
+    return survey_of(WorkingTree.around("."), args)
+
+
+def survey_of(tree: Tree, args: Namespace) -> Survey:
+    """Survey a tree as the common options ask."""
+    return load(tree, clock.today(args.today), cache=not args.no_cache, parallel=True)
 
 
 def print_json(data: object) -> None:

@@ -1,7 +1,10 @@
+import pkgutil
+from importlib import import_module
+
 import pytest
 
-from hygiene.checks.registry import CHECKS
-from hygiene.config import DEFAULT_LEVELS
+from hygiene import checks
+from hygiene.catalog import CHECKS, LEVELS
 
 
 def ours(**keys):
@@ -69,8 +72,11 @@ def test_found(repo, expected, files):
     assert repo.run("check").code == (not expected.startswith("notice"))
 
 
-def test_every_check_has_a_default_level():
-    assert list(CHECKS) == list(DEFAULT_LEVELS)
+def test_every_check_has_a_row_with_a_default_level():
+    names = [module.name for module in pkgutil.iter_modules(checks.__path__)]
+    written = {name.replace("_", "-") for name in names if hasattr(import_module(f"hygiene.checks.{name}"), "check")}
+    assert written == set(CHECKS)
+    assert {row.level for row in CHECKS.values()} <= set(LEVELS)
 
 
 def test_an_undated_adr_is_as_old_as_its_last_commit_unless_the_clone_is_shallow(repo, tmp_path, monkeypatch):

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import hygiene
 from hygiene.cli.main import COMMANDS
-from hygiene.config import Config
-from hygiene.config_reader import parse_config
+from hygiene.config import Config, parse_config
 from hygiene.errors import Unreadable
 
 HYGIENE = [sys.executable, "-m", "hygiene"]

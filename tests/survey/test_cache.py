@@ -3,8 +3,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+
+import hygiene
+from hygiene.survey.parse_cache import NOT_PARSERS, ParseCache, code_digest
 
 EXAMPLE = Path(__file__).parents[2] / "examples/shop"
 CHECK = ("check", "--strict", "--format", "json")
@@ -84,3 +88,35 @@ def test_a_warm_run_imports_no_parser(repo):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "hygiene.checks.run" in imported
     assert not imported & {"markdown_it", "yaml", "github", "tomllib", "packaging", "tqdm"}
+
+
+def test_an_unlisted_model_fails_as_it_is_written(repo):
+    class Span(NamedTuple):
+        line: int
+
+    with pytest.raises(TypeError, match="cannot cache a Span"):
+        ParseCache(str(repo.root)).put("slot", (), (Span(1),))
+    assert entries() == []
+
+
+def test_the_key_follows_the_contents_of_the_code_and_not_its_place_or_age(tmp_path):
+    def key():
+        code = "from hygiene.survey import parse_cache as c; print(c.code_digest(), c.__file__)"
+        digest, file = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split(maxsplit=1)
+        assert file.startswith(str(tmp_path))
+        return digest
+
+    package = tmp_path / "hygiene"
+    shutil.copytree(Path(hygiene.__file__).parent, package, copy_function=shutil.copyfile)
+    assert key() == code_digest()
+    (package / "new_package").mkdir()
+    (package / "new_package/words.toml").write_text("a = 1")
+    assert key() != code_digest()
+
+
+def test_no_parser_imports_a_package_that_the_key_leaves_out(shop):
+    code = "import sys; from hygiene.survey.load import survey; survey(cache=False); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    packages = {module.split(".")[1] for module in modules if module.startswith("hygiene.")}
+    assert {"rules", "records", "settings"} <= packages
+    assert not packages & set(NOT_PARSERS)
