@@ -11,8 +11,8 @@ would end it now: `hygiene renew` refuses while the old one stays true.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import expiry_finding, lease_finding, subject
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 from hygiene.terminal import shell_word
 

@@ -10,8 +10,8 @@ Run `hygiene renew` or `hygiene retire`, or let it end.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import lease_finding, renew_or_retire, subject
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 

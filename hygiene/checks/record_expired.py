@@ -12,8 +12,8 @@ sweep` hides the file from agents meanwhile, and this becomes a notice.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import expired_by_date
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 
 

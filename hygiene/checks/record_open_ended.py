@@ -10,8 +10,8 @@ test:
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import item_fingerprint, subject
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 
 

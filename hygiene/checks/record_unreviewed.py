@@ -12,8 +12,8 @@ unknown, and the record is passed over.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import item_fingerprint, renew_or_retire, subject
+from hygiene.checks.finding import Finding
 from hygiene.records.model import Record
 from hygiene.survey.model import Survey
 

@@ -10,8 +10,8 @@ Look at it, then run `hygiene renew` or `hygiene retire`.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import lease_finding, renew_or_retire, subject
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 
 

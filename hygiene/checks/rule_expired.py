@@ -10,8 +10,8 @@ sweep` takes the rule out of its file meanwhile, and this becomes a notice.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
 from hygiene.checks.common import expired_by_date
+from hygiene.checks.finding import Finding
 from hygiene.survey.model import Survey
 
 
