@@ -17,6 +17,7 @@ from hygiene.survey.model import Survey
 FILE_NAME = ".hygiene-baseline.json"
 VERSION = 1
 _MAX_BYTES = 32 * MAX_BYTES
+_FAILING_LEVELS = ("warning", "error")
 _NEED_HISTORY = ("stale-reference", "record-unreviewed")
 
 
@@ -89,7 +90,15 @@ def accepted(findings: list[Finding]) -> list[Known]:
 
 def still_failing(findings: list[Finding]) -> list[Finding]:
     """The findings that fail a run by default, whatever the baseline holds."""
-    return [finding for finding in findings if not can_accept(finding) and finding.level in ("warning", "error")]
+    return [finding for finding in findings if not can_accept(finding) and finding.level in _FAILING_LEVELS]
+
+
+def unaccepted(survey: Survey, findings: list[Finding], known: list[Known]) -> list[Finding]:
+    """The findings that fail a run by default, and that the baseline could accept but does not."""
+    findings = list(filter(can_accept, findings))
+    pairs = match(findings, known, survey)
+    unmatched = [finding for index, finding in enumerate(findings) if index not in pairs]
+    return [finding for finding in unmatched if finding.level in _FAILING_LEVELS]
 
 
 def pruned(survey: Survey, findings: list[Finding], known: list[Known]) -> list[Known]:

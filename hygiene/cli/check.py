@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from hygiene import clock
-from hygiene.checks.finding import Outcome
 from hygiene.checks.run import CheckOptions, run_on_paths
 from hygiene.cli.options import add_common
 from hygiene.reports.output import FORMATS, publish
+from hygiene.terminal import tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,17 +25,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    options = _options(args)
     if args.fix:
-        from hygiene.cli.check_fix import fix_findings
+        from hygiene.edits.fix import fix_findings
 
-        fix_findings(args, _check)
-    outcome = run_on_paths(args.paths, _options(args))
+        for line in fix_findings(args.paths, options):
+            tell(line)
+    outcome = run_on_paths(args.paths, options)
     publish(outcome, args.format)
     return 1 if outcome.failed else 0
-
-
-def _check(args: Namespace) -> Outcome:  # OLD
-    return run_on_paths(args.paths, _options(args))
 
 
 def _options(args: Namespace) -> CheckOptions:

@@ -130,6 +130,7 @@ def test_colour_on_a_terminal_only(repo, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     reader, terminal = pty.openpty()
     subprocess.run([*HYGIENE, "check"], stdout=terminal)
+    os.write(terminal, b"\n")  # so that the read returns even if nothing was printed
     assert b"\x1b[1;33mwarning" in os.read(reader, 4096)
     assert b"\x1b" not in subprocess.run([*HYGIENE, "check"], capture_output=True).stdout
 
