@@ -1,1 +1,1 @@
-"""What agents touch: the MCP server, hooks and set-up."""
+"""What agents talk to: the MCP server and the hooks."""

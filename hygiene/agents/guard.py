@@ -1,56 +1,64 @@
-"""Whether a tool call would open an expired record."""
+"""Decides whether a tool call would open a record that agents must not see."""
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
-from hygiene.agents.serving import anonymous, is_withheld, marked_root, project_root
+from hygiene.agents.serving import anonymous, marked_root, project_root
 from hygiene.records.locate import candidates, place
-from hygiene.survey.model import Item, Survey
+from hygiene.survey.model import Survey
 
 _INSTEAD = "`hygiene search WORDS` finds the records that are in force. Only a person can renew one."
 
 
 def refusal(paths: Sequence[str], cwd: str, survey_of: Callable[[str], Survey]) -> str:
-    """The reason to refuse, or "". Files are compared by identity, so no spelling or link gets round it."""
-    for path in _spellings(paths):
-        if not _is_worth_a_survey(path):
-            continue
-        is_folder = os.path.isdir(path)
+    """The reason to refuse a read of some paths, or "". `survey_of` takes a project's root."""
+    for path in filter(_may_show_a_record, _real_paths(paths)):
         # The file may belong to another checkout, such as a worktree.
-        for survey in map(survey_of, dict.fromkeys(filter(None, (project_root(cwd), marked_root(path))))):
-            for item in filter(is_withheld, survey.items):
-                if is_folder and _is_searched(item, path, survey):
-                    return f"This search would show records that have expired. {_INSTEAD}"
-                if _same(path, os.path.join(survey.tree.root, item.path)):
-                    return f"This file is no longer in force ({anonymous(item)}). {_INSTEAD}"
+        for root in filter(None, dict.fromkeys([project_root(cwd), marked_root(path)])):
+            if reason := _refusal_in(survey_of(root), path):
+                return reason
     return ""
 
 
-def _spellings(paths: Sequence[str]) -> list[str]:
-    """A shell follows a link before it takes `..`; an agent's own tools do the reverse."""
+def _real_paths(paths: Sequence[str]) -> list[str]:
+    """The files that the paths can mean. A shell follows a link before `..`; an agent's own tools do the reverse."""
     forms = dict.fromkeys(form for path in paths for form in (path, os.path.normpath(path)))
     return list(dict.fromkeys(os.path.realpath(form) for form in forms if os.path.exists(form)))
 
 
-def _is_worth_a_survey(path: str) -> bool:
-    """Reading source code is not, nor is searching the whole repository."""
+def _may_show_a_record(path: str) -> bool:
+    """Whether a path is worth the cost of a survey. Source code is not, nor is a search of the whole repository."""
     if os.path.isdir(path):
         return marked_root(path) != path
-    return bool(candidates([os.path.basename(path).lower()], ["."])) or os.stat(path).st_nlink > 1
+    has_hard_links = os.stat(path).st_nlink > 1
+    return has_hard_links or bool(candidates([os.path.basename(path).lower()], ["."]))
 
 
-def _is_searched(item: Item, folder: str, survey: Survey) -> bool:
-    """Only a search aimed at a folder of records: refusing one of the whole repository would stop ordinary work."""
-    parent = os.path.dirname(item.path)
+def _refusal_in(survey: Survey, path: str) -> str:
+    is_folder = os.path.isdir(path)
+    for item in survey.record_items:
+        if not item.must_be_hidden:
+            continue
+        if is_folder and _is_record_folder_of(item.path, path, survey):
+            return f"This search would show records that have expired. {_INSTEAD}"
+        if _is_same_file(path, os.path.join(survey.tree.root, item.path)):
+            return f"This file is no longer in force ({anonymous(item)}). {_INSTEAD}"
+    return ""
+
+
+def _is_record_folder_of(record_path: str, folder: str, survey: Survey) -> bool:
+    """Whether a folder of records holds this one. To refuse a search of any wider folder would stop ordinary work."""
+    parent = os.path.dirname(record_path)
     while parent and place(f"{parent}/-", survey.config.record_folders) == "records":
-        if _same(folder, os.path.join(survey.tree.root, parent)):
+        if _is_same_file(folder, os.path.join(survey.tree.root, parent)):
             return True
         parent = os.path.dirname(parent)
     return False
 
 
-def _same(one: str, other: str) -> bool:
-    with suppress(OSError):
+def _is_same_file(one: str, other: str) -> bool:
+    """Compare by identity, so that no spelling or link gets round the guard."""
+    try:
         return os.path.samefile(one, other)
-    return False
+    except OSError:
+        return False

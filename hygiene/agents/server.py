@@ -32,7 +32,7 @@ Words = list[str] | str | None
 
 
 def build(root: str, today: Callable[[], date], *, cache: bool = True) -> MCPServer:
-    """`today` is asked on each call, since a server can outlive a lease."""
+    """A server for the repository at `root`. `today` is asked on each call, since a server can outlive a lease."""
     server = MCPServer("hygiene", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
 
     @server.tool(annotations=_READS, structured_output=False)
@@ -42,7 +42,7 @@ def build(root: str, today: Callable[[], date], *, cache: bool = True) -> MCPSer
         type: Annotated[str | None, Field(description=f"Only records of one type: {_TYPES}.")] = None,
     ) -> str:
         """Search the decisions and guidelines in force, best first. Use it before proposing a tool or a design."""
-        with _for_the_agent():
+        with _errors_shown_to_agent():
             return tools.check(survey(root, today(), cache=cache), query or "", _as_list(tags), type or "")
 
     @server.tool(annotations=_ADDS, structured_output=False)
@@ -65,25 +65,27 @@ def build(root: str, today: Callable[[], date], *, cache: bool = True) -> MCPSer
             evidence=tuple(_as_list(evidence)),
             tags=tuple(_as_list(tags)),
         )
-        with _for_the_agent():
+        with _errors_shown_to_agent():
             return tools.record(root, today(), new)
 
     @server.tool(annotations=_READS, structured_output=False)
     def decisions_stale() -> str:
         """List what has expired or soon will, by id and date, to raise with the user. Only a person can renew."""
-        with _for_the_agent():
+        with _errors_shown_to_agent():
             return tools.stale(survey(root, today(), cache=cache))
 
     return server
 
 
 def _as_list(words: Words) -> list[str]:
-    return [words] if isinstance(words, str) and words else list(words or ())
+    if not words:
+        return []
+    return [words] if isinstance(words, str) else words
 
 
 @contextmanager
-def _for_the_agent() -> Iterator[None]:
-    """The SDK passes on a ToolError's message, and keeps that of any other exception to itself."""
+def _errors_shown_to_agent() -> Iterator[None]:
+    """Turn our errors into ToolErrors, the only exceptions whose message the SDK passes on."""
     try:
         yield
     except HygieneError as error:

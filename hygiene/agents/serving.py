@@ -3,91 +3,107 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
+from hygiene.config import FILE_NAME
 from hygiene.errors import HygieneError, Unreadable, suggestion
 from hygiene.records.model import Record
 from hygiene.records.names import stem
 from hygiene.records.search import fitting, search
 from hygiene.repo.tree import WorkingTree
-from hygiene.survey.model import Item, Survey
+from hygiene.survey.items import Item, RecordItem, RuleItem
+from hygiene.survey.model import Survey
 from hygiene.terminal import inert, one_line
 
-_ROOT_SIGNS = (".hygiene.yaml", ".decisions")
-_STANDING = {"due": "its review is overdue", "unreviewed": "not reviewed for a long time"}
+_ROOT_SIGNS = (FILE_NAME, ".decisions")
+_STATE_REMARKS = {"due": "its review is overdue", "unreviewed": "not reviewed for a long time"}
+_ID_WIDTH = 40
+
+
+# Which project
 
 
 def project_root(start: str) -> str:
+    """The root of the project around a path; the path's own folder if nothing marks one."""
     return marked_root(start) or WorkingTree.around(start).root
 
 
 def marked_root(start: str) -> str | None:
-    """An agent's working directory wanders. Without git, our own files show where the project begins."""
+    """The root that git shows, else the nearest folder with files of ours. An agent's working directory wanders."""
     tree = WorkingTree.around(start)
+    if tree.in_git:
+        return tree.root
     folder = tree.root
-    while not (tree.in_git or any(os.path.lexists(os.path.join(folder, sign)) for sign in _ROOT_SIGNS)):
+    while not any(os.path.lexists(os.path.join(folder, sign)) for sign in _ROOT_SIGNS):
         folder, name = os.path.split(folder)
         if not name:
             return None
     return folder
 
 
-def served(survey: Survey) -> dict[Record, Item]:
-    return {item.record: item for item in survey.items if item.record and item.served}
+# Which records
 
 
-def is_withheld(item: Item) -> bool:
-    """A record whose file agents should not open. A flaw in it, or retiring a swept rule, does not bring it back."""
-    return bool(item.record and (item.verdict.state == "expired" or item.record.swept_from))
+def served(survey: Survey) -> dict[Record, RecordItem]:
+    """The records in force, each with its item."""
+    return {item.record: item for item in survey.record_items if item.served}
 
 
-def find(survey: Survey, query: str, tags: Sequence[str] = (), type: str = "") -> list[Item]:
+def find(survey: Survey, query: str, tags: Sequence[str] = (), type: str = "") -> list[RecordItem]:
     """The served records that match, best first. No other record counts, even towards the ranking."""
 
-    def text_of(record: Record) -> str:
-        # Ours are in the model whole, and their keys are not their words.
-        with suppress(Unreadable):
-            return "" if record.native else survey.tree.read(record.path)
-        return ""
+    def full_text(record: Record) -> str:
+        if record.native:  # the model holds all of it, and its keys are not its words
+            return ""
+        try:
+            return survey.tree.read(record.path)
+        except Unreadable:
+            return ""
 
     items = served(survey)
-    kind = known_type(survey, type) if type else ""
-    return [items[record] for record in search(items, query, listed(tags), kind, text_of)]
+    wanted_type = known_type(survey, type) if type else ""
+    return [items[record] for record in search(items, query, split_tags(tags), wanted_type, full_text)]
 
 
-def guidelines_for(survey: Survey, request: str) -> list[Item]:
+def guidelines_for(survey: Survey, request: str) -> list[RecordItem]:
+    """The served guidelines that bear on a request, best first."""
     items = served(survey)
-    return [items[record] for record in fitting((record for record in items if record.type == "guideline"), request)]
+    guidelines = [record for record in items if record.type == "guideline"]
+    return [items[record] for record in fitting(guidelines, request)]
 
 
 def known_type(survey: Survey, type: str) -> str:
-    kind = type.strip().lower()
-    if kind not in survey.config.lifetimes:
-        raise HygieneError(f"no type is named {type!r}; {suggestion(kind, list(survey.config.lifetimes))}")
-    return kind
+    """A record's type as the config spells it. Raises HygieneError."""
+    name = type.strip().lower()
+    if name not in survey.config.lifetimes:
+        raise HygieneError(f"no type is named {type!r}; {suggestion(name, list(survey.config.lifetimes))}")
+    return name
 
 
-def listed(tags: Iterable[str]) -> list[str]:
-    """Tags come one by one, or with commas between them."""
+def split_tags(tags: Iterable[str]) -> list[str]:
+    """Single tags, from those given one by one or with commas between them."""
     return [tag.strip() for given in tags for tag in given.split(",") if tag.strip()]
 
 
-def headline(item: Item) -> str:
-    assert item.record
+# In which words
+
+
+def headline(item: RecordItem) -> str:
+    """A record's id, type and title on one line."""
     label = item.record.type or "ADR"
-    proposed = ", only proposed" if item.record.status == "proposed" else ""
-    return inert(f"{one_line(item.id, 40)} [{label}{proposed}] {one_line(item.title, 200)}")
+    if item.record.status == "proposed":
+        label += ", only proposed"
+    return inert(f"{one_line(item.id, _ID_WIDTH)} [{label}] {one_line(item.title, 200)}")
 
 
-def described(item: Item, room: int) -> str:
-    """A served record, with its prose cut to `room` characters."""
-    assert item.record and item.served
+def described(item: RecordItem, room: int) -> str:
+    """A served record in full, with its decision and its reason each cut to `room` characters."""
+    assert item.served
     record = item.record
     fields = {
         "decision": one_line(record.decision, room),
         "why": one_line(record.reason, room),
         "revisit when": one_line(record.revisit_when, 300),
-        "standing": "; ".join(filter(None, (_lease(item), _STANDING.get(item.state)))),
+        "standing": "; ".join(filter(None, (_lease_in_words(item), _STATE_REMARKS.get(item.state)))),
         "evidence": one_line("; ".join(record.evidence), 300),
         "tags": one_line(", ".join(record.tags), 200),
         "file": one_line(item.path),
@@ -95,38 +111,56 @@ def described(item: Item, room: int) -> str:
     return "\n".join([headline(item), *(inert(f"  {name}: {text}") for name, text in fields.items() if text)])
 
 
-def advice(item: Item, room: int) -> str:
+def advice(item: RecordItem, room: int) -> str:
     """A guideline's words without its history, which would cost more on every prompt than a trial measured."""
-    assert item.record and item.served
+    assert item.served
     return inert(f"{headline(item)}\n  {one_line(item.record.reason or item.record.decision, room)}".rstrip())
 
 
+def short_name(item: Item) -> str:
+    """An item by its kind and its id, as in "record 0007"."""
+    return f"{_noun(item)} {one_line(item.id, _ID_WIDTH)}"
+
+
 def anonymous(item: Item) -> str:
-    """An expired item by its id and its date. Its path holds its title, and its condition names its subject."""
-    name = f"{'rule' if item.is_rule else 'record'} {'(id withheld)' if _id_tells(item) else one_line(item.id, 40)}"
-    if item.verdict.met:
+    """An expired item by its id and its date alone. Its path holds its title, and its condition names its subject."""
+    name = f"{_noun(item)} (id withheld)" if _id_reveals_subject(item) else short_name(item)
+    verdict = item.verdict
+    if verdict.met:
         return inert(f"{name}: ended when its condition came true")
-    last_day = item.verdict.last_day if item.verdict.ended else None
-    return inert(f"{name}: held through {last_day}" if last_day else f"{name}: ended")
+    if verdict.ended and verdict.last_day:
+        return inert(f"{name}: held through {verdict.last_day}")
+    return inert(f"{name}: ended")
 
 
-def _id_tells(item: Item) -> bool:
-    """An id can be a slug: it is, where a file has no number and gives no id."""
-    record = item.record
+def _noun(item: Item) -> str:
+    return "rule" if item.counts_as_rule else "record"
+
+
+def _id_reveals_subject(item: Item) -> bool:
+    """Whether an id is a slug of the item's own words, as it is where a file has no number and gives no id."""
     words = [word for word in re.findall(r"[^\W\d_]+", item.id.casefold()) if word != "adr"]
+    if isinstance(item, RuleItem):
+        return _any_occurs(words, item.title)
+    record = item.record
     is_file_name = item.id == stem(item.path)
-    if record and not record.native:
-        return bool(words) and is_file_name
-    if record and is_file_name and not record.swept_from and len(words) > 1:
-        return True
-    # A swept rule's title is made from its id; its words are in the body.
-    text = f"{record.decision} {record.reason} {'' if record.swept_from else record.title}" if record else item.title
+    if not record.native:
+        return is_file_name and bool(words)
+    body = f"{record.decision} {record.reason}"
+    if item.is_swept_rule:  # its title is made from its id
+        return _any_occurs(words, body)
+    return (is_file_name and len(words) > 1) or _any_occurs(words, f"{body} {record.title}")
+
+
+def _any_occurs(words: list[str], text: str) -> bool:
+    """Whether a text holds one of the words, other than one so short that it may be there by chance."""
     letters = re.sub(r"[^\w\s]", "", text.casefold())  # a slug spells moment.js as momentjs
-    return any((len(word) > 3 or not word.isascii()) and word in letters for word in words)
+    return any(word in letters for word in words if len(word) > 3 or not word.isascii())
 
 
-def _lease(item: Item) -> str:
+def _lease_in_words(item: Item) -> str:
     lease = item.verdict.lease
     if not lease or lease.kind == "permanent":
         return ""
-    return one_line(f"{'in force until' if lease.kind == 'expiry' else 'review at'} {lease.terms()}", 300)
+    opening = "in force until" if lease.kind == "expiry" else "review at"
+    return one_line(f"{opening} {lease.terms()}", 300)

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from hygiene import clock
-from hygiene.cli.options import add_common, print_json, tell
+from hygiene.cli.options import add_common, print_json
 from hygiene.setup.doctor import examine
 from hygiene.setup.model import Diagnosis
-from hygiene.terminal import counted, inert, one_line
+from hygiene.terminal import counted, inert, one_line, tell
 
 
 def configure(parser: ArgumentParser) -> None:

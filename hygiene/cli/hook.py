@@ -3,38 +3,23 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
-from hygiene import clock
-from hygiene.agents.hook import answer, read_event
-from hygiene.cli.options import add_common, tell
-from hygiene.errors import HygieneError
-from hygiene.terminal import inert, one_line
+from hygiene.agents.hook import respond
+from hygiene.cli.options import add_common
+from hygiene.repo.agents import AGENTS
+from hygiene.terminal import tell
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("agent", choices=("claude", "codex"))
+    parser.add_argument("agent", choices=[agent.name for agent in AGENTS if agent.hooks])
     add_common(parser)
 
 
 def run(args: Namespace) -> int:
-    """Whatever goes wrong, the user's work goes on."""
-    faults: list[Exception] = []
-    event: dict[str, Any] = {}
-    reply: dict[str, object] = {}
-    try:
-        event = read_event(b"" if sys.stdin.isatty() else sys.stdin.buffer.read())
-        if output := answer(event, clock.today(args.today), faults.append, cached=not args.no_cache):
-            reply["hookSpecificOutput"] = output
-    except Exception as error:
-        faults.append(error)
-    for fault in faults:
-        # Only our own messages are known to quote no record.
-        message = f"hygiene: {one_line(str(fault)) if isinstance(fault, HygieneError) else type(fault).__name__}"
-        tell(message)
-        # The agents hide stderr after exit 0, so the user is told once, at the start.
-        if event.get("hook_event_name") == "SessionStart":
-            reply["systemMessage"] = inert(f"{message} (see hygiene doctor)")
-    if reply:
-        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace") + b"\n")
+    event = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
+    response = respond(event, args.today, cached=not args.no_cache)
+    for complaint in response.complaints:
+        tell(complaint)
+    if response.output:
+        sys.stdout.buffer.write(json.dumps(response.output, ensure_ascii=False).encode(errors="replace") + b"\n")
     return 0

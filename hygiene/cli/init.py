@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from difflib import unified_diff
 
+from hygiene import clock
 from hygiene.checks import baseline
-from hygiene.cli.options import add_common, survey_here, tell
+from hygiene.cli.options import add_common
 from hygiene.repo.agents import AGENTS
 from hygiene.repo.draft import Draft
 from hygiene.repo.tree import WorkingTree
@@ -13,7 +14,8 @@ from hygiene.setup.address import find_address
 from hygiene.setup.files import text_of
 from hygiene.setup.init import DEFAULT_PARTS, plan
 from hygiene.setup.model import Setup
-from hygiene.terminal import inert, one_line
+from hygiene.survey.load import load
+from hygiene.terminal import inert, one_line, tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +39,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     def plan_for(tree: WorkingTree) -> Setup:
-        survey, address = survey_here(args), find_address(args.source)
+        survey = load(tree, clock.today(args.today), cache=not args.no_cache)
+        address = find_address(args.source)
         return plan(survey, address, agents=args.agent, skip=args.skip, hooks=args.hooks, recall=args.recall)
 
     setup = plan_for(WorkingTree.around(".")) if args.dry_run else apply(".", plan_for)

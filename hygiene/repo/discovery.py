@@ -10,6 +10,8 @@ from hygiene.errors import Unreadable
 from hygiene.repo.agents import AGENTS, GENERATORS, ListedIn, Loads, RuleGenerator
 from hygiene.repo.globs import matches
 from hygiene.repo.tree import Tree
+from hygiene.settings import read_foreign_yaml
+from hygiene.untyped import string, strings
 
 _VARIANTS = ("", ".override", ".local")  # as in CLAUDE.local.md
 # Anywhere else, a lower-case agents.md or gemini.md is a page of somebody's manual.
@@ -134,15 +136,13 @@ def _behind_linked_folder(tree: Tree, link: str) -> dict[str, str]:
 
 def _listed_files(tree: Tree, settings_path: str, listed_in: ListedIn) -> Iterator[str]:
     """The prose files that an agent's settings tell it to read."""
-    from hygiene.plainyaml import load
-
     try:
-        settings = load(tree.read(settings_path)).plain()
+        settings = read_foreign_yaml(tree.read(settings_path))
     except Unreadable:
         return
-    listed = settings.get(listed_in.key, []) if isinstance(settings, dict) else []
+    single = string(settings, listed_in.key)
     folder = settings_path.removesuffix(listed_in.name)
-    for name in listed if isinstance(listed, list) else [listed]:
-        path = tree.resolve(folder + name) if isinstance(name, str) else None
+    for name in [single] if single else strings(settings, listed_in.key):
+        path = tree.resolve(folder + name)
         if path and path in tree.file_set and is_prose(path):
             yield path

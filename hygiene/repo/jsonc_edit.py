@@ -6,21 +6,20 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.draft import Draft
 from hygiene.repo.jsonc import JsonNode, parse
 from hygiene.repo.tree import Tree
+from hygiene.untyped import Table, table
 
 _EMPTY = "{}\n"
 _Member = tuple[str | None, object]  # a key and its value; an entry of a list has no key
 
 
-def read_settings(tree: Tree, path: str) -> dict[str, Any]:
+def read_settings(tree: Tree, path: str) -> Table:
     """The settings as plain data; empty if there is no such file."""
-    settings: dict[str, Any] = _JsonFile(tree, path).root.value
-    return settings
+    return table(_JsonFile(tree, path).root.value)
 
 
 def set_setting(draft: Draft, path: str, keys: Sequence[str], value: object) -> None:

@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from hygiene.config import FILE_NAME, Config
-from hygiene.config_reader import parse_config
+from hygiene.config import FILE_NAME, Config, parse_config
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import noticed_folders
 from hygiene.repo.discovery import is_skipped

@@ -3,53 +3,52 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 
+from hygiene.checks import baseline
+from hygiene.checks.registry import all_findings
 from hygiene.config import Config
 from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError
 from hygiene.repo import git
 from hygiene.repo.tree import WorkingTree
-from hygiene.setup import accepted, config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
+from hygiene.setup import config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
 from hygiene.setup.model import Diagnosis, failure, ok, warning
-from hygiene.survey.load import fill, load_config
-from hygiene.survey.memo import Memo
+from hygiene.survey.load import load, load_config
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 
-_MEND = "mend that, and run `hygiene doctor` again"
-
 
 def examine(start: str, today: date, *, cache: bool = True) -> Iterator[tuple[str, Diagnosis]]:
-    tree = WorkingTree.around(start)
-    memo = Memo(tree.root, enabled=cache)
+    """Each diagnosis of the repository around a path, after the name of the part that it is about."""
     parts: dict[str, Callable[[Survey], Iterator[Diagnosis]]] = {
         "config": config_file.examine,
-        "git": _history,
-        "files": _files,
-        "conditions": _conditions,
-        "expiry": _expiry,
-        "baseline": accepted.examine,
+        "git": _examine_git,
+        "files": _examine_files,
+        "conditions": _examine_conditions,
+        "expiry": _examine_expiry,
+        "baseline": _examine_baseline,
         "pre-commit": pre_commit.examine,
         "workflow": workflow.examine,
         "instructions": pointers.examine,
         "mcp": mcp_entries.examine,
         "hooks": hook_entries.examine,
     }
+    tree = WorkingTree.around(start)
     try:
-        config = load_config(tree, memo)
+        config = load_config(tree, cache)
     except HygieneError as error:
         yield "config", failure(str(error), "mend that; the rest was tested with the defaults")
         config = Config()
         del parts["config"]
-    survey = fill(Survey(tree, config, today), memo)
+    survey = load(tree, today, config=config, cache=cache)
     for part, examine_part in parts.items():
         try:
             for diagnosis in examine_part(survey):
                 yield part, diagnosis
         except HygieneError as error:
-            yield part, failure(str(error), _MEND)
+            yield part, failure(str(error), "mend that, and run `hygiene doctor` again")
 
 
-def _history(survey: Survey) -> Iterator[Diagnosis]:
+def _examine_git(survey: Survey) -> Iterator[Diagnosis]:
     if not survey.tree.in_git:
         yield warning("this is no git repository, so there is no --diff, hook or history", "run `git init`")
     elif survey.history.shallow:
@@ -59,29 +58,46 @@ def _history(survey: Survey) -> Iterator[Diagnosis]:
         yield ok("the whole history is here")
 
 
-def _files(survey: Survey) -> Iterator[Diagnosis]:
+def _examine_files(survey: Survey) -> Iterator[Diagnosis]:
     for path, problems in survey.problems.items():
         yield failure(f"{path}:{problems[0].line}: {problems[0].cause}", "mend it; `hygiene check` shows the line")
     if not survey.problems:
         yield ok(f"{counted(len(survey.files), 'instruction file')} and {counted(len(survey.records), 'record')} read")
 
 
-def _conditions(survey: Survey) -> Iterator[Diagnosis]:
+def _examine_conditions(survey: Survey) -> Iterator[Diagnosis]:
     unknown = [(item, condition, why) for item in survey.items for condition, why in item.verdict.unknown]
     for item, condition, why in unknown:
         message = f'{item.address}: "{condition}" is unknown: {why}'
-        remedy = "correct it, or add a date with `or`; an unknown condition never ends a lease"
-        yield ok(message) if condition.kind == "closed" else warning(message, remedy)
+        if condition.kind == "closed":  # only `github sync` asks about an issue
+            yield ok(message)
+        else:
+            yield warning(message, "correct it, or add a date with `or`; an unknown condition never ends a lease")
     if not unknown:
         yield ok("none is unknown")
 
 
-def _expiry(survey: Survey) -> Iterator[Diagnosis]:
+def _examine_expiry(survey: Survey) -> Iterator[Diagnosis]:
     exposed = {item.key for item in survey.items if item.state == "expired" and not survey.is_swept(item)}
     if exposed:
         remedy = "run `hygiene sweep`, or renew or retire; `hygiene list` shows which"
         yield failure(f"agents can still see {counted(len(exposed), 'expired item')}", remedy)
-    elif stale := list(sweep(survey).draft.changes):
-        yield warning(f"out of date: {', '.join(stale)}", "run `hygiene sweep`")
+    elif outdated := sweep(survey).draft.changes:
+        yield warning(f"out of date: {', '.join(outdated)}", "run `hygiene sweep`")
     else:
         yield ok("nothing that has expired is left to sweep")
+
+
+def _examine_baseline(survey: Survey) -> Iterator[Diagnosis]:
+    known = baseline.read(survey.tree)
+    findings = all_findings(survey)
+    new = baseline.unaccepted(survey, findings, known)
+    if survey.tree.exists(baseline.FILE_NAME):
+        yield ok(f"{baseline.FILE_NAME} accepts {counted(len(known), 'finding')}")
+    elif not new:
+        yield ok("there is none, and none is needed")
+    if new:
+        remedy = "mend them, or accept them with `hygiene baseline`"
+        yield warning(f"`hygiene check` fails on {counted(len(new), 'finding')} that no baseline accepts", remedy)
+    if mended := len(known) - len(baseline.pruned(survey, findings, known)):
+        yield warning(f"it still lists {counted(mended, 'mended finding')}", "run `hygiene baseline --prune`")

@@ -1,17 +1,30 @@
-"""Reading other tools' files, which may be absent or of any shape."""
+"""Reads and extends the files that a set-up is made of. Every error is a HygieneError that names the file."""
 
-from typing import Any
-
-import yaml
-
-from hygiene.errors import HygieneError, Unreadable
+from hygiene.errors import Unreadable
 from hygiene.repo.tree import Tree
+from hygiene.settings import read_foreign_yaml
+from hygiene.untyped import Table, load_toml, table
 
 
 def text_of(tree: Tree, path: str) -> str:
-    """A file's text; empty if there is no such file. Raises HygieneError, naming the file."""
+    """A file's text; empty if there is no such file."""
     try:
         return tree.read(path) if tree.exists(path) else ""
+    except Unreadable as error:
+        raise error.within(path) from None
+
+
+def yaml_table(text: str, path: str) -> Table:
+    """The mapping in another tool's YAML file; empty if it holds anything else."""
+    try:
+        return table(read_foreign_yaml(text))
+    except Unreadable as error:
+        raise error.within(path) from None
+
+
+def toml_table(text: str, path: str) -> Table:
+    try:
+        return load_toml(text)
     except Unreadable as error:
         raise error.within(path) from None
 
@@ -21,26 +34,3 @@ def appended(text: str, addition: str) -> str:
     while text and not text.endswith("\n\n"):
         text += "\n"
     return text + addition
-
-
-def read_yaml(text: str, path: str) -> Any:
-    """Every scalar a string. Unlike our own config, these files may use anchors; nothing here expands them."""
-    try:
-        return yaml.load(text, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise HygieneError(f"{path}:{line}: not YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError):
-        raise HygieneError(f"{path}:1: not YAML: it holds a control character, or is nested too deep") from None
-
-
-def mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def mappings(value: object) -> list[dict[str, Any]]:
-    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
-
-
-def word(value: object) -> str:
-    return value if isinstance(value, str) else ""

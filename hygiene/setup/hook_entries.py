@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hygiene.repo.agents import AGENTS, HookFile
 from hygiene.repo.jsonc_edit import add_to_list, read_settings
 from hygiene.setup import config_file, program
-from hygiene.setup.files import mapping, mappings, word
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
+from hygiene.untyped import Table, string, tables
 
 _EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse")
 _TIMEOUT_SECONDS = 30
@@ -89,13 +89,12 @@ def _command(agent: str) -> str:
     return f"{program.NAME} hook {agent}"
 
 
-def _our_calls(settings: dict[str, Any], agent: str) -> list[_Call]:
-    groups_by_event = mapping(settings.get("hooks"))
+def _our_calls(settings: Table, agent: str) -> list[_Call]:
     calls = [
-        _Call(event, word(group.get("matcher")), word(hook.get("command")))
+        _Call(event, string(group, "matcher"), string(hook, "command"))
         for event in _EVENTS
-        for group in mappings(groups_by_event.get(event))
-        for hook in mappings(group.get("hooks"))
+        for group in tables(settings, "hooks", event)
+        for hook in tables(group, "hooks")
     ]
     return [call for call in calls if program.NAME in call.command and f"hook {agent}" in call.command]
 

@@ -2,13 +2,39 @@
 
 from collections.abc import Callable, Collection
 
+from hygiene.checks import baseline
+from hygiene.checks.registry import all_findings
 from hygiene.errors import HygieneError
 from hygiene.repo.agents import AGENTS
 from hygiene.repo.draft import Draft
-from hygiene.setup import accepted, config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
+from hygiene.setup import config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
 from hygiene.setup.address import PLACEHOLDER, Address
 from hygiene.setup.model import Setup
+from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
+from hygiene.terminal import counted
+
+
+def _install_baseline(setup: Setup) -> None:
+    """Accept today's findings, but only once: a second `init` must not accept what has gone wrong since the first."""
+    findings = all_findings(resurvey(setup.survey, setup.draft))
+    if setup.draft.exists(baseline.FILE_NAME):
+        baseline.read(setup.draft)  # raises if it is broken
+    else:
+        known = baseline.accepted(findings)
+        setup.draft.write(baseline.FILE_NAME, baseline.render(known))
+        if known:
+            setup.notes.append(
+                f"The baseline accepts {counted(len(known), 'finding')}; `hygiene check --no-baseline` shows them."
+            )
+        if setup.survey.history.shallow:
+            setup.notes.append("This clone is shallow, so the baseline lacks what only history shows.")
+    if failing := baseline.still_failing(findings):
+        setup.notes.append(
+            f"`hygiene check` still fails on {counted(len(failing), 'finding')}, "
+            "since no baseline accepts an ended lease or an invalid item."
+        )
+
 
 # The baseline comes last, so that it sees what the others wrote.
 _PARTS: dict[str, Callable[[Setup], None]] = {
@@ -18,7 +44,7 @@ _PARTS: dict[str, Callable[[Setup], None]] = {
     "instructions": pointers.install,
     "mcp": mcp_entries.install,
     "hooks": hook_entries.install,
-    "baseline": accepted.install,
+    "baseline": _install_baseline,
 }
 DEFAULT_PARTS = [part for part in _PARTS if part != "hooks"]
 

@@ -2,10 +2,8 @@
 
 import json
 import os
-import tomllib
 from collections.abc import Collection, Iterator
 from importlib.util import find_spec
-from typing import Any
 
 from hygiene.errors import HygieneError
 from hygiene.repo.agents import AGENTS, Agent, McpFile, agents_in
@@ -13,9 +11,10 @@ from hygiene.repo.jsonc_edit import read_settings, set_setting
 from hygiene.repo.tree import Tree
 from hygiene.setup import program
 from hygiene.setup.address import mcp_install_command
-from hygiene.setup.files import appended, mapping, text_of, word
+from hygiene.setup.files import appended, text_of, toml_table
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
+from hygiene.untyped import Table, array, string, table
 
 _ENTRY = {"command": program.NAME, "args": ["mcp"]}
 _TOML_FIELDS = [f"{key} = {json.dumps(value)}" for key, value in _ENTRY.items()]
@@ -71,8 +70,8 @@ def _add_toml_table(setup: Setup, file: McpFile) -> None:
     table = "\n".join([f"[{file.key}.hygiene]", *_TOML_FIELDS, ""])
     text = appended(text_of(setup.draft, file.path), table)
     try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+        toml_table(text, file.path)
+    except HygieneError:
         entry = f"hygiene = {{ {', '.join(_TOML_FIELDS)} }}"
         setup.notes.append(f"{file.path} has {file.key} in a form that takes no further table; add `{entry}` to it.")
     else:
@@ -94,16 +93,15 @@ def _fault_in(tree: Tree, file: McpFile) -> Diagnosis | None:
     return _judge_own_command(entry, file.path, tree.root)
 
 
-def _judge_own_command(entry: dict[str, Any], path: str, root: str) -> Diagnosis:
+def _judge_own_command(entry: Table, path: str, root: str) -> Diagnosis:
     """What can be told of a user's own command without running it."""
-    command, arguments = word(entry.get("command")), entry.get("args")
+    command = string(entry, "command")
     remedy = 'set its command to "hygiene" and its args to ["mcp"]'
     has_variable = "$" in command
     may_exist = has_variable or program.locate(command) or os.path.isfile(os.path.join(root, command))
     if not may_exist:
         return failure(f"the entry in {path} runs {command!r}, which is not there", remedy)
-    passes_mcp = isinstance(arguments, list) and "mcp" in arguments
-    if command == program.NAME and not passes_mcp:
+    if command == program.NAME and "mcp" not in array(entry, "args"):
         return failure(f"the entry in {path} does not run `hygiene mcp`", remedy)
     return warning(f"the entry in {path} has a command of its own, which was not run", f"try it yourself, or {remedy}")
 
@@ -114,18 +112,13 @@ def _try_server(paths: list[str], root: str) -> Diagnosis:
     return fault or ok(f"`hygiene mcp` starts and answers ({', '.join(paths)})")
 
 
-def _our_entry(tree: Tree, file: McpFile) -> dict[str, Any] | None:
+def _our_entry(tree: Tree, file: McpFile) -> Table | None:
     """The server that has our name, else one that runs our program."""
-    servers = mapping(_settings(tree, file.path).get(file.key))
+    servers = table(_settings(tree, file.path), file.key)
     if "hygiene" in servers:
-        return mapping(servers["hygiene"])
-    return next((entry for entry in map(mapping, servers.values()) if entry.get("command") == program.NAME), None)
+        return table(servers["hygiene"])
+    return next((entry for entry in map(table, servers.values()) if entry.get("command") == program.NAME), None)
 
 
-def _settings(tree: Tree, path: str) -> dict[str, Any]:
-    if not path.endswith(".toml"):
-        return read_settings(tree, path)
-    try:
-        return tomllib.loads(text_of(tree, path))
-    except (ValueError, RecursionError) as error:
-        raise HygieneError(f"{path}: not TOML: {error}") from None
+def _settings(tree: Tree, path: str) -> Table:
+    return toml_table(text_of(tree, path), path) if path.endswith(".toml") else read_settings(tree, path)

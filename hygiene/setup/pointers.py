@@ -12,6 +12,7 @@ from hygiene.rules.model import InstructionFile
 from hygiene.rules.reader import read_instructions
 from hygiene.setup.files import appended, text_of
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
+from hygiene.survey.load import imported_paths
 from hygiene.survey.model import Survey
 
 BEGIN, END = "<!-- hygiene: begin -->", "<!-- hygiene: end -->"
@@ -93,8 +94,11 @@ def _with_imports(tree: Tree, path: str, importers: dict[str, InstructionFile]) 
     """The real path of a file, and of all that an agent loads through it."""
     loaded = [tree.resolve(path) or path]
     for importer in loaded:  # the list grows on the way
-        for target in importers[importer].imports if importer in importers else ():
-            real = tree.resolve(posixpath.join(posixpath.dirname(importer), target))
+        if importer not in importers:
+            continue
+        for target in importers[importer].imports:
+            candidates = imported_paths(tree, importer, target)
+            real = tree.resolve(candidates[0]) if candidates else None
             if real and real not in loaded:
                 loaded.append(real)
     return loaded

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from textwrap import indent
-from typing import Any
 
 import yaml
 
@@ -14,9 +13,10 @@ from hygiene.repo import git
 from hygiene.repo.tree import Tree
 from hygiene.setup import program
 from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, Address
-from hygiene.setup.files import mapping, mappings, read_yaml, text_of, word
+from hygiene.setup.files import text_of, yaml_table
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
+from hygiene.untyped import Table, string, tables
 
 FILE_NAME = ".pre-commit-config.yaml"
 _OTHER_MANAGERS = (".husky/pre-commit", "lefthook.yml", ".lefthook.yml", "prek.toml")
@@ -60,7 +60,7 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
 
 def with_entry(text: str, entry: str) -> str:
     """The config with one more item under `repos`. Every other line stays. Raises HygieneError."""
-    before = mapping(read_yaml(text, FILE_NAME))
+    before = yaml_table(text, FILE_NAME)
     if text and not text.endswith("\n"):
         text += "\n"
     if found := _repos_nodes(text):
@@ -112,13 +112,13 @@ def _after_last_item(text: str, entry: str, key: yaml.Node, repos: yaml.Node) ->
     return text[:end] + indent(entry, margin) + text[end:]
 
 
-def _has_one_more_entry(before: dict[str, Any], merged: str) -> bool:
+def _has_one_more_entry(before: Table, merged: str) -> bool:
     """Whether the merged text reads back as the same keys, with one more item under `repos`."""
     try:
-        after = mapping(read_yaml(merged, FILE_NAME))
+        after = yaml_table(merged, FILE_NAME)
     except HygieneError:
         return False
-    grown = len(mappings(after.get("repos"))) == len(mappings(before.get("repos"))) + 1
+    grown = len(tables(after, "repos")) == len(tables(before, "repos")) + 1
     return grown and after.keys() == before.keys() | {"repos"}
 
 
@@ -134,19 +134,19 @@ def _scalar(value: str) -> str:
     return yaml.safe_dump([value], width=10_000).removeprefix("- ").strip()
 
 
-def _our_entry(text: str) -> dict[str, Any] | None:
+def _our_entry(text: str) -> Table | None:
     """The item under `repos` that runs hygiene, under whatever address or id."""
-    for entry in mappings(mapping(read_yaml(text, FILE_NAME)).get("repos")):
-        source = word(entry.get("repo"))
-        for hook in mappings(entry.get("hooks")):
+    for entry in tables(yaml_table(text, FILE_NAME), "repos"):
+        source = string(entry, "repo")
+        for hook in tables(entry, "hooks"):
             has_our_id = hook.get("id") == "hygiene" and source != "local"
-            if has_our_id or DISTRIBUTION in source or "hygiene check" in word(hook.get("entry")):
+            if has_our_id or DISTRIBUTION in source or "hygiene check" in string(hook, "entry"):
                 return entry
     return None
 
 
-def _judge_entry(entry: dict[str, Any]) -> Diagnosis:
-    source = word(entry.get("repo"))
+def _judge_entry(entry: Table) -> Diagnosis:
+    source = string(entry, "repo")
     if PLACEHOLDER in source:
         return failure(f"{FILE_NAME} still names {PLACEHOLDER}", "put hygiene's real address in its place")
     if source != "local" and not entry.get("rev"):

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hygiene.errors import HygieneError
 from hygiene.repo.tree import Tree
 from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, RELEASE
-from hygiene.setup.files import mapping, mappings, read_yaml, text_of, word
+from hygiene.setup.files import text_of, yaml_table
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
+from hygiene.untyped import Table, string, table, tables
 
 _FILE_NAMES = (".github/workflows/hygiene.yml", f".github/workflows/{DISTRIBUTION}.yml")
 # Our template listens for this marker, which tells it apart under any address.
@@ -38,10 +39,10 @@ class _HygieneStep(NamedTuple):
 
     place: str  # for the start of a message
     action: str  # empty if it runs a command
-    inputs: dict[str, Any]
+    inputs: Table
     events: set[str]
     modes: set[str]
-    checkouts: list[dict[str, Any]]  # the job's steps that check the repository out
+    checkouts: list[Table]  # the job's steps that check the repository out
     permissions: object  # None if neither the job nor the workflow states any
 
 
@@ -95,44 +96,44 @@ def _our_workflows(tree: Tree) -> dict[str, str]:
 
 
 def _our_steps(path: str, text: str) -> Iterator[_HygieneStep]:
-    workflow = mapping(read_yaml(text, path))
-    for name, value in mapping(workflow.get("jobs")).items():
-        job = mapping(value)
-        steps = mappings(job.get("steps"))
+    workflow = yaml_table(text, path)
+    for name, value in table(workflow, "jobs").items():
+        job = table(value)
+        steps = tables(job, "steps")
         events = _events(workflow, job)
         for step in steps:
             if _runs_hygiene(step, from_template=_MARKER in text):
                 yield _HygieneStep(
                     place=f"{path}, job {name},",
-                    action=word(step.get("uses")),
-                    inputs=mapping(step.get("with")),
+                    action=string(step, "uses"),
+                    inputs=table(step, "with"),
                     events=events,
                     modes=_modes(step, events),
-                    checkouts=[other for other in steps if word(other.get("uses")).startswith("actions/checkout")],
+                    checkouts=[other for other in steps if string(other, "uses").startswith("actions/checkout")],
                     permissions=job.get("permissions", workflow.get("permissions")),
                 )
 
 
-def _runs_hygiene(step: dict[str, Any], *, from_template: bool) -> bool:
-    action = word(step.get("uses"))
+def _runs_hygiene(step: Table, *, from_template: bool) -> bool:
+    action = string(step, "uses")
     if not action:
-        return bool(re.search(_CALL, word(step.get("run"))))
+        return bool(re.search(_CALL, string(step, "run")))
     return f"/{DISTRIBUTION}@" in action or (from_template and not action.startswith("actions/"))
 
 
-def _events(workflow: dict[str, Any], job: dict[str, Any]) -> set[str]:
+def _events(workflow: Table, job: Table) -> set[str]:
     """The events that start a job: the workflow's, less those that the job's `if` plainly rules out."""
     triggers = workflow.get("on")
-    events = set(map(word, triggers if isinstance(triggers, list | dict) else [triggers]))
-    condition = word(job.get("if"))
+    events = set(map(string, triggers if isinstance(triggers, list | dict) else [triggers]))
+    condition = string(job, "if")
     if only := re.findall(r"event_name ?== ?'(\w+)'", condition):
         events.intersection_update(only)
     return events.difference(re.findall(r"event_name ?!= ?'(\w+)'", condition))
 
 
-def _modes(step: dict[str, Any], events: set[str]) -> set[str]:
+def _modes(step: Table, events: set[str]) -> set[str]:
     """The modes that a step names, else those that its events choose."""
-    named = {word(mapping(step.get("with")).get("mode")), *re.findall(_CALL, word(step.get("run")))}
+    named = {string(step, "with", "mode"), *re.findall(_CALL, string(step, "run"))}
     return named.intersection(_MODES) or {name for name, mode in _MODES.items() if events.intersection(mode.events)}
 
 
@@ -146,13 +147,13 @@ def _missing_modes(steps: list[_HygieneStep]) -> Iterator[Diagnosis]:
 def _faults_of(step: _HygieneStep) -> Iterator[Diagnosis]:
     if step.action.startswith(PLACEHOLDER):
         yield failure(f"{step.place} still names {PLACEHOLDER}", "put hygiene's real address in its place")
-    has_history = any(mapping(checkout.get("with")).get("fetch-depth") == "0" for checkout in step.checkouts)
+    has_history = any(string(checkout, "with", "fetch-depth") == "0" for checkout in step.checkouts)
     if not step.checkouts:
         yield warning(f"{step.place} does not check the repository out", "add a step `uses: actions/checkout@v7`")
     elif "sync" in step.modes and not has_history:
         remedy = "give its checkout `fetch-depth: 0`"
         yield warning(f"{step.place} has a shallow clone, without ages or renames", remedy)
-    token = word(step.inputs.get("token"))
+    token = string(step.inputs, "token")
     # The permissions of any other token are not in the file.
     if not token or "github.token" in token or "secrets.GITHUB_TOKEN" in token:
         yield from _missing_permissions(step)
@@ -172,12 +173,12 @@ def _missing_permissions(step: _HygieneStep) -> Iterator[Diagnosis]:
 
 def _needed_permissions(step: _HygieneStep) -> dict[str, str]:
     writes = {scope for name in step.modes for scope in _MODES[name].writes}
-    if "sync" in step.modes and word(step.inputs.get("sweep")).lower() == "true":
+    if "sync" in step.modes and string(step.inputs, "sweep").lower() == "true":
         writes.update(_MODES["command"].writes)  # a sweep opens a pull request, as a command does
     return {"contents": "read"} | dict.fromkeys(sorted(writes), "write")
 
 
 def _grants(permissions: object, scope: str, level: str) -> bool:
     """Whether `permissions`, a mapping or a word such as read-all, gives at least that level."""
-    given = permissions.removesuffix("-all") if isinstance(permissions, str) else mapping(permissions).get(scope)
+    given = permissions.removesuffix("-all") if isinstance(permissions, str) else string(permissions, scope)
     return given in (level, "write")

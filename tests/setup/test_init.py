@@ -13,8 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pre_commit.clientlib import load_config
 
-from hygiene.config import Config
-from hygiene.config_reader import parse_config
+from hygiene.config import Config, parse_config
 from hygiene.errors import HygieneError
 from hygiene.setup import address
 from hygiene.setup.pointers import BEGIN, BLOCK
@@ -257,7 +256,7 @@ def test_what_the_user_chose_stays(repo):
 
 BROKEN = {
     ".mcp.json": ('{\n"a": oops}', ".mcp.json:2", "mcp"),
-    ".codex/config.toml": ("a = 1\nb = \n", "line 2", "mcp"),
+    ".codex/config.toml": ("a = 1\nb = \n", ".codex/config.toml:2", "mcp"),
     PRE_COMMIT: ("a: 1\nrepos: none\n", f"{PRE_COMMIT}:2", "pre-commit"),
     ".hygiene-baseline.json": ("<<<<<<<", ".hygiene-baseline.json:1", "baseline"),
 }
