@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from datetime import date
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from hygiene import clock
 from hygiene.agents.guard import refusal
@@ -31,13 +31,13 @@ class HookResponse(NamedTuple):
     complaints: list[str]  # for stderr
 
 
-def respond(data: bytes, day: str | None, *, cached: bool) -> HookResponse:
-    """Answer an event. No fault is raised, so that the user's work goes on. `day` is the value of --today."""
+def respond(stdin: TextIO, day: str | None, *, cached: bool) -> HookResponse:
+    """Answer the event on stdin. No fault is raised, so that the user's work goes on. `day` is that of --today."""
     faults: list[Exception] = []
     event: Table = {}
     output: Table = {}
     try:
-        event = _read_event(data)
+        event = _read_event(stdin)
         if fields := _answer(event, clock.today(day), faults.append, cached=cached):
             output["hookSpecificOutput"] = {"hookEventName": event["hook_event_name"], **fields}
     except Exception as error:
@@ -49,7 +49,8 @@ def respond(data: bytes, day: str | None, *, cached: bool) -> HookResponse:
     return HookResponse(output, complaints)
 
 
-def _read_event(data: bytes) -> Table:
+def _read_event(stdin: TextIO) -> Table:
+    data = b"" if stdin.isatty() else stdin.buffer.read()
     try:
         return load_json(decode(data))
     except Unreadable:

@@ -5,8 +5,7 @@ from datetime import date
 
 from hygiene.agents.serving import anonymous, described, find, headline, known_type, served, short_name, split_tags
 from hygiene.edits.add import NewRecord, add
-from hygiene.edits.apply import apply_edit
-from hygiene.edits.model import Edit
+from hygiene.edits.edit import Edit, apply_edit
 from hygiene.errors import HygieneError
 from hygiene.survey.items import Item, RecordItem
 from hygiene.survey.model import Survey

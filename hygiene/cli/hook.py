@@ -16,8 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    event = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
-    response = respond(event, args.today, cached=not args.no_cache)
+    response = respond(sys.stdin, args.today, cached=not args.no_cache)
     for complaint in response.complaints:
         tell(complaint)
     if response.output:

@@ -278,6 +278,7 @@ PLACES = {
     "a generator's source": ({".ruler/a.md": RULES, "AGENTS.md": RULES}, [".ruler/hygiene.md"]),
     "an importer": ({"AGENTS.md": RULES, "CLAUDE.md": "@AGENTS.md\n"}, ["AGENTS.md"]),
     "an importer the other way": ({"AGENTS.md": "@CLAUDE.md\n", "CLAUDE.md": RULES}, ["CLAUDE.md"]),
+    "an import counted from the root": ({"AGENTS.md": RULES, ".claude/CLAUDE.md": "@AGENTS.md\n"}, ["AGENTS.md"]),
     "a link checked out as text": ({"AGENTS.md": RULES, "CLAUDE.md": "AGENTS.md"}, ["AGENTS.md"]),
     "two files of their own": ({"AGENTS.md": RULES, "CLAUDE.md": RULES}, ["AGENTS.md", "CLAUDE.md"]),
     "an agent that reads AGENTS.md": ({"AGENTS.md": RULES, ".cursorrules": RULES}, ["AGENTS.md"]),

@@ -10,6 +10,8 @@ PASSED_OVER = [
     ".cursor/rules/notes.md",
     ".claude/skills/deploy/SKILL.md",
     ".clinerules/workflows/release.md",
+    ".roo/rules/.draft.md",
+    ".ruler/skills/deploy.md",
     "node_modules/pkg/AGENTS.md",
     "vendor/pkg/CLAUDE.md",
     ".claude/worktrees/fix/AGENTS.md",
@@ -62,10 +64,22 @@ def test_follows_imports_for_four_hops_and_through_a_cycle(place):
     assert flagged(place) == list(chain)[:4]
 
 
-def test_reads_what_aider_is_told_to(place):
-    assert flagged(place.write({".aider.conf.yml": "read: [CONVENTIONS.md]", "CONVENTIONS.md": BAN})) == [
-        "CONVENTIONS.md"
-    ]
+ALIASES_OF_ALIASES = "n0: &n0 [x]\n" + "".join(f"n{n + 1}: &n{n + 1} [*n{n}, *n{n}]\n" for n in range(60))
+AIDER_CONFIGS = {
+    "another key": ("file: [CONVENTIONS.md]", []),
+    "not YAML": ("read: [CONVENTIONS.md", []),
+    "no mapping": ("- CONVENTIONS.md", []),
+    "a list": ("read: [CONVENTIONS.md]", ["CONVENTIONS.md"]),
+    "one name": ("read: CONVENTIONS.md", ["CONVENTIONS.md"]),
+    "beside an alias": ("editor: &tool vim\nviewer: *tool\nread: [CONVENTIONS.md]", ["CONVENTIONS.md"]),
+    "through an alias": ("file: &notes [CONVENTIONS.md]\nread: *notes", ["CONVENTIONS.md"]),
+    "beside aliases that multiply": (f"{ALIASES_OF_ALIASES}read: [*n60, CONVENTIONS.md]", ["CONVENTIONS.md"]),
+}
+
+
+@pytest.mark.parametrize(("config", "expected"), AIDER_CONFIGS.values(), ids=AIDER_CONFIGS)
+def test_reads_what_aider_is_told_to(place, config, expected):
+    assert flagged(place.write({".aider.conf.yml": config, "CONVENTIONS.md": BAN})) == expected
 
 
 def test_reports_a_linked_file_once_whatever_its_name(place):
