@@ -46,6 +46,8 @@ _AGENTS_FOLDERS = {_first_part(loads) for loads in _IN_AGENTS_FOLDERS}
 _BY_PLACE = _IN_AGENTS_FOLDERS + [_sources_of(generator) for generator in GENERATORS]
 _PLACES = {_first_part(loads) for loads in _BY_PLACE}
 _LISTS = {agent.listed_in.name: agent.listed_in for agent in AGENTS if agent.listed_in}
+_GENERATOR_BY_FOLDER = {generator.folder: generator.name for generator in GENERATORS}
+_GENERATOR_SOURCE = f"((?:.*/)?)({'|'.join(map(re.escape, _GENERATOR_BY_FOLDER))})/"
 
 
 def instruction_paths(tree: Tree, paths: list[str], config: Config) -> list[str]:
@@ -76,11 +78,8 @@ def is_prose(path: str) -> bool:
 
 def generator_of(path: str) -> tuple[str, str] | None:
     """For a generator's source file: the folder that it writes copies under, and the tool's name."""
-    for generator in GENERATORS:
-        start = f"/{path}".rfind(f"/{generator.folder}/")
-        if start >= 0:
-            return path[:start], generator.name
-    return None
+    match = re.match(_GENERATOR_SOURCE, path)
+    return (match[1], _GENERATOR_BY_FOLDER[match[2]]) if match else None
 
 
 def is_skipped(path: str, config: Config) -> bool:
