@@ -33,20 +33,26 @@ def changed_lines(before, after):
     return sum(max(stop - start, end - begin) for kind, start, stop, begin, end in steps if kind != "equal")
 
 
+def renew_all(root, options, sizes):
+    """Renew one repository's records, count the lines that each changed in `sizes`, and yield what went wrong."""
+    before = contents(root)
+    in_force = [path for path, state in states(root).items() if state != "inactive"]
+    runs = {path: hygiene(root, "renew", path, *options) for path in in_force}
+    now, after = states(root), contents(root)
+    for path, run in runs.items():
+        lines = changed_lines(before[path], after[path])
+        sizes[lines] += 1
+        if run.returncode or now.get(path) != "live" or lines > MAX_LINES:
+            yield f"{root.name}/{path}: {now.get(path)}, {lines} lines changed. {run.stderr.strip()}"
+    for path in (before.keys() | after.keys()) - runs.keys():
+        if before.get(path) != after.get(path):
+            yield f"{root.name}/{path} changed too"
+
+
 def main(folder, *options):
     sizes, failures = Counter(), []
     for root in sorted(Path(folder).iterdir()):
-        before = contents(root)
-        in_force = [path for path, state in states(root).items() if state != "inactive"]
-        runs = {path: hygiene(root, "renew", path, *options) for path in in_force}
-        now, after = states(root), contents(root)
-        for path, run in runs.items():
-            lines = changed_lines(before[path], after[path])
-            sizes[lines] += 1
-            if run.returncode or now.get(path) != "live" or lines > MAX_LINES:
-                failures.append(f"{root.name}/{path}: {now.get(path)}, {lines} lines changed. {run.stderr.strip()}")
-        others = (before.keys() | after.keys()) - runs.keys()
-        failures += [f"{root.name}/{path} changed too" for path in others if before.get(path) != after.get(path)]
+        failures += renew_all(root, options, sizes)
     spread = ", ".join(f"{count} by {lines}" for lines, count in sorted(sizes.items()))
     print(*failures, sep="\n", end="\n" if failures else "")
     print(f"{' '.join(['renew', *options])}: {sizes.total()} records, {len(failures)} failed; lines changed: {spread}")

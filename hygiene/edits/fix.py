@@ -44,9 +44,7 @@ def fix_findings(paths: TypedPaths, options: CheckOptions) -> list[str]:
 
 def fix(survey: Survey, findings: Sequence[Finding]) -> Edit:
     """Make the repairs of findings in a survey's files. If none has a repair, the summary is empty."""
-    undated = [
-        Site(finding.path, finding.repair.rule) for finding in findings if isinstance(finding.repair, LeaseRepair)
-    ]
+    undated = [Site(found.path, found.repair.rule) for found in findings if isinstance(found.repair, LeaseRepair)]
     reviews = _plan_reviews(survey, undated)
     replacements = dict(reviews.comments)
     repaired = _add_text_repairs(replacements, findings)

@@ -51,8 +51,10 @@ def renew(
         edit = _renew_record(survey, draft, item.record, request, reason)
     elif swept := _swept_record(survey, item):
         edit = _renew_swept_rule(survey, draft, item, swept, request, reason)
-    else:
+    elif isinstance(item, RuleItem):
         edit = _renew_rule(survey, draft, item, request, reason)
+    else:
+        raise HygieneError(f"{item.path} holds a swept rule, so its status must be `expired`; mend that first")
     for renewed in edit.items:
         _require_live(renewed, item)
     return edit

@@ -9,7 +9,7 @@ from hygiene.survey.items import RecordItem, RuleItem
 from hygiene.survey.load import imported_paths, resurvey
 from hygiene.survey.model import Survey
 from hygiene.sweep import ignore_files
-from hygiene.sweep.remove import Removal, remove_rules, still_in_sight
+from hygiene.sweep.remove import RemovedRules, remove_rules, still_in_sight
 from hygiene.sweep.sites import Site, editable, regeneration_notes
 from hygiene.terminal import counted
 
@@ -72,7 +72,7 @@ def _summary(moved: int, hidden: int, left: int, *, has_changes: bool) -> str:
     return "Nothing to sweep."
 
 
-def _notes(before: Survey, after: Survey, removal: Removal) -> Iterator[str]:
+def _notes(before: Survey, after: Survey, removal: RemovedRules) -> Iterator[str]:
     """The ways in which agents may still come upon what has expired."""
     yield from still_in_sight(after, removal.sites)
     yield from _still_imported(after)

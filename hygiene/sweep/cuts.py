@@ -68,18 +68,24 @@ def without(lines: list[str], cuts: Sequence[Cut], first: int = 1) -> list[str]:
         run = {number: numbered[number] for number in numbers}
         if gone.isdisjoint(run):
             kept += run.values()
-            continue
-        above, below = _gaps_around(run, gone)
-        if max(run) + 1 not in numbered:
-            # An emptied file keeps one line end, which is all that says how its lines end.
-            kept += ["", ""] if below and not kept else below
-        elif not kept:
-            kept += above
-        elif above or below:
-            kept += wider_gap(above, below)
-        elif not spaced.isdisjoint(run):
-            kept.append(_AFTER_QUOTE_MARKERS.sub("", run[min(run)]).rstrip())
+        else:
+            at_bottom = max(run) + 1 not in numbered
+            kept += _gap_left(run, gone, at_top=not kept, at_bottom=at_bottom, spaced=not spaced.isdisjoint(run))
     return kept
+
+
+def _gap_left(run: dict[int, str], gone: Container[int], *, at_top: bool, at_bottom: bool, spaced: bool) -> list[str]:
+    """The blank lines that take the place of a run of blank and removed lines."""
+    above, below = _gaps_around(run, gone)
+    if at_top and at_bottom and below:
+        return ["", ""]  # an emptied file keeps one line end, which is all that says how its lines end
+    if at_bottom:
+        return below
+    if at_top:
+        return above
+    if spaced and not above and not below:
+        return [_AFTER_QUOTE_MARKERS.sub("", run[min(run)]).rstrip()]
+    return wider_gap(above, below)
 
 
 def _gaps_around(run: dict[int, str], gone: Container[int]) -> tuple[list[str], list[str]]:

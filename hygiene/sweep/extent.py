@@ -99,7 +99,7 @@ def _example_end(document: Document, rule: Rule, last: int) -> int:
     opens_another_item = not document.lines[code.extent.start - 1].lstrip(" \t>").startswith(code.fence)
     if opens_another_item or not all(map(is_blank, between)):
         return last
-    return code.extent[-1]
+    return max((number for number in code.extent if not is_blank(document.lines[number - 1])), default=last)
 
 
 class Obstacles:

@@ -21,7 +21,7 @@ _MAX_EARLIER_NEIGHBOURS = 20  # to put back for a moment, as each takes a parse 
 _MAX_ECHOES = 200  # rules of one file to look for afterwards, as each takes a pass over it
 
 
-class Removal(NamedTuple):
+class RemovedRules(NamedTuple):
     """What came of moving rules out."""
 
     survey: Survey  # afterwards
@@ -30,7 +30,7 @@ class Removal(NamedTuple):
     refusals: list[str]  # why each of the others stays
 
 
-def remove_rules(survey: Survey, draft: Draft, sites: Sequence[Site], *, for_good: bool = False) -> Removal:
+def remove_rules(survey: Survey, draft: Draft, sites: Sequence[Site], *, for_good: bool = False) -> RemovedRules:
     """Move those of the rules that can leave their files into records. `for_good` is for a person's `retire`."""
     swept = SweptRules(survey, draft)
     plans, refusals = _plan(survey, swept, sites, named=for_good)
@@ -50,7 +50,7 @@ def remove_rules(survey: Survey, draft: Draft, sites: Sequence[Site], *, for_goo
 
     after = resurvey(survey, draft) if records else survey
     _require_readable(after, records)
-    return Removal(after, records, [site for copies in leaving.values() for site in copies], refusals)
+    return RemovedRules(after, records, [site for copies in leaving.values() for site in copies], refusals)
 
 
 def _plan(

@@ -169,8 +169,7 @@ def _ranked_spots(file: MarkedFile, place: Place, region: Region) -> Iterator[tu
         below = _compare(file, file.downwards(line, region), after)
         matched = above.matched + below.matched
         distances = [side.distance for side in (above, below) if side.distance is not None]
-        has_faint_sign = matched > 0 or (edges_count and (above.at_edge or below.at_edge))
-        if not distances and not (at_home and has_faint_sign):
+        if not distances and not (at_home and _has_faint_sign(above, below, edges_count)):
             continue
         rank = _Rank(
             under_another_heading=not at_home,
@@ -182,6 +181,13 @@ def _ranked_spots(file: MarkedFile, place: Place, region: Region) -> Iterator[tu
             distance_to_old_line=abs(line - place.line),
         )
         yield rank, _Spot(_text_above(file.document.lines, line), "neighbours", above.joins, below.joins)
+
+
+def _has_faint_sign(above: _Side, below: _Side, edges_count: bool) -> bool:
+    """Whether a spot agrees with a rule in a way that only tells under its own heading: by a fence, or by an edge."""
+    if above.matched or below.matched:
+        return True
+    return edges_count and (above.at_edge or below.at_edge)
 
 
 def _compare(file: MarkedFile, nearest_first: Iterable[int], remembered: list[str]) -> _Side:

@@ -61,6 +61,8 @@ def test_a_deleted_file_is_made_anew(swept):
 
 DAMAGED = {
     "a later version": ('swept_version: "1"', "swept_version: 2", "upgrade hygiene"),
+    "its status is a proposal's": ("status: expired", "status: proposed", "must be `expired`"),
+    "its status is unknown": ("status: expired", "status: dormant", "mend that first"),
     "its text is gone": ("```text", "", "no longer matches"),
     "its place is garbled": ('"line": 6', '"line": [', "no longer matches"),
     "its place has words for blank lines": ('"above": []', '"above": ["Obey."]', "no longer matches"),
@@ -102,6 +104,15 @@ def test_a_strangers_fence_is_no_neighbour(folder):
     text = f"## Web\n\nWrite: {ENDED}\n\n```\na\n```\n\n{RULE}\n- Two {ENDED}\n- Three\n\n```\nb\n```\n"
     folder.write({"AGENTS.md": text}).run("sweep")
     assert [folder.run("renew", key).code for key in ("r", fingerprint("Write"), fingerprint("Two"))] == [0, 0, 0]
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
+@pytest.mark.parametrize("rest", ["", "\n", "\n\nText.\n", "\n\n\nText.\n"], ids=repr)
+def test_an_indented_example_goes_and_comes_back_with_its_rule(folder, rest):
+    text = f"Intro.\n\nWrite: {ENDED}\n\n    legacy()" + rest
+    folder.write({"AGENTS.md": text}).run("sweep")
+    assert "legacy" not in folder.read("AGENTS.md")
+    folder.run("renew", fingerprint("Write"))
     assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
 
 
