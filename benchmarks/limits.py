@@ -24,35 +24,10 @@ PAST = {
     "an alias bomb": (".decisions/0001-a.md", FRONT.format(BOMB)),
 }
 # Blocks just within the limit, each made of one piece that could make a pattern backtrack.
-PIECES = [
-    *(
-        "[",
-        "`a",
-        "<a ",
-        "<!-- ",
-        "*_",
-        "](",
-        "@a",
-        "| ",
-        "a/",
-        "a.",
-        '"',
-        "(",
-        " ",
-        "1-",
-        "never ",
-        "Never use a, not ",
-    ),
-    *(
-        "Do not. ",
-        "until 2026 ",
-        "禁止",
-        "`a/b.c` ",
-        "<!-- hygiene: permanent -->",
-        "Status: ",
-        "revisit by 2026-01-01 ",
-    ),
-]
+MARKUP = ["[", "`a", "<a ", "<!-- ", "*_", "](", "@a", "| ", "a/", "a.", '"', "(", " ", "1-", "`a/b.c` "]
+ORDERS = ["never ", "Never use a, not ", "Do not. ", "禁止"]
+LEASES = ["until 2026 ", "<!-- hygiene: permanent -->", "Status: ", "revisit by 2026-01-01 "]
+PIECES = MARKUP + ORDERS + LEASES
 
 
 def within_the_limits() -> dict[str, tuple[str, str]]:
@@ -70,6 +45,7 @@ def cap() -> None:
 
 
 def checks_on(path: str, text: str) -> tuple[set[str] | None, float]:
+    """The checks that fire on one file, or None if the run fails, and the CPU seconds that it took."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, path).write_text(text, "utf-8")
@@ -83,13 +59,13 @@ def checks_on(path: str, text: str) -> tuple[set[str] | None, float]:
 
 
 def main() -> int:
-    failures = 0
+    failed = False
     for name, (path, text) in (PAST | within_the_limits()).items():
         checks, seconds = checks_on(path, text)
         fine = checks is not None and (name not in PAST or "invalid" in checks)
-        failures += not fine
+        failed = failed or not fine
         print(f"{'ok' if fine else 'FAILED':6} {seconds:5.2f} s  {name}")
-    return int(failures > 0)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

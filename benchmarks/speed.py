@@ -44,7 +44,10 @@ class Timing(NamedTuple):
 
 
 def once(command: list[str], folder: Path, cache: Path) -> Timing:
-    """Through a small launcher: a child's peak memory starts at its parent's, and this process built the trees."""
+    """Time one run.
+
+    It goes through a small launcher: a child's peak memory starts at its parent's, and this process built the trees.
+    """
     launcher = (
         "import os, subprocess, sys, time; start = time.perf_counter();"
         "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL);"
@@ -61,7 +64,7 @@ def once(command: list[str], folder: Path, cache: Path) -> Timing:
 
 
 def measure(commands: dict[str, list[str]], folder: Path, cache: Path) -> dict[str, Timing]:
-    """Medians. The commands take turns, so that a busy moment slows them alike."""
+    """The median timing of each command. They take turns, so that a busy moment slows them alike."""
     runs: dict[str, list[Timing]] = {name: [] for name in commands}
     until = time.monotonic() + SECONDS_FOR_EACH * len(commands)
     while len(runs["cold"]) < 3 or (time.monotonic() < until and len(runs["cold"]) < 21):

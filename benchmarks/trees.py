@@ -77,14 +77,14 @@ def instructions(dice: random.Random, size: int) -> str:
 
 
 def record(dice: random.Random, number: int) -> str:
-    """A quarter give no date, and so are dated by git."""
+    """The text of an ADR. A quarter give no date, and so are dated by git."""
     date = f"Date: {dice.randint(2020, 2026)}-0{dice.randint(1, 9)}-1{dice.randint(0, 9)}\n\n" if number % 4 else ""
     sections = (f"## {name}\n\n{' '.join(sentence(dice) for _ in range(8))}\n\n" for name in ("Context", "Decision"))
     return f"# {number}. One {dice.choice(THINGS)}\n\n{date}## Status\n\nAccepted\n\n{''.join(sections)}"
 
 
 def build(root: Path, files: int = 0, size: int = 10_000, others: int = 0, records: int = 0) -> None:
-    """Instruction files and other files in one commit, then each record in a commit of its own."""
+    """Make a repository: instruction files and other files in one commit, then each record in a commit of its own."""
     dice = random.Random(1)
     first = {f"packages/p{n}/AGENTS.md" if n else "AGENTS.md": instructions(dice, size) for n in range(files)}
     first |= {f"src/m{n % 100}/d{n % 2000}/f{n}.{'md' if n % 20 == 0 else 'ts'}": "" for n in range(others)}

@@ -73,12 +73,7 @@ def run_checks(
     accepted = _among_known(results.findings, known, survey, baseline.can_accept)
 
     unaccepted = [finding for finding in switched_on if finding not in accepted]
-    shown, not_new = [], []
-    for finding in unaccepted:
-        if finding in in_base and not finding.timed:
-            not_new.append(finding)
-        else:
-            shown.append(finding._replace(excuse=_excuse(finding, finding in in_base, options)))
+    shown, not_new = _shown_and_not_new(unaccepted, in_base, options)
     return Outcome(
         survey,
         shown,
@@ -155,6 +150,19 @@ def _findings_at_origins(findings: list[Finding], known: list[Known], survey: Su
     subjects = {Known.of(finding).subject for finding in findings}
     origins = {entry.path for entry in known if entry.subject in subjects} - {finding.path for finding in findings}
     return all_findings(survey.whole.narrowed(origins)) if origins else []
+
+
+def _shown_and_not_new(
+    findings: list[Finding], in_base: set[Finding], options: CheckOptions
+) -> tuple[list[Finding], list[Finding]]:
+    """Set aside the findings that the base has too. The end of a lease is shown all the same, with its excuse."""
+    shown, not_new = [], []
+    for finding in findings:
+        if finding in in_base and not finding.timed:
+            not_new.append(finding)
+        else:
+            shown.append(finding._replace(excuse=_excuse(finding, finding in in_base, options)))
+    return shown, not_new
 
 
 def _excuse(finding: Finding, is_in_base: bool, options: CheckOptions) -> str:

@@ -18,16 +18,35 @@ from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 
 # The named tuples that a parser may return. Stored data can become nothing but these and plain values.
 MODELS = (
-    *(Config, GitHubConfig, Override),
-    *(Problem, Span, Condition, Lease, Record),
-    *(Absolute, Ignore, InstructionFile, Reference, Rule),
+    Absolute,
+    Condition,
+    Config,
+    GitHubConfig,
+    Ignore,
+    InstructionFile,
+    Lease,
+    Override,
+    Problem,
+    Record,
+    Reference,
+    Rule,
+    Span,
 )
 _MODELS_BY_NAME: dict[str, Callable[..., object]] = {model.__name__: model for model in MODELS}
 _PLAIN_BY_NAME: dict[str, Callable[[Any], object]] = {"tuple": tuple, "dict": dict, "date": date.fromordinal}
 # The packages that no parser imports. All other code counts towards the key, so a new package does too.
 NOT_PARSERS = (
-    *("agents", "checks", "cli", "edits", "github", "recall"),
-    *("reports", "setup", "sweep", "transcripts", "trials"),
+    "agents",
+    "checks",
+    "cli",
+    "edits",
+    "github",
+    "recall",
+    "reports",
+    "setup",
+    "sweep",
+    "transcripts",
+    "trials",
 )
 
 
