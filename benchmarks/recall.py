@@ -23,8 +23,8 @@ from hygiene.recall.attention import DEFAULT_MODEL, measured_rows, with_attentio
 from hygiene.recall.index import cache_of
 from hygiene.recall.model import block_id, tokens_in
 from hygiene.recall.redaction import Redactor
-from hygiene.transcripts.model import Block
-from hygiene.transcripts.read import read_log
+from hygiene.transcripts.model import LogBlock
+from hygiene.transcripts.read import log_bytes, parse_log
 
 SHARES = (0.10, 0.25)
 COLUMNS = [(measure, share) for measure in ("blocks", "lines") for share in SHARES]
@@ -39,13 +39,13 @@ class Case(NamedTuple):
     lines: set[str]
 
 
-def files_of(block: Block, cwd: str) -> set[str]:
+def files_of(block: LogBlock, cwd: str) -> set[str]:
     named = [block.arguments.get(key) for key in ("file_path", "path")]
     named += re.findall(r"^\*\*\* \w+ File: (.+)", str(block.arguments.get("input")), re.M)
     return {posixpath.join(cwd, path) for path in named if isinstance(path, str) and posixpath.splitext(path)[1]}
 
 
-def replaced_by(block: Block) -> set[str]:
+def replaced_by(block: LogBlock) -> set[str]:
     edits = [block.arguments, *(edit for edit in block.arguments.get("edits", ()) if isinstance(edit, dict))]
     lines = [line for edit in edits for line in str(edit.get("old_string") or edit.get("oldText")).split("\n")]
     lines += re.findall(r"^-(.*)", str(block.arguments.get("input")), re.M)
@@ -54,7 +54,7 @@ def replaced_by(block: Block) -> set[str]:
 
 def cases_in(log: str) -> Iterator[Case]:
     """The archive grows turn by turn, so it holds nothing of the answer."""
-    transcript, archive = read_log(log), Archive()
+    transcript, archive = parse_log(log_bytes(log), log), Archive()
     blocks, cwd = transcript.blocks, transcript.cwd
     requests = [place for place, block in enumerate(blocks) if block.kind == "user"]
     for start, end in zip(requests, [*requests[1:], len(blocks)], strict=False):

@@ -7,9 +7,8 @@ from hygiene.cli.options import add_common, tell
 from hygiene.recall import report
 from hygiene.recall.api import open_archive, select, surroundings
 from hygiene.recall.attention import DEFAULT_MODEL
-from hygiene.recall.html import as_html
 from hygiene.recall.model import STRATEGIES
-from hygiene.terminal import counted, inert
+from hygiene.terminal import inert
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,17 +38,18 @@ def run(args: argparse.Namespace) -> int:
     archive = open_archive(args.log, args.attention, cache=cache)
     redactor, renames = surroundings(archive, ".", today, args.log, cache=cache)
     recalled = select(archive, args.request, args.budget, args.strategy, redactor, renames)
-    settings = f"strategy {args.strategy}" + ("" if args.strategy == "full" else f", budget {args.budget:,}")
+    settings = report.describe_settings(args.strategy, args.budget)
+    notes = report.notes(recalled)
     if args.format == "json":
         print(report.as_json(recalled, budget=args.budget, strategy=args.strategy, passed_over=archive.flaws))
     elif args.format == "html":
+        from hygiene.recall.html import as_html
+
         print(as_html(recalled, archive, args.request, settings), end="")
-    elif recalled.blocks:
-        print(inert(report.as_text(recalled.blocks)))
-    notes = report.notes(recalled)
-    if args.format == "text":
-        size = f"{len(recalled.blocks):,} of {counted(len(archive.entries), 'block')}"
-        notes.append(f"{size}, {counted(recalled.tokens, 'token')} ({settings})")
+    else:
+        if recalled.blocks:
+            print(inert(report.as_text(recalled.blocks)))
+        notes.append(report.summary(recalled, len(archive.entries), settings))
     for note in notes:
         tell(note)
     return 0

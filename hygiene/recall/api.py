@@ -8,14 +8,13 @@ from datetime import date
 from hygiene.errors import HygieneError, suggestion
 from hygiene.recall.archive import Archive
 from hygiene.recall.attention import measured_rows, with_attention
-from hygiene.recall.basket import Basket
 from hygiene.recall.expired import redactor_for
 from hygiene.recall.index import cache_of, load_archive
-from hygiene.recall.model import STRATEGIES, Cut, Recollection, Rename, Strategy
+from hygiene.recall.model import STRATEGIES, CutBlock, Recollection, Rename, Strategy
 from hygiene.recall.ranking import Ranking
 from hygiene.recall.redaction import Redactor
 from hygiene.recall.renames import renames_in_git
-from hygiene.recall.selection import GraphChoice, choose_all, choose_recent
+from hygiene.recall.selection import ChosenBlocks, GraphChoice, choose_all, choose_recent
 from hygiene.repo.cache import Cache
 from hygiene.repo.tree import WorkingTree
 from hygiene.survey.load import survey
@@ -52,6 +51,7 @@ def recall_blocks(
 def open_archive(
     log: str | os.PathLike[str] | Iterable[object], attention: str | None = None, *, cache: bool = True
 ) -> Archive:
+    """Return the archive of a log or of messages, weighed by the model `attention` if one is named."""
     if isinstance(log, str | os.PathLike):
         archive, store = load_archive(log, cache=cache), cache_of(log)
     else:
@@ -72,18 +72,25 @@ def surroundings(
     *,
     cache: bool = True,
 ) -> tuple[Redactor, list[Rename]]:
-    """What has expired or been renamed, around `root` and where the log was written, or else where it lies."""
-    here = folder = WorkingTree.around(root).root
-    if os.path.isabs(archive.cwd) and _is_in_project(archive.cwd):
-        folder = archive.cwd
-    elif log and not _is_in_project(here) and _is_in_project(beside := os.path.dirname(os.path.abspath(log))):
-        folder = WorkingTree.around(beside).root
+    """Return what has expired and what was renamed, around `root` and in the project that the log is about."""
+    here = WorkingTree.around(root).root
+    folder = _folder_of_log(archive, log, here)
     roots = dict.fromkeys((here, WorkingTree.around(folder).root))
     return redactor_for([survey(each, today, cache=cache) for each in roots]), renames_in_git(folder)
 
 
+def _folder_of_log(archive: Archive, log: str | os.PathLike[str], here: str) -> str:
+    """Return the first that is in a project: where the log was written, here, or where the log lies."""
+    if os.path.isabs(archive.cwd) and _is_in_project(archive.cwd):
+        return archive.cwd
+    if not log or _is_in_project(here):
+        return here
+    beside = os.path.dirname(os.path.abspath(log))
+    return WorkingTree.around(beside).root if _is_in_project(beside) else here
+
+
 def _is_in_project(folder: str) -> bool:
-    """Any other folder, such as a home, could take minutes to search."""
+    """Whether a folder has agents' files or is in git. Any other, such as a home, could take minutes to search."""
     marked = any(os.path.lexists(os.path.join(folder, sign)) for sign in _PROJECT_SIGNS)
     return marked or (os.path.isdir(folder) and WorkingTree.around(folder).in_git)
 
@@ -91,12 +98,15 @@ def _is_in_project(folder: str) -> bool:
 def select(
     archive: Archive, request: str, budget: int, strategy: Strategy, redactor: Redactor, renames: Sequence[Rename] = ()
 ) -> Recollection:
-    basket = Basket(archive.entries, sys.maxsize if strategy == "full" else budget, redactor)
-    cut: tuple[Cut, ...] = ()
+    """Choose blocks from an archive by one strategy. `full` ignores the budget."""
+    selection = ChosenBlocks(archive.entries, sys.maxsize if strategy == "full" else budget, redactor)
+    cut: tuple[CutBlock, ...] = ()
     if strategy == "graph":
-        choice = GraphChoice(Ranking(archive, request, renames), basket)
+        choice = GraphChoice(Ranking(archive, request, renames), selection)
         choice.choose()
         cut = choice.cut()
+    elif strategy == "recent":
+        choose_recent(selection)
     else:
-        (choose_all if strategy == "full" else choose_recent)(basket)
-    return Recollection(basket.blocks(), cut, tuple(sorted(redactor.found)), warning_of(archive.flaws))
+        choose_all(selection)
+    return Recollection(selection.blocks(), cut, tuple(sorted(redactor.found)), warning_of(archive.flaws))

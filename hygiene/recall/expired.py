@@ -6,7 +6,7 @@ from contextlib import suppress
 from posixpath import basename
 
 from hygiene.errors import HygieneError, Unreadable
-from hygiene.recall.redaction import Redactor, Source
+from hygiene.recall.redaction import ExpiredText, Redactor
 from hygiene.survey.model import Item, Survey
 
 
@@ -32,14 +32,16 @@ def _ended(item: Item) -> bool:
     return item.verdict.state == "expired" or bool(record and (record.swept_from or record.status == "retired"))
 
 
-def _source(item: Item, survey: Survey) -> Source:
+def _source(item: Item, survey: Survey) -> ExpiredText:
     """It is named by its id, because a record's path spells out its title."""
     if not item.record:
-        return Source(f"rule {item.id}", _text_of(item, survey), (item.title,), home=basename(item.path))
+        return ExpiredText(f"rule {item.id}", _text_of(item, survey), (item.title,), home=basename(item.path))
     if item.record.swept_from:
         text = _swept_text(item, survey)
-        return Source(f"rule {item.id}", text, (text.partition("\n")[0],), item.path, basename(item.record.swept_from))
-    return Source(f"record {item.id}", _text_of(item, survey), (item.title, item.record.decision), item.path)
+        return ExpiredText(
+            f"rule {item.id}", text, (text.partition("\n")[0],), item.path, basename(item.record.swept_from)
+        )
+    return ExpiredText(f"record {item.id}", _text_of(item, survey), (item.title, item.record.decision), item.path)
 
 
 def _text_of(item: Item, survey: Survey) -> str:

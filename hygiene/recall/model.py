@@ -11,15 +11,16 @@ STRATEGIES: tuple[Strategy, ...] = ("graph", "recent", "full")
 
 
 def tokens_in(text: str) -> int:
+    """Estimate the tokens in a text, rounding up."""
     return -(-len(text) // CHARACTERS_PER_TOKEN)
 
 
 def block_id(place: int) -> str:
-    """Stable as the log grows."""
+    """Return the id of the block at a place in the archive. It stays the same as the log grows."""
     return f"b{place + 1}"
 
 
-class Entry(NamedTuple):
+class ArchivedBlock(NamedTuple):
     """A block of the log. It depends on no later block, so the archive only ever grows."""
 
     kind: Kind
@@ -33,6 +34,8 @@ class Entry(NamedTuple):
 
 
 class Rename(NamedTuple):
+    """A file or an identifier that got a new name."""
+
     old: str
     new: str
     is_path: bool  # else an identifier
@@ -40,6 +43,8 @@ class Rename(NamedTuple):
 
 
 class Recalled(NamedTuple):
+    """A block as a request gets it back, with the reason why it was chosen."""
+
     id: str
     kind: Kind
     lines: tuple[int, ...]
@@ -49,7 +54,7 @@ class Recalled(NamedTuple):
     supports: tuple[str, ...] = ()  # ids of the blocks that it rests on, chosen or not
 
 
-class Cut(NamedTuple):
+class CutBlock(NamedTuple):
     """A protected block that did not fit whole."""
 
     id: str
@@ -60,11 +65,17 @@ class Cut(NamedTuple):
 
 
 class Recollection(NamedTuple):
+    """The answer to one request."""
+
     blocks: tuple[Recalled, ...]  # in the log's order
-    cut: tuple[Cut, ...] = ()
+    cut: tuple[CutBlock, ...] = ()
     expired: tuple[str, ...] = ()  # the records and rules whose text was left out
     warning: str = ""  # what was wrong with the log
 
     @property
     def tokens(self) -> int:
         return sum(block.tokens for block in self.blocks)
+
+
+Cut = CutBlock  # SHIM
+Entry = ArchivedBlock  # SHIM

@@ -1,4 +1,4 @@
-"""Taking expired text out of a block, however it got there: a file read, a grep, or a quotation wrapped anew.
+"""Takes expired text out of a block, however it got there: a file read, a grep, or a quotation wrapped anew.
 
 Texts are compared as runs of words, so markup, letter case, line breaks and line numbers make no difference.
 """
@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from hygiene.recall.model import Entry
+from hygiene.documents.markdown import parse
+from hygiene.errors import Unreadable
+from hygiene.recall.model import ArchivedBlock
 from hygiene.recall.terms import UNSPACED
 
 MARK = "[expired]"
@@ -20,7 +22,6 @@ _PREFIX = re.compile(
     r"^ *(?:(?P<path>(?:[A-Za-z]:\\)?[^\s:]{1,200}?\.[A-Za-z]{1,12})(?:[:-]\d+[:-]|[:-])|L?\d+ ?[→\t:|-])", re.M
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
-_FENCE = re.compile(r"\s*(?:```|~~~)")
 _COMMENT = re.compile(r"<!--.{0,400}?-->", re.S)
 _NUMBERING = re.compile(r"^ *\d+[.)] ", re.M)
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
@@ -28,7 +29,9 @@ _BREAK = re.compile(r"[.!?:;][*_\"')]{0,4}\s|[。！？]|\||\n(?=[ \t]{0,40}(?:\
 Words = tuple[str, ...]
 
 
-class Source(NamedTuple):
+class ExpiredText(NamedTuple):
+    """A rule or a record that agents must no longer see."""
+
     name: str
     text: str
     gist: tuple[str, ...] = ()  # its title or its rule, which count however short they are
@@ -36,9 +39,17 @@ class Source(NamedTuple):
     home: str = ""  # of a rule, the name of the file that it stands or stood in
 
 
+class _TextLine(NamedTuple):
+    start: int
+    end: int
+    words: Words
+
+
 class Redactor:
-    def __init__(self, sources: Sequence[Source] = (), live: Iterable[str] = ()) -> None:
-        """Words that a `live` text has too, such as a template's, are spared. Those are read at the first match."""
+    """Replaces quotations of expired texts with a mark, and notes which texts it met."""
+
+    def __init__(self, sources: Sequence[ExpiredText] = (), live: Iterable[str] = ()) -> None:
+        """Prepare to hide `sources`, sparing words that a `live` text has too. Those are read at the first match."""
         self.found: set[str] = set()  # the names of the sources that were met
         self._files = {source.file: source.name for source in sources if source.file}
         self._phrases = {phrase: source.name for source in sources for phrase in _phrases_of(source)}
@@ -49,13 +60,18 @@ class Redactor:
             self._lengths.setdefault(phrase[:2], set()).add(len(phrase))
         self._live = iter(live)
 
-    def expired_files(self, entry: Entry) -> list[str]:
-        """Their names, if the block is about no other file."""
-        names = [self._expired_file(path) for path in (*entry.reads, *entry.edits)] if self._files else []
+    def expired_files(self, entry: ArchivedBlock) -> list[str]:
+        """Return the names of the expired files that a block is about; none if it is about another file too."""
+        if not self._files:
+            return []
+        names = [self._expired_file(path) for path in (*entry.reads, *entry.edits)]
         return names if all(names) else []
 
-    def clean(self, entry: Entry) -> str:
-        """Nothing is left of a block that is about expired files alone, even if they have been reworded since."""
+    def clean(self, entry: ArchivedBlock) -> str:
+        """Return a block's text without what has expired.
+
+        Nothing is left of a block that is about expired files alone, even if they have been reworded since.
+        """
         if names := self.expired_files(entry):
             self.found.update(names)
             return ""
@@ -63,57 +79,64 @@ class Redactor:
         return text if text == entry.text or _WORD.search(text.replace(MARK, "")) else ""
 
     def clean_text(self, text: str) -> str:
+        """Return the text with a mark in place of each quotation of expired text."""
         if not self._lines:
             return text
         cleaned = self._without(text)
         # A tool may have returned the text inside a JSON string. Unescaping spoils code, so it must hide more to count.
         plain = _ESCAPE.sub(_unescaped, text)
-        if plain != text and (decoded := self._without(plain)) != plain:
-            return min(cleaned, decoded, key=_letters)
-        return cleaned
+        if plain == text:
+            return cleaned
+        decoded = self._without(plain)
+        return cleaned if decoded == plain else min(cleaned, decoded, key=_letters)
 
     def _expired_file(self, path: str) -> str:
+        """Return the name of the expired file that a path ends in; empty if there is none."""
         parts = path.replace("\\", "/").split("/")
-        return next(filter(None, (self._files.get("/".join(parts[at:])) for at in range(len(parts)))), "")
+        endings = ("/".join(parts[at:]) for at in range(len(parts)))
+        return next((self._files[ending] for ending in endings if ending in self._files), "")
 
     def _without(self, text: str) -> str:
         bare = _bare(text)
         spans = [span for form in {text, bare} for span in self._quotations(form)]
-        if not spans and (bare == text or not (self._files or any(home in text for home in self._homes))):
+        homes = {home for home in self._homes if home in text}
+        may_cite_a_file = bare != text and (self._files or homes)
+        if not spans and not may_cite_a_file:
             return text
-        hidden = bytearray(len(text))
+        hidden = bytearray(len(text))  # 1 for each character that goes
         for start, end in spans:
-            hidden[start:end] = b"\1" * (end - start)
-        self._hide_lines(text, bare, hidden)
-        kept, position = [], 0
-        for run in re.finditer(b"\1+", hidden):
-            between = text[position : run.start()]
-            if not position or _WORD.search(bare, position, run.start()):
-                kept += [between, MARK]
-            position = run.end()
-        return "".join([*kept, text[position:]])
+            _hide(hidden, start, end)
+        lines = _lines_of(bare)
+        self._hide_cited_lines(text, lines, homes, hidden)
+        self._hide_adjoining_lines(lines, hidden)
+        self._hide_adjoining_lines(reversed(lines), hidden)
+        return _marked(text, bare, hidden)
 
-    def _hide_lines(self, text: str, bare: str, hidden: bytearray) -> None:
-        """Lines too short to be known by their words: by the file that grep gives, or by a quotation next to them."""
-        lines, start, homes = [], 0, {home for home in self._homes if home in text}
-        for line in bare.split("\n"):
-            end, words = start + len(line), _words(line)
-            if prefix := _PREFIX.match(text, start, end):
-                source = self._lines.get(words) if len(words) > 1 else None
-                name = source.name if source and source.home in homes else self._expired_file(prefix["path"] or "")
-                if name:
-                    self.found.add(name)
-                    hidden[start:end] = b"\1" * len(line)
-            lines.append((start, end, words))
-            start = end + 1
-        for direction in (lines, lines[::-1]):
-            inside = False
-            for start, end, words in direction:
-                inside = (inside or hidden.find(1, start, end) >= 0) and (not words or words in self._lines)
-                if inside and words:
-                    hidden[start:end] = b"\1" * (end - start)
+    def _hide_cited_lines(self, text: str, lines: list[_TextLine], homes: set[str], hidden: bytearray) -> None:
+        """Hide the lines that grep or a file reader shows from an expired file, or from an expired rule's file."""
+        for line in lines:
+            prefix = _PREFIX.match(text, line.start, line.end)
+            if not prefix:
+                continue
+            source = self._lines.get(line.words) if len(line.words) > 1 else None
+            name = source.name if source and source.home in homes else self._expired_file(prefix["path"] or "")
+            if name:
+                self.found.add(name)
+                _hide(hidden, line.start, line.end)
+
+    def _hide_adjoining_lines(self, lines: Iterable[_TextLine], hidden: bytearray) -> None:
+        """Hide the expired lines that follow a hidden one, though they are too short to be known by their words."""
+        in_quotation = False
+        for start, end, words in lines:
+            if words and words not in self._lines:
+                in_quotation = False
+            elif hidden.find(1, start, end) >= 0:
+                in_quotation = True
+            if in_quotation and words:
+                _hide(hidden, start, end)
 
     def _quotations(self, text: str) -> Iterator[tuple[int, int]]:
+        """Yield the start and the end of each expired phrase in a text."""
         matches = list(self._matches(text))
         if not matches:
             return
@@ -127,12 +150,36 @@ class Redactor:
                 yield start, end
 
     def _matches(self, text: str) -> Iterator[tuple[int, Words]]:
+        """Yield each known phrase in a text, after the number of its first word."""
         words = _words(text)
         for at, pair in enumerate(pairwise(words)):
-            if pair in self._lengths:
-                yield from (
-                    (at, run) for size in self._lengths[pair] if (run := words[at : at + size]) in self._phrases
-                )
+            for length in self._lengths.get(pair, ()):
+                run = words[at : at + length]
+                if run in self._phrases:
+                    yield at, run
+
+
+def _lines_of(text: str) -> list[_TextLine]:
+    lines = []
+    start = 0
+    for line in text.split("\n"):
+        lines.append(_TextLine(start, start + len(line), _words(line)))
+        start += len(line) + 1
+    return lines
+
+
+def _hide(hidden: bytearray, start: int, end: int) -> None:
+    hidden[start:end] = b"\1" * (end - start)
+
+
+def _marked(text: str, bare: str, hidden: bytearray) -> str:
+    """Put a mark for each hidden stretch. Stretches with no word between them share one."""
+    kept, position = [], 0
+    for run in re.finditer(b"\1+", hidden):
+        if not position or _WORD.search(bare, position, run.start()):
+            kept += [text[position : run.start()], MARK]
+        position = run.end()
+    return "".join([*kept, text[position:]])
 
 
 def _words(text: str) -> Words:
@@ -144,7 +191,7 @@ def _letters(text: str) -> int:
 
 
 def _bare(text: str) -> str:
-    """With spaces for line prefixes, so that positions stay."""
+    """Return the text with spaces in place of its lines' prefixes, so that positions stay."""
     return _PREFIX.sub(lambda prefix: " " * len(prefix[0]), text)
 
 
@@ -159,13 +206,9 @@ def _stands_alone(text: str, places: list[tuple[int, int]], at: int) -> bool:
     return " " not in (before, after)
 
 
-def _phrases_of(source: Source) -> Iterator[Words]:
-    """Code is not prose: the program that a record quotes has not expired with it."""
-    prose, fenced = [], False
-    for line in source.text.split("\n"):
-        fenced ^= bool(_FENCE.match(line))
-        prose.append("" if fenced else line)
-    for text in _wordings("\n".join(prose)):
+def _phrases_of(source: ExpiredText) -> Iterator[Words]:
+    """Yield the runs of words by which a quotation of the source is known."""
+    for text in _wordings(_prose_of(source.text)):
         words = _words(text)
         yield from (words[at : at + RUN] for at in range(len(words) - RUN + 1))
         yield from _short(_BREAK.split(text), SENTENCE)
@@ -174,8 +217,17 @@ def _phrases_of(source: Source) -> Iterator[Words]:
         yield from _short([text, *_BREAK.split(text)], 2)
 
 
+def _prose_of(markdown: str) -> str:
+    """Return the text with its fenced code blank: the program that a record quotes has not expired with it."""
+    try:
+        code = parse(markdown, allow_long_blocks=True).fenced_lines()
+    except Unreadable:
+        return markdown
+    return "\n".join("" if number in code else line for number, line in enumerate(markdown.split("\n"), 1))
+
+
 def _wordings(markdown: str) -> set[str]:
-    """As it is written, and as it is read aloud."""
+    """Return the text as it is written, and as it is read aloud, without its links' targets."""
     written = _NUMBERING.sub("- ", _COMMENT.sub("", markdown))
     return {written, _LINK_TARGET.sub("]", written)}
 

@@ -1,4 +1,4 @@
-"""Following files and identifiers from one name to the next."""
+"""Follows files and identifiers from one name to the next."""
 
 import os
 import posixpath
@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from heapq import merge
 
 from hygiene.recall.model import Rename
-from hygiene.repo import git
+from hygiene.repo.history import recent_renames
 
 RECENT_COMMITS = 200
 
 
-class Names:
+class RenameChain:
+    """The renames of a log and of its repository, in the order in which they happened."""
+
     def __init__(self, renames: Sequence[Rename]) -> None:
         self._moves = [rename for rename in renames if rename.is_path]
         self._moves_by_name: defaultdict[str, list[int]] = defaultdict(list)
@@ -29,7 +31,7 @@ class Names:
             self._others[new].add(old)
 
     def current(self, path: str, place: int) -> str:
-        """Today's name for the file that the block at `place` called `path`."""
+        """Return today's name for the file that the block at `place` called `path`."""
         step, walked = (path, bisect_left(self._places, place)), []
         while step not in self._current:
             walked.append(step)
@@ -42,7 +44,7 @@ class Names:
         return self._current[step]
 
     def aliases(self, terms: Iterable[str]) -> dict[str, str]:
-        """The other names that the terms have had, each with the term that it stands for."""
+        """Return the other names that the terms have had, each with the term that it stands for."""
         known = {term: term for term in sorted(terms)}
         pending, own = list(known), set(known)
         while pending:
@@ -53,7 +55,7 @@ class Names:
         return {name: term for name, term in known.items() if name not in own}
 
     def _next_move(self, path: str, first: int) -> tuple[str, int] | None:
-        """Of the file or of a folder above it: the path after that move, and the number of the move after."""
+        """Apply the next move of a file or of a folder above it. Return the new path, and where to search on."""
         candidates = (self._moves_by_name.get(name, []) for name in path.split("/"))
         for number in merge(*(numbers[bisect_left(numbers, first) :] for numbers in candidates)):
             move = self._moves[number]
@@ -66,14 +68,9 @@ class Names:
 
 
 def renames_in_git(folder: str) -> list[Rename]:
-    """Those of recent commits, oldest first, then those that are staged; not if the old name is in use again."""
-    options = ("-M", "-l200", "--diff-filter=R", "--name-status", "--relative", "-z", "--no-ext-diff", "--no-textconv")
-    try:
-        commits = git.run(folder, "rev-list", "--reverse", f"--max-count={RECENT_COMMITS}", "HEAD", "--")
-        listed = git.run(folder, "diff-tree", "--stdin", "-r", "--no-commit-id", *options, stdin=commits)
-        listed += git.run(folder, "diff-index", "--cached", *options, "HEAD", "--")
-    except git.GitError:
-        return []
-    fields = listed.decode(errors="replace").split("\0")
-    pairs = zip(fields[1::3], fields[2::3], strict=False)
-    return [Rename(old, new, True, sys.maxsize) for old, new in pairs if not os.path.lexists(os.path.join(folder, old))]
+    """Return the renames of recent commits, then the staged ones, unless the old name is in use again."""
+    return [
+        Rename(old, new, True, sys.maxsize)
+        for old, new in recent_renames(folder, RECENT_COMMITS)
+        if not os.path.lexists(os.path.join(folder, old))
+    ]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from hygiene.recall.model import Cut, Recalled, Recollection
+from hygiene.recall.model import CutBlock, Recalled, Recollection, Strategy
 from hygiene.terminal import counted, one_line
 
 _CUTS_NAMED = 12
@@ -32,7 +32,7 @@ def as_json(recollection: Recollection, **settings: object) -> str:
 
 
 def notes(recollection: Recollection) -> list[str]:
-    """What the blocks do not show."""
+    """Say what the blocks do not show: damage to the log, expired text, and protected blocks that were cut."""
     said = [recollection.warning] if recollection.warning else []
     if recollection.expired:
         said.append(f"left out expired text of {', '.join(recollection.expired)}")
@@ -45,5 +45,15 @@ def notes(recollection: Recollection) -> list[str]:
     return said
 
 
-def describe(cut: Cut) -> str:
-    return f"{cut.id}, log {log_lines(cut.lines)}: {one_line(cut.what, 100)}{' (shortened)' if cut.shortened else ''}"
+def describe(cut: CutBlock) -> str:
+    description = f"{cut.id}, log {log_lines(cut.lines)}: {one_line(cut.what, 100)}"
+    return f"{description} (shortened)" if cut.shortened else description
+
+
+def describe_settings(strategy: Strategy, budget: int) -> str:
+    return "strategy full" if strategy == "full" else f"strategy {strategy}, budget {budget:,}"
+
+
+def summary(recollection: Recollection, blocks_in_log: int, settings: str) -> str:
+    share = f"{len(recollection.blocks):,} of {counted(blocks_in_log, 'block')}"
+    return f"{share}, {counted(recollection.tokens, 'token')} ({settings})"

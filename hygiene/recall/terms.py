@@ -17,7 +17,7 @@ DEFINED = "="
 
 
 def terms_in(text: str) -> set[str]:
-    """`src/parseDate.ts` gives src, parsedate.ts, parsedate, parse and date."""
+    """Return a text's terms in lower case: `src/parseDate.ts` gives src, parsedate.ts, parsedate, parse, date."""
     found: set[str] = set()
     if not text.isascii():
         # Chinese and Japanese have no spaces, so pairs of characters stand in for words.
@@ -27,15 +27,17 @@ def terms_in(text: str) -> set[str]:
 
 
 def definitions_in(text: str) -> set[str]:
+    """Return a marked term for each function or type that a text defines."""
     return {DEFINED + name.lower() for name in _DEFINITION.findall(text)}
 
 
 def identifiers_in(text: str) -> set[str]:
-    """The terms that are spelt or marked as code, and so name one thing."""
+    """Return the terms that look like code or are marked as code, and so name one thing."""
     text = _UNSPACED_RUN.sub(" ", text)
     marked = {(quoted or called).lower() for quoted, called in _MARKED_AS_CODE.findall(text)}
     words = {word.rstrip(".-") for word in _COMPOUND.findall(text) + _NAME.findall(text)}
-    return {term for term in marked | {word.lower() for word in words if is_code_like(word)} if _is_term(term)}
+    code_like = {word.lower() for word in words if is_code_like(word)}
+    return {term for term in marked | code_like if _is_term(term)}
 
 
 def is_code_like(word: str) -> bool:

@@ -1,8 +1,9 @@
-"""Claude Code's session logs, and the stream that `claude -p` prints."""
+"""Reads Claude Code's session logs, and the stream that `claude -p` prints."""
 
-from hygiene.transcripts.draft import Draft, string, table
+from hygiene.transcripts.builder import TranscriptBuilder
 from hygiene.transcripts.messages import read_message, text_of
-from hygiene.transcripts.model import Json, Kind
+from hygiene.transcripts.model import Kind
+from hygiene.untyped import Table, string, table
 
 _BOOKKEEPING = (
     *("summary", "file-history-snapshot", "queue-operation", "progress", "custom-title", "last-prompt"),
@@ -10,51 +11,53 @@ _BOOKKEEPING = (
 )
 
 
-def read_record(record: Json, draft: Draft) -> bool:
+def read_record(record: Table, builder: TranscriptBuilder) -> bool:
+    """Read one record. Return False if it is of another format."""
     match record.get("type"):
         case "user" | "assistant" if isinstance(record.get("message"), dict):
-            _read_turn(record, draft)
+            _read_turn(record, builder)
         case "system" if "role" not in record:
             if record.get("subtype") == "compact_boundary":
-                draft.compacted()
+                builder.add_compaction()
         case "attachment":
             # What the user types while the agent is at work is logged in this way alone.
-            if (attachment := table(record.get("attachment"))).get("type") == "queued_command":
-                read_message({"role": "user", "content": attachment.get("prompt")}, draft)
+            attachment = table(record, "attachment")
+            if attachment.get("type") == "queued_command":
+                read_message({"role": "user", "content": attachment.get("prompt")}, builder)
         case "result" if "subtype" in record or "is_error" in record:
-            _read_outcome(record, draft)
+            _read_outcome(record, builder)
         case other:
             return other in _BOOKKEEPING
-    draft.cwd = draft.cwd or string(record.get("cwd"))
+    builder.cwd = builder.cwd or string(record, "cwd")
     return True
 
 
-def _read_turn(record: Json, draft: Draft) -> None:
-    if uuid := string(record.get("uuid")):
-        if uuid in draft.seen:
+def _read_turn(record: Table, builder: TranscriptBuilder) -> None:
+    if uuid := string(record, "uuid"):
+        if uuid in builder.seen:
             return
-        draft.seen.add(uuid)
+        builder.seen.add(uuid)
     message = {"role": record["type"], **record["message"]}
-    draft.nested = bool(record.get("isSidechain") or record.get("parent_tool_use_id"))
+    builder.nested = bool(record.get("isSidechain") or record.get("parent_tool_use_id"))
     kind: Kind | None = None
     if record.get("isCompactSummary"):
         kind = "summary"
     elif record.get("isApiErrorMessage"):
-        kind, draft.error = "context", text_of(message.get("content"))
+        kind, builder.error = "context", text_of(message.get("content"))
     elif record["type"] == "assistant":
-        draft.error = ""
-    elif record.get("isMeta") or draft.nested:
+        builder.error = ""
+    elif record.get("isMeta") or builder.nested:
         kind = "context"
-    read_message(message, draft, kind)
-    draft.nested = False
+    read_message(message, builder, kind)
+    builder.nested = False
     # Each part of one reply is a record of its own, and repeats the reply's usage.
-    draft.spend(message.get("usage"), string(message.get("id")))
+    builder.add_usage(message.get("usage"), string(message, "id"))
 
 
-def _read_outcome(record: Json, draft: Draft) -> None:
-    said, subtype = string(record.get("result")), string(record.get("subtype"))
-    draft.spend(record.get("usage"), total=True)
+def _read_outcome(record: Table, builder: TranscriptBuilder) -> None:
+    said, subtype = string(record, "result"), string(record, "subtype")
+    builder.add_usage(record.get("usage"), total=True)
     if record.get("is_error") or subtype.startswith("error"):
-        draft.error = said or subtype or "error"
-    elif not draft.blocks or draft.blocks[-1].text.strip() != said.strip():
-        draft.say("assistant", said)
+        builder.error = said or subtype or "error"
+    elif not builder.blocks or builder.blocks[-1].text.strip() != said.strip():
+        builder.add_message("assistant", said)

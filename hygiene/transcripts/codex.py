@@ -1,50 +1,57 @@
-"""Codex's rollouts. Their items are those of OpenAI's Responses API, which early versions wrote unwrapped."""
+"""Reads Codex's rollouts, and the events that `codex exec --json` prints.
+
+A rollout's items are those of OpenAI's Responses API, which early versions wrote unwrapped.
+"""
 
 import re
 
-from hygiene.transcripts.draft import Draft, embedded_json, string, table
+from hygiene.transcripts.builder import TranscriptBuilder, embedded_json
 from hygiene.transcripts.messages import read_message, text_of
-from hygiene.transcripts.model import Json
+from hygiene.untyped import Table, string, table
 
 _FAILURE = re.compile(r"^(?:Exit code:|Process exited with code) -?[1-9]|\Aapply_patch verification failed", re.M)
 _HEADER_LENGTH = 200
 
 
-def read_record(record: Json, draft: Draft) -> bool:
-    payload = table(record.get("payload"))
+def read_rollout_record(record: Table, builder: TranscriptBuilder) -> bool:
+    """Read one record of a rollout. Return False if it is of another format."""
+    payload = table(record, "payload")
     match record.get("type"):
         case "response_item":
-            return read_message(payload, draft) or _read_item(payload, draft)
+            return read_message(payload, builder) or _read_item(payload, builder)
         case "session_meta" | "turn_context":
-            draft.cwd = draft.cwd or string(payload.get("cwd"))
+            builder.cwd = builder.cwd or string(payload, "cwd")
         case "compacted":
-            draft.compacted(string(payload.get("message")))
+            builder.add_compaction(string(payload, "message"))
         case "event_msg":
-            _read_event(payload, draft)
+            _read_event(payload, builder)
         case _:
-            return _read_item(record, draft) or "record_type" in record
+            return _read_item(record, builder) or "record_type" in record
     return True
 
 
-def _read_item(item: Json, draft: Draft) -> bool:
+def _read_item(item: Table, builder: TranscriptBuilder) -> bool:
     match item.get("type"):
         case "function_call" | "custom_tool_call":
-            draft.call(item.get("call_id"), item.get("name"), item.get("arguments", item.get("input")))
+            builder.add_call(item.get("call_id"), item.get("name"), item.get("arguments", item.get("input")))
         case "local_shell_call":
-            draft.call(item.get("call_id"), "shell", item.get("action"))
+            builder.add_call(item.get("call_id"), "shell", item.get("action"))
         case "function_call_output" | "custom_tool_call_output":
-            draft.result(item.get("call_id"), *_outcome(item.get("output")))
+            builder.add_result(item.get("call_id"), *_outcome(item.get("output")))
         case "web_search_call":
-            draft.ran("web_search", item.get("action"), "", failed=False)
+            builder.add_finished_call("web_search", item.get("action"), "", failed=False)
         case "reasoning":
-            draft.say("thinking", text_of(item.get("content") or item.get("summary")))
+            builder.add_message("thinking", text_of(item.get("content") or item.get("summary")))
         case other:
             return other == "ghost_snapshot"
     return True
 
 
 def _outcome(output: object) -> tuple[str, bool]:
-    """The exit code is in a JSON envelope or, in later versions, in a header above the output."""
+    """Return a call's output and whether it failed.
+
+    The exit code is in a JSON envelope or, in later versions, in a header above the output.
+    """
     envelope = table(embedded_json(output) if isinstance(output, str) else output)
     if "output" in envelope and "metadata" in envelope:
         return text_of(envelope["output"]), bool(table(envelope["metadata"]).get("exit_code"))
@@ -52,12 +59,50 @@ def _outcome(output: object) -> tuple[str, bool]:
     return text, bool(_FAILURE.search(text[:_HEADER_LENGTH]))
 
 
-def _read_event(event: Json, draft: Draft) -> None:
-    """Events repeat the items, so only what the items lack is read."""
+def _read_event(event: Table, builder: TranscriptBuilder) -> None:
+    """Read usage and errors from an event. The rest of the events repeat the items."""
     match event.get("type"):
         case "token_count":
-            draft.spend(table(event.get("info")).get("total_token_usage"), total=True)
+            builder.add_usage(table(event, "info").get("total_token_usage"), total=True)
         case "error" | "turn_aborted":
-            draft.error = string(event.get("message") or event.get("reason")) or "error"
+            builder.error = string(event.get("message") or event.get("reason")) or "error"
         case "agent_message":
-            draft.error = ""
+            builder.error = ""
+
+
+def read_exec_record(record: Table, builder: TranscriptBuilder) -> bool:
+    """Read one event of `codex exec --json`. Return False if it is of another format."""
+    match record.get("type"):
+        case "item.completed":
+            return _read_exec_item(table(record, "item"), builder)
+        case "turn.completed":
+            builder.add_usage(record.get("usage"))
+            builder.error = ""  # an earlier error, such as a lost connection, was overcome
+        case "turn.failed" | "error" if record.keys() <= {"type", "message", "error"}:
+            builder.error = string(record.get("message") or table(record, "error").get("message")) or "error"
+        case other:
+            return other in ("thread.started", "turn.started", "item.started", "item.updated")
+    return True
+
+
+def _read_exec_item(item: Table, builder: TranscriptBuilder) -> bool:
+    failed = item.get("status") in ("failed", "declined") or bool(item.get("exit_code") or item.get("error"))
+    match kind := item.get("type", item.get("item_type")):
+        case "agent_message" | "assistant_message":
+            builder.add_message("assistant", string(item, "text"))
+        case "reasoning":
+            builder.add_message("thinking", string(item, "text"))
+        case "command_execution":
+            builder.add_finished_call(kind, {"command": item.get("command")}, string(item, "aggregated_output"), failed)
+        case "file_change":
+            builder.add_finished_call(kind, {"changes": item.get("changes")}, "", failed)
+        case "web_search":
+            builder.add_finished_call(kind, {"query": item.get("query")}, "", failed)
+        case "mcp_tool_call":
+            said = table(item, "error").get("message") or table(item, "result").get("content")
+            builder.add_finished_call(string(item, "tool"), item.get("arguments"), text_of(said), failed)
+        case "error":
+            builder.add_message("context", string(item, "message"))
+        case _:
+            return kind == "todo_list"
+    return True

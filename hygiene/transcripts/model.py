@@ -8,10 +8,9 @@ from hygiene.terminal import counted
 
 # `user` is what a person asked for; `context` is whatever else arrives in the user's role, put there by the harness.
 Kind = Literal["user", "assistant", "thinking", "tool", "system", "context", "summary"]
-Json = dict[str, Any]
 
 
-class Block(NamedTuple):
+class LogBlock(NamedTuple):
     """A message, or a tool call together with its result."""
 
     kind: Kind
@@ -30,7 +29,7 @@ class Usage(NamedTuple):
 
 class Transcript(NamedTuple):
     format: str  # claude, codex, codex-exec, pi or chat
-    blocks: tuple[Block, ...]
+    blocks: tuple[LogBlock, ...]
     usage: Usage | None = None
     error: str = ""  # why the run ended in an error, if it did
     cwd: str = ""
@@ -39,14 +38,15 @@ class Transcript(NamedTuple):
     ids: frozenset[str] = frozenset()  # of records, and of calls and results that lack their other half
 
     @property
-    def calls(self) -> list[Block]:
+    def calls(self) -> list[LogBlock]:
         """The tool calls in order, those of subagents included."""
         return [block for block in self.blocks if block.kind == "tool"]
 
     @property
     def answer(self) -> str:
         """The last thing that the agent said."""
-        return next((b.text for b in reversed(self.blocks) if b.kind == "assistant" and not b.nested), "")
+        said = [block.text for block in self.blocks if block.kind == "assistant" and not block.nested]
+        return said[-1] if said else ""
 
     @property
     def warning(self) -> str:
@@ -54,6 +54,6 @@ class Transcript(NamedTuple):
 
 
 def warning_of(flaws: Mapping[str, int], opening: str = "passed over") -> str:
-    """What was wrong with a log, on one line; empty if nothing was."""
+    """Say on one line what was wrong with a log; empty if nothing was."""
     listed = ", ".join(counted(number, flaw) for flaw, number in flaws.items())
-    return listed and f"{opening} {listed}"
+    return f"{opening} {listed}" if listed else ""

@@ -1,8 +1,8 @@
-"""pi's session logs, and the events that `pi --mode json` prints."""
+"""Reads pi's session logs, and the events that `pi --mode json` prints."""
 
-from hygiene.transcripts.draft import Draft, string
+from hygiene.transcripts.builder import TranscriptBuilder
 from hygiene.transcripts.messages import read_message, text_of
-from hygiene.transcripts.model import Json
+from hygiene.untyped import Table, string
 
 _BOOKKEEPING = (
     *("thinking_level_change", "model_change", "label", "session_info", "custom"),
@@ -11,29 +11,32 @@ _BOOKKEEPING = (
 )
 
 
-def read_record(record: Json, draft: Draft) -> bool:
+def read_record(record: Table, builder: TranscriptBuilder) -> bool:
+    """Read one record. Return False if it is of another format."""
     match record.get("type"):
         case "message" | "message_end" if isinstance(record.get("message"), dict):
-            return _read_turn(record["message"], draft)
+            return _read_turn(record["message"], builder)
         case "session":
-            draft.cwd = string(record.get("cwd"))
+            builder.cwd = string(record, "cwd")
         case "compaction":
-            draft.compacted(string(record.get("summary")))
+            builder.add_compaction(string(record, "summary"))
         case "branch_summary":
-            draft.say("summary", string(record.get("summary")))
+            builder.add_message("summary", string(record, "summary"))
         case "custom_message":
-            draft.say("context", text_of(record.get("content")))
+            builder.add_message("context", text_of(record.get("content")))
         case other:
             return other in _BOOKKEEPING
     return True
 
 
-def _read_turn(message: Json, draft: Draft) -> bool:
+def _read_turn(message: Table, builder: TranscriptBuilder) -> bool:
     if message.get("role") == "bashExecution":  # the user's own command, not the agent's
-        draft.say("context", f"$ {string(message.get('command'))}\n{string(message.get('output'))}")
+        builder.add_message("context", f"$ {string(message.get('command'))}\n{string(message.get('output'))}")
         return True
     if message.get("role") == "assistant":
-        ended_badly = (reason := message.get("stopReason")) in ("error", "aborted")
-        draft.error = (string(message.get("errorMessage")) or string(reason)) if ended_badly else ""
-        draft.spend(message.get("usage"))
-    return read_message(message, draft)
+        reason = string(message, "stopReason")
+        builder.error = ""
+        if reason in ("error", "aborted"):
+            builder.error = string(message, "errorMessage") or reason
+        builder.add_usage(message.get("usage"))
+    return read_message(message, builder)

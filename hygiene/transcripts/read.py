@@ -1,27 +1,28 @@
-"""Reading a log of any format, from a file, from a command's output or from memory."""
+"""Reads a log of any format, from a file, from a command's output or from memory."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable
 
 from hygiene.errors import HygieneError
-from hygiene.transcripts import chat, claude, codex, codex_exec, pi, scan
-from hygiene.transcripts.draft import Draft
+from hygiene.repo.text import decode_output, unify_line_ends
+from hygiene.transcripts import claude, codex, pi, scan
+from hygiene.transcripts.builder import TranscriptBuilder
+from hygiene.transcripts.messages import read_chat_record
 from hygiene.transcripts.model import Transcript, warning_of
 
 MAX_BYTES = 1024**3
 _READERS = {
     "claude": claude.read_record,
     "pi": pi.read_record,
-    "codex": codex.read_record,
-    "codex-exec": codex_exec.read_record,
-    "chat": chat.read_record,
+    "codex": codex.read_rollout_record,
+    "codex-exec": codex.read_exec_record,
+    "chat": read_chat_record,
 }
 
 
 class NotALog(HygieneError):
-    """It holds no conversation of any agent that we know."""
+    """The input holds no conversation of any agent that we know."""
 
     def __init__(self, name: str, flaws: Counter[str]) -> None:
         contents = warning_of(flaws, "it has") or "it is empty"
@@ -29,11 +30,8 @@ class NotALog(HygieneError):
         self.flaws = dict(flaws)
 
 
-def read_log(path: str | os.PathLike[str]) -> Transcript:
-    return parse_log(log_bytes(path), os.fspath(path))
-
-
 def log_bytes(path: str | os.PathLike[str]) -> bytes:
+    """Return a log's content. Raises HygieneError if it cannot be read, or is too large."""
     name = os.fspath(path)
     try:
         with open(path, "rb") as file:
@@ -45,41 +43,56 @@ def log_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def parse_log(data: str | bytes, name: str = "the output") -> Transcript:
-    """Raises NotALog."""
-    draft = Draft()
-    text = data if isinstance(data, str) else _decode(data, draft.flaws)
-    if "\r" in text and "\n" not in text:
-        text = text.replace("\r", "\n")
-    return _read(scan.values(text, draft.flaws), draft, name)
+    """Return the transcript in a log's content. Raises NotALog, calling the log by `name`."""
+    builder = TranscriptBuilder()
+    text = data if isinstance(data, str) else _decode(data, builder.flaws)
+    return _read(scan.values(with_line_feeds(text), builder.flaws), builder, name)
+
+
+def with_line_feeds(text: str) -> str:
+    """Return a log whose lines end in \\n. If some do already, a lone \\r is part of a record and stays."""
+    return text if "\n" in text else unify_line_ends(text)
 
 
 def from_messages(messages: Iterable[object]) -> Transcript:
-    """Chat messages or any log's records, as dicts or as an SDK's objects. An empty list is an empty transcript."""
+    """Return the transcript in chat messages or any log's records, given as dicts or as an SDK's objects."""
     records = [message.model_dump() if hasattr(message, "model_dump") else message for message in messages]
-    return _read(enumerate(records, 1), Draft(), "the messages") if records else Transcript("chat", ())
+    if not records:
+        return Transcript("chat", ())
+    return _read(enumerate(records, 1), TranscriptBuilder(), "the messages")
 
 
 def _decode(data: bytes, flaws: Counter[str]) -> str:
-    """Lenient, because a log that is still being written can end inside a character."""
-    encoding = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode(encoding, "replace")
-        flaws["undecodable character"] = len(text) - len(data.decode(encoding, "ignore"))
-        return text
+    """Decode a log and count the characters lost: one that is still being written can end inside a character."""
+    text = decode_output(data)
+    lost = len(text) - len(decode_output(data, "ignore")) if "\ufffd" in text else 0
+    if lost:
+        flaws["undecodable character"] = lost
+    return text
 
 
-def _read(records: Iterable[scan.Located], draft: Draft, name: str) -> Transcript:
-    votes: Counter[str] = Counter()
+def _read(records: Iterable[scan.Located], builder: TranscriptBuilder, name: str) -> Transcript:
+    """Build the transcript, whose format is that of most of its records."""
+    formats: Counter[str] = Counter()
     for line, record in records:
-        draft.line = line
-        known = isinstance(record, dict) and next((key for key, read in _READERS.items() if read(record, draft)), "")
-        if known:
-            votes[known] += 1
+        builder.line = line
+        log_format = _read_record(record, builder)
+        if log_format:
+            formats[log_format] += 1
         else:
-            draft.flaws["unknown record"] += 1
+            builder.flaws["unknown record"] += 1
     # Other programs' logs have a "progress" or a "system" record too, here and there.
-    if not votes or (not (draft.blocks or draft.error) and draft.flaws["unknown record"] > votes.total()):
-        raise NotALog(name, draft.flaws)
-    return draft.finish(votes.most_common(1)[0][0])
+    is_empty = not builder.blocks and not builder.error
+    mostly_unknown = builder.flaws["unknown record"] > formats.total()
+    if not formats or (is_empty and mostly_unknown):
+        raise NotALog(name, builder.flaws)
+    return builder.finish(formats.most_common(1)[0][0])
+
+
+def _read_record(record: object, builder: TranscriptBuilder) -> str | None:
+    """Offer a record to each format's reader, and return the format that took it."""
+    if isinstance(record, dict):
+        for log_format, read in _READERS.items():
+            if read(record, builder):
+                return log_format
+    return None

@@ -1,4 +1,4 @@
-"""The JSON values in a log, each with its line: one a line, or in a list that may be spread over many."""
+"""Finds the JSON values in a log, each with its line: one a line, or in a list that may be spread over many."""
 
 import json
 import re
@@ -13,7 +13,7 @@ Located = tuple[int, object]
 
 
 def values(text: str, flaws: Counter[str]) -> Iterator[Located]:
-    """Damage is counted in `flaws`, and costs only its own line."""
+    """Yield each record with its line. Damage is counted in `flaws`, and costs only its own line."""
     if _is_spread(text) and (found := _spread_values(text, flaws)):
         yield from found
         return
@@ -51,15 +51,20 @@ def _spread_values(text: str, flaws: Counter[str]) -> list[Located]:
 
 
 def _scan(text: str, found: list[Located]) -> int:
-    """Adds each record with its offset, so that those before a tear are kept. Returns the number of outer values."""
+    """Add each record and its offset to `found`, and return the number of outer values.
+
+    Raises ValueError at damage, and `found` keeps the records before it.
+    """
     count, position = 0, _skip(text, 0)
     while position < len(text):
-        end = (_scan_list if text[position] == "[" else _scan_value)(text, position, found)
-        count, position = count + 1, _skip(text, end)
+        scan_next = _scan_list if text[position] == "[" else _scan_value
+        position = _skip(text, scan_next(text, position, found))
+        count += 1
     return count
 
 
 def _scan_value(text: str, start: int, found: list[Located]) -> int:
+    """Add one record, or the messages that it wraps. Return the offset after it."""
     try:
         value, end = _DECODER.raw_decode(text, start)
     except ValueError:
@@ -84,7 +89,7 @@ def _scan_list(text: str, start: int, found: list[Located]) -> int:
 
 
 def _scan_wrapper(text: str, start: int, found: list[Located]) -> None:
-    """Finds the list of messages in an object. Raises ValueError if there is none."""
+    """Add the list of messages that an object wraps. Raises ValueError if it has none."""
     position = start + 1
     while True:
         key, end = _DECODER.raw_decode(text, _skip(text, position))

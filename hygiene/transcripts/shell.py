@@ -8,10 +8,11 @@ from itertools import dropwhile
 from typing import Any, NamedTuple
 
 # Programs that print the files that they are given.
-VIEWERS = frozenset(
-    """awk base64 bat cat cut diff fold gc get-content head hexdump less more nl od paste pr rev sed sort
-    strings tac tail type uniq xxd yq""".split()
-)
+VIEWERS = {
+    *("awk", "base64", "bat", "cat", "cut", "diff", "fold", "head", "hexdump", "less", "more", "nl", "od", "paste"),
+    *("pr", "rev", "sed", "sort", "strings", "tac", "tail", "uniq", "xxd", "yq"),
+    *("gc", "get-content", "type"),  # on Windows
+}
 MAX_NESTING = 3  # shells within shells that are worth following
 _SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
 

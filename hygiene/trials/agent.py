@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from hygiene.errors import HygieneError, Unreadable, suggestion
 from hygiene.plainyaml import Node
-from hygiene.transcripts.model import Block, Transcript
+from hygiene.transcripts.model import LogBlock, Transcript
 from hygiene.transcripts.read import NotALog, parse_log
 from hygiene.trials.fields import Fields, text
 from hygiene.trials.processes import Command, Failure, Place
@@ -54,7 +54,7 @@ class Agent:
         try:
             transcript = parse_log(done.out)
         except NotALog:
-            transcript = Transcript("text", (Block("assistant", (1,), done.out.strip()),))
+            transcript = Transcript("text", (LogBlock("assistant", (1,), done.out.strip()),))
         if transcript.error:
             raise Failure(f"the agent ended in an error: {transcript.error}")
         if done.code:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hygiene.recall import reader_model
+from hygiene.recall import attention
 from hygiene.recall.api import open_archive
 from hygiene.recall.attention import DEFAULT_MODEL, measured_rows, with_attention
 from hygiene.repo.cache import Cache
@@ -50,7 +50,7 @@ def test_each_block_is_measured_once(monkeypatch):
             asked.append(wanted)
             return [[1 / at] * at if at else [] for at in range(len(window) - wanted, len(window))]
 
-    monkeypatch.setattr(reader_model, "ReaderModel", Even)
+    monkeypatch.setattr(attention, "ReaderModel", Even)
     for turns in (7, 7, 9):
         assert len(measured_rows(entries(chatter(turns)), "even", Cache("log"))) == 3 * turns
     assert asked == ["load", 12, 9, "load", 3, 3]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hygiene.recall.redaction import MARK, Redactor, Source
+from hygiene.recall.redaction import MARK, ExpiredText, Redactor
 from tests.recall.conversations import recall, why, write_log
 from tests.transcripts.logs import agent, call, edit, read, shell, user
 
@@ -156,14 +156,14 @@ def test_the_logs_own_checkout_counts_from_anywhere(shop, monkeypatch, tmp_path_
 
 
 def test_a_script_without_spaces():
-    redactor = Redactor([Source("AGENTS.md:1", "- 新しいサービスでは使わないこと。")])
+    redactor = Redactor([ExpiredText("AGENTS.md:1", "- 新しいサービスでは使わないこと。")])
     assert redactor.clean_text("規則は「新しいサービスでは\n使わないこと」です") == f"規則は「{MARK}」です"
 
 
 @given(st.integers(12, 90), st.sampled_from(["", "> ", "  12→", "7\t", "a/b.md:3:", "a.md-3-"]), st.text("xyz \n."))
 def test_any_wrapping_is_found_and_its_surroundings_are_unchanged(width, prefix, around):
     quoted = textwrap.indent(textwrap.fill(REASON, width), prefix)
-    cleaned = Redactor([Source("a", REASON)]).clean_text(f"{around}\n{quoted}\n{around}")
+    cleaned = Redactor([ExpiredText("a", REASON)]).clean_text(f"{around}\n{quoted}\n{around}")
     assert cleaned.startswith(f"{around}\n")
     assert cleaned.endswith(f"\n{around}")
     assert cleaned[len(around) : len(cleaned) - len(around)].strip().removeprefix(prefix.strip()).strip(" .\t") == MARK

@@ -42,10 +42,10 @@ def test_a_log_that_grows_by_torn_pieces_gives_what_one_reading_does(tmp_path, m
 
 def test_only_the_end_of_a_log_is_read_again(folder, monkeypatch):
     load_archive(write_log(folder, STEPS))
-    spelt = []
-    monkeypatch.setattr(archive, "spell", lambda block: spelt.append(block) or block.text)
+    rendered = []
+    monkeypatch.setattr(archive, "render_block", lambda block: rendered.append(block) or block.text)
     assert load_archive(write_log(folder, [*STEPS, user("More")])).entries[-1].text == "More"
-    assert len(spelt) <= index.OPEN_BLOCKS + 2
+    assert len(rendered) <= index.OPEN_BLOCKS + 2
 
 
 RECORDS = claude([shell("sleep 600", "woke up"), *STEPS])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hygiene.errors import HygieneError
 from hygiene.recall.archive import Archive
-from hygiene.transcripts.read import NotALog, from_messages, parse_log, read_log
+from hygiene.transcripts.read import NotALog, from_messages, log_bytes, parse_log
 from tests.transcripts.logs import WRITERS, agent, chat, claude, jsonl, shell, user
 
 STEPS = [user("Grüß die Kunden"), shell("ls", "a\u2028b"), agent("Fertig")]
@@ -78,7 +78,7 @@ def test_no_log(data):
 
 def test_a_missing_file(tmp_path):
     with pytest.raises(HygieneError, match=r"cannot read .*gone"):
-        read_log(tmp_path / "gone")
+        log_bytes(tmp_path / "gone")
 
 
 @given(st.sampled_from([*SAME.values()]), st.integers(0, 900), st.integers(0, 40), st.binary(max_size=5))
