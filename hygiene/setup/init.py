@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from hygiene.checks import baseline
 from hygiene.checks.registry import all_findings
 from hygiene.errors import HygieneError
-from hygiene.repo.agents import AGENTS
+from hygiene.repo.agents import AGENTS, Agent
 from hygiene.repo.draft import Draft
 from hygiene.setup import config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
 from hygiene.setup.address import PLACEHOLDER, Address
@@ -59,20 +59,22 @@ def plan(
     recall: bool,
 ) -> Setup:
     """The set-up for the agents in use and those named. Raises HygieneError if a file to merge into is unreadable."""
-    parts = {part for part in DEFAULT_PARTS if part not in skip}
-    used = mcp_entries.agents_used(survey.tree, agents)
-    if hooks or recall:
-        parts.add("hooks")
-        if not any(agent.hooks for agent in used):
-            with_hooks = [agent.name for agent in AGENTS if agent.hooks]
-            used = mcp_entries.agents_used(survey.tree, [*agents, *with_hooks])
-    setup = Setup(survey, Draft(survey.tree), address, used, recall)
-    for part in _PARTS:
-        if part in parts:
+    with_hooks = hooks or recall
+    setup = Setup(survey, Draft(survey.tree), address, _agents_to_serve(survey, agents, with_hooks=with_hooks), recall)
+    for part in _PARTS if with_hooks else DEFAULT_PARTS:
+        if part not in skip:
             _install(part, setup)
     if address and address.slug == PLACEHOLDER:
         setup.notes.append(f"{PLACEHOLDER} is the manual's placeholder; put the real owner in before you commit.")
     return setup
+
+
+def _agents_to_serve(survey: Survey, named: Collection[str], *, with_hooks: bool) -> list[Agent]:
+    """The agents in use or named. If hooks are asked for and none of those has any, all that have them join."""
+    used = mcp_entries.agents_used(survey.tree, named)
+    if not with_hooks or any(agent.hooks for agent in used):
+        return used
+    return [agent for agent in AGENTS if agent in used or agent.hooks]
 
 
 def _install(part: str, setup: Setup) -> None:
