@@ -23,7 +23,7 @@ awk -v out="$tools/pasted/.github/workflows" '
   previous == "```yaml" && /^name: / { file = out "/" $2 ".yml" }
   file { print > file }
   { previous = $0 }' docs/github.md docs/trials.md
-cmp hygiene/agents/workflow.yml "$tools/pasted/.github/workflows/hygiene.yml"
+cmp hygiene/setup/workflow.yml "$tools/pasted/.github/workflows/hygiene.yml"
 workflows=(.github/workflows/*.yml "$tools"/pasted/.github/workflows/*.yml)
 
 actionlint "${workflows[@]}"
