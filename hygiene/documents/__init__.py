@@ -1,1 +1,1 @@
-"""Text as structure: Markdown blocks with positions, front matter and dates."""
+"""Text as structure: Markdown blocks with their positions, front matter, dates and deadlines."""

@@ -1,46 +1,57 @@
-"""Deadlines in prose: "until March 2026", "revisit before 2026-11-30". A date that tells history is none."""
+"""Deadlines in prose: "until March 2026", "revisit before 2026-11-30". A date that tells history is none.
+
+A date is a deadline if a cue such as "until" stands beside it, and its clause looks ahead.
+The words for both are in the table [deadlines] of each language.
+"""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Literal, NamedTuple
 
-from hygiene.documents import vocabulary
-from hygiene.documents.dates import DayOrder, Written, find_dates
-from hygiene.documents.durations import find_durations
-from hygiene.documents.vocabulary import Language
+from hygiene.documents.dates import DateMatch, DayOrder, find_dates, find_durations
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold, is_spaced
+from hygiene.languages.loader import Language, languages
 
 # A second look at the text itself; what its writers will do until then; or any other end.
 Purpose = Literal["review", "promise", "end"]
 
-# How far to look, on each side of a date, for the rest of its clause.
-_REACH = 160
+# How many characters to look through: for a cue before and after a date, and on each side for its sentence.
+_CUE_BEFORE = 60
+_CUE_AFTER = 40
+_SENTENCE_REACH = 160
 # A block with more dates than this is a table of data.
 _MOST_DATES = 20
+_LONGEST_QUOTED_DATE = 24
+_DATE_CUES = ("until", "by", "before", "at")
 _QUOTED = r"`[^`]{1,200}`|\"[^\"]{1,200}\"|“[^“”]{1,200}”|«[^«»]{1,200}»|「[^「」]{1,200}」|://\S+"
+_BARE_YEAR = r"(?<![a-z\d./#-])20[1-3]\d(?![a-z\d/%-]|[.,]\d)"
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)[.!?](?:\s|$)|[。;|]"
 _CLAUSE_END = r"[,、:()—]| [-–] "
 
 
 class Deadline(NamedTuple):
-    """From its first word ("until") to its last; `day` is the last day of the period that it names."""
+    """A deadline from its first word ("until") to its last. `day` is the last day of the period that it names."""
 
     start: int
     end: int
     day: date
 
 
-class Limit(NamedTuple):
+class TimeLimit(NamedTuple):
+    """A deadline with what it is for. Its date may be impossible or ambiguous."""
+
     start: int
     end: int
-    date: Written
+    date: DateMatch
     purpose: Purpose
 
 
-class _Phrase(NamedTuple):
-    """A date with the word that makes it a limit."""
+class _CuedDate(NamedTuple):
+    """A date together with the cue that may make it a limit."""
 
-    kind: str  # the key in [deadlines] that lists that word
+    cue: str  # the key in [deadlines] that lists the cue's words
     start: int
     end: int
     language: Language
@@ -51,143 +62,188 @@ def find_deadlines(text: str) -> list[Deadline]:
     return [Deadline(limit.start, limit.end, limit.date.last) for limit in find_limits(text) if limit.date.last]
 
 
-def find_limits(text: str, order: DayOrder | None = None) -> list[Limit]:
-    """The same, with what each is for, and with those whose date is impossible or ambiguous."""
-    folded = vocabulary.fold(text)
+def find_limits(text: str, order: DayOrder | None = None) -> list[TimeLimit]:
+    """The deadlines in one block's plain text, each with its purpose, and also those whose date has a fault."""
+    folded = fold(text)
     if "20" not in folded:
         return []
-    folded = _without_quotations(folded)
-    found = []
-    for written in _dates_and_years(text, folded, order)[:_MOST_DATES]:
-        if folded[written.start] == "\0":
+    folded = _mask_quotations(folded)
+    limits = []
+    for found in _dates_and_years(text, folded, order)[:_MOST_DATES]:
+        if folded[found.start] == "\0":
             continue
-        bare_year = written.end - written.start == 4
-        for phrase in _phrases(folded, written.start, written.end, ("until", "by", "before", "at"), bare_year):
-            if purpose := _purpose(folded, phrase):
-                found.append(Limit(phrase.start, phrase.end, written, purpose))
+        is_bare_year = found.end - found.start == len("2026")
+        for cued in _find_cues(folded, found.start, found.end, _DATE_CUES, is_bare_year):
+            purpose = _Sentence(folded, cued).purpose()
+            if purpose:
+                limits.append(TimeLimit(cued.start, cued.end, found, purpose))
                 break
-    return found
+    return limits
 
 
-def find_delays(text: str, since: date) -> list[Limit]:
+def find_delays(text: str, since: date) -> list[TimeLimit]:
     """Promises such as "we will review this in six months", counted from a day."""
-    folded = _without_quotations(vocabulary.fold(text))
-    return [
-        Limit(phrase.start, phrase.end, Written(duration.start, duration.end, since, duration.after(since)), "review")
-        for duration in find_durations(folded)[:_MOST_DATES]
-        for phrase in _phrases(folded, duration.start, duration.end, ("delay",))
-        if _purpose(folded, phrase) == "review"
-        and phrase.language.pattern("deadlines.itself").search("".join(_sentence(folded, phrase)))
-        and not counts_from_an_event(folded[phrase.end :])
-    ]
+    folded = _mask_quotations(fold(text))
+    limits = []
+    for duration in find_durations(folded)[:_MOST_DATES]:
+        for cued in _find_cues(folded, duration.start, duration.end, ("delay",)):
+            sentence = _Sentence(folded, cued)
+            reviews_itself = sentence.purpose() == "review" and sentence.has("itself", sentence.before + sentence.after)
+            if reviews_itself and not counts_from_an_event(folded[cued.end :]):
+                period = DateMatch(duration.start, duration.end, first=since, last=duration.after(since))
+                limits.append(TimeLimit(cued.start, cued.end, period, "review"))
+    return limits
 
 
 def counts_from_an_event(after: str) -> bool:
     """Whether the folded words after a length of time count it from a day that nobody knows: "after launch"."""
-    rest = " ".join(re.split(r"[.,;]", after[:40].replace("-", " "))[0].lstrip("*_( ").split()[:4])
-    return bool(
-        vocabulary.pattern("deadlines.counted_from").match(rest)
-        and not vocabulary.pattern("deadlines.outset").search(rest)
-    )
+    clause = re.split(r"[.,;]", after[:_CUE_AFTER].replace("-", " "))[0]
+    opening = " ".join(clause.lstrip("*_( ").split()[:4])
+    if not vocabulary.pattern("deadlines.counted_from").match(opening):
+        return False
+    return not vocabulary.pattern("deadlines.outset").search(opening)
 
 
-def _without_quotations(folded: str) -> str:
-    """Code and quoted speech are not the writer's own promise, unless the date is all that they hold."""
+def _mask_quotations(folded: str) -> str:
+    """The text with NUL in place of code and quoted speech, which are not the writer's own promise.
 
-    def hide(match: re.Match[str]) -> str:
-        inside = match[0][1:-1]
-        dates = find_dates(inside) if len(inside) < 25 else []
-        alone = dates and dates[0][:2] == (0, len(inside))
-        return f" {inside} " if alone else "\0" * len(match[0])
+    A date that is alone in its quotes stays.
+    """
 
-    return re.sub(_QUOTED, hide, folded)
+    def mask(quotation: re.Match[str]) -> str:
+        inside = quotation[0][1:-1]
+        dates = find_dates(inside) if len(inside) <= _LONGEST_QUOTED_DATE else []
+        if dates and (dates[0].start, dates[0].end) == (0, len(inside)):
+            return f" {inside} "
+        return "\0" * len(quotation[0])
+
+    return re.sub(_QUOTED, mask, folded)
 
 
-def _dates_and_years(text: str, folded: str, order: DayOrder | None) -> list[Written]:
+def _dates_and_years(text: str, folded: str, order: DayOrder | None) -> list[DateMatch]:
+    """The dates, and the years that stand alone, in order."""
     dates = find_dates(text, order)
-    taken = {position for written in dates for position in range(written.start, written.end)}
-    years = [
-        Written(*match.span(), date(int(match[0]), 1, 1), date(int(match[0]), 12, 31))
-        for match in re.finditer(r"(?<![a-z\d./#-])20[1-3]\d(?![a-z\d/%-]|[.,]\d)", folded)
-        if match.start() not in taken
-    ]
-    return sorted(dates + years, key=lambda written: written.start)
+    taken = {position for found in dates for position in range(found.start, found.end)}
+    for match in re.finditer(_BARE_YEAR, folded):
+        if match.start() not in taken:
+            year = int(match[0])
+            dates.append(DateMatch(match.start(), match.end(), first=date(year, 1, 1), last=date(year, 12, 31)))
+    return sorted(dates, key=lambda found: found.start)
 
 
-def _phrases(folded: str, start: int, end: int, kinds: tuple[str, ...], bare_year: bool = False) -> Iterator[_Phrase]:
-    floor = max(start - 60, 0)
-    for language in vocabulary.languages():
-        before, after = folded[floor:start].rstrip(" :"), folded[end : end + 40].lstrip(" ")
-        tail = len(after)
-        fillers = language.phrases("deadlines.fillers")
-        while filler := _ending(before, fillers):
-            before = before[: -len(filler)].rstrip(" -")
-        while filler := _opening(after, fillers):
-            after = after[len(filler) :].lstrip(" ")
+def _find_cues(
+    folded: str, start: int, end: int, cues: tuple[str, ...], is_bare_year: bool = False
+) -> Iterator[_CuedDate]:
+    """Each cue, in any language, that stands beside the date at this place."""
+    window_start = max(start - _CUE_BEFORE, 0)
+    window_end = min(end + _CUE_AFTER, len(folded))
+    beside = (folded[window_start:start].rstrip(" :"), folded[end:window_end].lstrip(" "))
+    for language in languages():
+        before, after = _without_fillers(*beside, language)
         # Four digits may be a count or a port, unless words such as "end of" or a full stop say otherwise.
-        filled = len(after) < tail or len(before) < len(folded[floor:start].rstrip(" :"))
-        for kind in kinds:
-            if bare_year and not filled and (kind != "until" or vocabulary.is_spaced(after[:1])):
+        may_be_number = is_bare_year and (before, after) == beside
+        for cue in cues:
+            if may_be_number and (cue != "until" or is_spaced(after[:1])):
                 continue
-            words = language.phrases(f"deadlines.{kind}")
+            words = language.phrases(f"deadlines.{cue}")
             if word := _ending(before, words):
-                yield _Phrase(kind, floor + len(before) - len(word), end, language)
+                yield _CuedDate(cue, window_start + len(before) - len(word), end, language)
             elif word := _opening(after, words):
-                yield _Phrase(kind, start, min(end + 40, len(folded)) - len(after) + len(word), language)
+                yield _CuedDate(cue, start, window_end - len(after) + len(word), language)
+
+
+def _without_fillers(before: str, after: str, language: Language) -> tuple[str, str]:
+    """The text on each side of a date, less the words such as "the end of" that part it from its cue."""
+    fillers = language.phrases("deadlines.fillers")
+    while filler := _ending(before, fillers):
+        before = before.removesuffix(filler).rstrip(" -")
+    while filler := _opening(after, fillers):
+        after = after.removeprefix(filler).lstrip(" ")
+    return before, after
 
 
 def _ending(text: str, words: tuple[str, ...]) -> str:
-    """The longest of the words that the text ends with."""
+    """The longest of the words that the text ends with, or ""."""
     if not text.endswith(words):
         return ""
-    fits = (word for word in words if text.endswith(word) and not _run_together(text[: -len(word)], word))
-    return max(fits, key=len, default="")
+    endings = (word for word in words if text.endswith(word))
+    whole = (word for word in endings if not _run_together(text.removesuffix(word), word))
+    return max(whole, key=len, default="")
 
 
 def _opening(text: str, words: tuple[str, ...]) -> str:
-    """The longest of the words that follow a date, which are listed after a ~, that the text opens with."""
-    following = (word[1:] for word in words if word[0] == "~" and text.startswith(word[1:]))
-    return max((word for word in following if not _run_together(word, text[len(word) :])), key=len, default="")
+    """The longest of the words that the text opens with, or "". Only words listed after a ~ may follow a date."""
+    openings = (word[1:] for word in words if word.startswith("~") and text.startswith(word[1:]))
+    whole = (word for word in openings if not _run_together(word, text.removeprefix(word)))
+    return max(whole, key=len, default="")
 
 
 def _run_together(left: str, right: str) -> bool:
-    return vocabulary.is_spaced(left[-1:]) and vocabulary.is_spaced(right[:1])
+    return is_spaced(left[-1:]) and is_spaced(right[:1])
 
 
-def _sentence(folded: str, phrase: _Phrase) -> tuple[str, str]:
-    before = re.split(_SENTENCE_END, folded[max(phrase.start - _REACH, 0) : phrase.start])[-1]
-    return before, re.split(_SENTENCE_END, folded[phrase.end : phrase.end + _REACH])[0]
+class _Sentence:
+    """The folded words around a cued date, which tell what the date is for."""
 
+    def __init__(self, folded: str, cued: _CuedDate) -> None:
+        self.cued = cued
+        self.cued_words = folded[cued.start : cued.end]
+        self.before = re.split(_SENTENCE_END, folded[max(cued.start - _SENTENCE_REACH, 0) : cued.start])[-1]
+        self.after = re.split(_SENTENCE_END, folded[cued.end : cued.end + _SENTENCE_REACH])[0]
+        self.clause = self._limited_clause()
 
-def _clause(before: str, after: str, language: Language) -> str:
-    """The words that the phrase belongs to, with a ~ in its place."""
-    parting = f"{_CLAUSE_END}|{language.pattern('deadlines.conjunctions').pattern}"
-    left = [part.strip() for part in re.split(parting, before)]
-    right = [part.strip() for part in re.split(parting, after)]
-    if left[-1] or right[0]:
-        return f"{left[-1]} ~ {right[0]}".strip()
-    # "Until March, do this" and "Do this (until March)" stand apart from the clause that they limit.
-    earlier, later = next(filter(None, reversed(left)), ""), next(filter(None, right), "")
-    return f"{earlier} ~" if earlier and (before.rstrip().endswith("(") or not later) else f"{later} ~"
+    def _limited_clause(self) -> str:
+        """The clause that the cued date limits, with a ~ in the date's place."""
+        parting = f"{_CLAUSE_END}|{self.cued.language.pattern('deadlines.conjunctions').pattern}"
+        left = [part.strip() for part in re.split(parting, self.before)]
+        right = [part.strip() for part in re.split(parting, self.after)]
+        if left[-1] or right[0]:
+            return f"{left[-1]} ~ {right[0]}".strip()
+        # "Until March, do this" and "Do this (until March)" stand apart from the clause that they limit.
+        earlier = next((part for part in reversed(left) if part), "")
+        later = next((part for part in right if part), "")
+        in_brackets = self.before.rstrip().endswith("(")
+        if earlier and (in_brackets or not later):
+            return f"{earlier} ~"
+        return f"{later} ~"
 
+    def has(self, key: str, text: str) -> bool:
+        """Whether the text holds a word that the language lists under this key of [deadlines]."""
+        return bool(self.cued.language.pattern(f"deadlines.{key}").search(text))
 
-def _purpose(folded: str, phrase: _Phrase) -> Purpose | None:
-    before, after = _sentence(folded, phrase)
-    clause = _clause(before, after, phrase.language)
+    def clause_has(self, key: str) -> bool:
+        return self.has(key, self.clause)
 
-    def says(key: str, text: str = clause) -> bool:
-        return bool(phrase.language.pattern(f"deadlines.{key}").search(text))
-
-    if says("examples", before) or says("past"):
-        return None
-    ordered, of_data = says("orders"), says("data")
-    if says("perhaps_past") and not ordered and not says("states"):
-        return None
-    if (says("reviews") or says("reviews", folded[phrase.start : phrase.end])) and (not of_data or says("itself")):
-        return "review"
-    if phrase.kind == "until":
-        if not ordered and (of_data or says("ranges", before) or re.search(r"\b20\d\d\W*$", before)):
+    def purpose(self) -> Purpose | None:
+        """What the date is for; None if it is no deadline."""
+        if self.has("examples", self.before) or self._tells_history():
             return None
-        return "review" if says("itself") else "promise" if says("promises") else "end"
-    cued = (phrase.kind in ("by", "before") and says("endings")) or (phrase.kind == "by" and ordered)
-    return "end" if cued and not of_data else None
+        if self._asks_for_review():
+            return "review"
+        if self.cued.cue == "until":
+            return self._purpose_of_until()
+        return "end" if self._sets_an_end() else None
+
+    def _tells_history(self) -> bool:
+        if self.clause_has("past"):
+            return True
+        return self.clause_has("perhaps_past") and not self.clause_has("orders") and not self.clause_has("states")
+
+    def _asks_for_review(self) -> bool:
+        if not self.clause_has("reviews") and not self.has("reviews", self.cued_words):
+            return False
+        return self.clause_has("itself") or not self.clause_has("data")
+
+    def _purpose_of_until(self) -> Purpose | None:
+        ends_a_range = self.has("ranges", self.before) or re.search(r"\b20\d\d\W*$", self.before)
+        if not self.clause_has("orders") and (self.clause_has("data") or ends_a_range):
+            return None
+        if self.clause_has("itself"):
+            return "review"
+        return "promise" if self.clause_has("promises") else "end"
+
+    def _sets_an_end(self) -> bool:
+        """Whether "by" or "before" ends something, as in "remove it by March"."""
+        if self.cued.cue not in ("by", "before") or self.clause_has("data"):
+            return False
+        return self.clause_has("endings") or (self.cued.cue == "by" and self.clause_has("orders"))

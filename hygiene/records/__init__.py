@@ -1,1 +1,1 @@
-"""Decision records: one model, a reader for each format, and search."""
+"""Decision records: one model, a reader and a writer for each format, and search."""

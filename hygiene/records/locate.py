@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 # A folder made for records, one that may hold them among other documents, or any other.
-Place = Literal["records", "design", "elsewhere"]
+FolderKind = Literal["records", "design", "elsewhere"]
 
 _SUFFIXES = (".md", ".rst", ".adoc", ".mdx", ".markdown", ".asciidoc", ".md.erb", ".MD", ".Md")
 _RECORD_FOLDER = (
@@ -17,71 +17,75 @@ _RECORD_FOLDER = (
     r"|^(?:решения|(?:架构)?决策(?:记录)?|意思決定(?:記録)?|의사결정|결정)$"
 )
 _DESIGN_FOLDER = r"(?:^|[\W_])(?:architecture|arch|design[\W_]authority)$"
-_OTHER_FOLDER = r"^(?:assets?|images?|img|attachments|_?templates?|_?posts|blog|\.?change(?:log|set)s?(?:\.d)?)$"
-_LIKELY_FOLDER = r"(?:^|[\W_])(?:rfcs?|rfds?|proposals?|design[\W_]?docs?|designs|enhancements|keps?)$"
+_SKIPPED_FOLDER = r"^(?:assets?|images?|img|attachments|_?templates?|_?posts|blog|\.?change(?:log|set)s?(?:\.d)?)$"
+_PROPOSAL_FOLDER = r"(?:^|[\W_])(?:rfcs?|rfds?|proposals?|design[\W_]?docs?|designs|enhancements|keps?)$"
 # Some part of whatever the patterns here match, for a quick first pass.
 _HINT = r"adr|dr[-_]\d|dec[-_i]|arch|design|entsch|karar|^\d{3}|/\d{3}|[^ -~]"
 _ADR_NAME = r"(?i)(?:^|[-_ ])adr[-_ ]?(?:[a-z]{1,12}[-_])?\d"
 # A template, or an index that is not a numbered folder's own page.
 _BESIDE_RECORDS = r"(?i)(?:^|/)(?:[^/1-9]*template|[^/\d]+/(?:readme|index|toc))\.[^/]+$"
+# Such as 0007-queue.md, but no name that opens with a date.
 _NUMBERED_NAME = r"(?i)(?!(?:19|20)\d\d-?\d\d)(?:(?:dr|dec|decision)[-_])?\d{3,5}[-_. ]"
 
 
 def candidates(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
-    """The paths worth reading. Whether one is a record is for the reader to say."""
-    extra, hint = tuple(folders), re.compile(_HINT).search
+    """The paths worth reading, given the config's extra folders. Whether one is a record is for the reader to say."""
     documents = [path for path in paths if path.endswith(_SUFFIXES)]
-    return [path for path in documents if (extra or hint(path.lower())) and _may_be_record(path, extra)]
+    if not folders:
+        hint = re.compile(_HINT)
+        documents = [path for path in documents if hint.search(path.lower())]
+    return [path for path in documents if _may_be_record(path, tuple(folders))]
 
 
 def is_expected(path: str, folders: Sequence[str]) -> bool:
     """Whether the path alone says "record", so that failing to read the file is worth a finding."""
-    likely = place(path, folders) == "records" or has_adr_name(path)
-    return likely and not re.search(_BESIDE_RECORDS, path)
+    is_likely = place(path, folders) == "records" or has_adr_name(path)
+    return is_likely and not re.search(_BESIDE_RECORDS, path)
 
 
 def noticed_folders(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
-    """Folders of proposals and designs, which are read only once the config names them."""
-    counts = Counter(path.rpartition("/")[0] for path in paths if path.endswith(_SUFFIXES))
-    return sorted(
-        folder
-        for folder, count in counts.items()
-        if count > 1
-        and re.search(_LIKELY_FOLDER, folder.rpartition("/")[2].lower())
-        and _place(folder, tuple(folders)) != "records"
-    )
+    """The folders of proposals and designs, which are read only once the config names them."""
+    documents = Counter(path.rpartition("/")[0] for path in paths if path.endswith(_SUFFIXES))
+    noticed = []
+    for folder, count in documents.items():
+        name = folder.rpartition("/")[2].lower()
+        if count > 1 and re.search(_PROPOSAL_FOLDER, name) and _kind_of(folder, tuple(folders)) != "records":
+            noticed.append(folder)
+    return sorted(noticed)
 
 
-def place(path: str, folders: Sequence[str]) -> Place:
-    return _place(path.rpartition("/")[0], tuple(folders)) or "elsewhere"
+def place(path: str, folders: Sequence[str]) -> FolderKind:
+    """The kind of folder that a file is in."""
+    return _kind_of(path.rpartition("/")[0], tuple(folders)) or "elsewhere"
 
 
 def has_adr_name(path: str) -> bool:
-    name = path.rpartition("/")[2]
-    return "adr" in name.lower() and bool(re.search(_ADR_NAME, name))
+    """Whether the file's name has "ADR" and a number."""
+    return bool(re.search(_ADR_NAME, path.rpartition("/")[2]))
 
 
 def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:
     folder, _, name = path.rpartition("/")
-    where = _place(folder, folders)
-    if where != "elsewhere":
-        return where is not None
-    return has_adr_name(name) or (name[0] in "0123456789dD" and bool(re.match(_NUMBERED_NAME, name)))
+    kind = _kind_of(folder, folders)
+    if kind == "elsewhere":
+        return has_adr_name(name) or bool(re.match(_NUMBERED_NAME, name))
+    return kind is not None
 
 
 @lru_cache(maxsize=4096)
-def _place(folder: str, folders: tuple[str, ...]) -> Place | None:
-    """None for a folder of assets, templates or posts."""
-    if (folder or ".") in (given.removeprefix("./").strip("/") or "." for given in folders):
+def _kind_of(folder: str, folders: tuple[str, ...]) -> FolderKind | None:
+    """A folder's kind, by its name or else by its parent's kind. None for one of assets, templates or posts."""
+    configured = {given.removeprefix("./").strip("/") or "." for given in folders}
+    if (folder or ".") in configured:
         return "records"
-    if not folder:
-        return "elsewhere"
     parent, _, name = folder.rpartition("/")
     name = name.lower()
     if re.search(_RECORD_FOLDER, name):
         return "records"
     # Naming the root as a folder of records does not make one of every folder.
-    above = _place(parent, folders) if parent else "elsewhere"
-    if above is None or re.search(_OTHER_FOLDER, name):
+    parent_kind = _kind_of(parent, folders) if parent else "elsewhere"
+    if parent_kind is None or re.search(_SKIPPED_FOLDER, name):
         return None
-    return "design" if above == "elsewhere" and re.search(_DESIGN_FOLDER, name) else above
+    if parent_kind == "elsewhere" and re.search(_DESIGN_FOLDER, name):
+        return "design"
+    return parent_kind

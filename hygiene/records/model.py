@@ -3,14 +3,19 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from hygiene.documents.dates import DayOrder as DayOrder
+from hygiene.documents.dates import DayOrder as DayOrder  # SHIM
 from hygiene.documents.span import Problem
 from hygiene.leases.model import Lease
 
 Status = Literal["active", "proposed", "retired", "rejected"]
+# A record with one of these binds nobody, so its faults do not matter.
+ENDED: tuple[Status, ...] = ("retired", "rejected")
+DEFAULT_TYPE = "decision"
 
 
 class Record(NamedTuple):
+    """A decision as its file states it."""
+
     path: str
     native: bool  # in our format, by its keys; else an ADR
     id: str  # ours: its id; an ADR: its number as written, which is only an alias, else its file's stem

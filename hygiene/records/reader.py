@@ -1,12 +1,14 @@
-"""Whether a file is a record, and in which format."""
+"""Reads a file as a record, in whichever format it has."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from hygiene.documents.dates import DayOrder
-from hygiene.documents.frontmatter import not_plain, read_front_matter
+from hygiene.documents.frontmatter import read_front_matter, unsupported_yaml
 from hygiene.records.model import Record
-from hygiene.records.native import is_native, read_native, unclosed
+from hygiene.records.native import native_front_matter, read_native
+
+_TEMPLATE_PATH = re.compile(r"(?i)(^|/)[\W0_]*template\.md$")
 
 
 def read_record(
@@ -23,11 +25,11 @@ def read_record(
     """
     lines = text.split("\n")
     front = read_front_matter(lines)
-    ours = (front if is_native(front, lines, lifetimes) else None) if front.end else unclosed(lines, lifetimes)
-    if ours and not re.search(r"(?i)(^|/)[\W0_]*template\.md$", path):
-        record = read_native(path, lines, ours, lifetimes, order)
+    native = native_front_matter(front, lines, lifetimes)
+    if native and not _TEMPLATE_PATH.search(path):
+        record = read_native(path, lines, native, lifetimes, order)
     else:
-        # A folder that holds only our own format needs none of the languages.
+        # A folder that holds only our own format is spared these imports.
         from hygiene.records.adr.reading import Adr
         from hygiene.records.adr.recognise import is_record
 
@@ -35,4 +37,4 @@ def read_record(
         if not is_record(adr, named, folders):
             return None
         record = adr.record()
-    return record._replace(problems=(*not_plain(front, lines), *record.problems))
+    return record._replace(problems=(*unsupported_yaml(front, lines), *record.problems))

@@ -1,31 +1,40 @@
-"""Ranks records by the words that they share with a query. There is no index on disk, no vector and no model."""
+"""Ranks records by the words that they share with a query. There is no index on disk, no vector and no model.
+
+Text is compared by its terms: the stems of its words, and pairs of characters in scripts that have no spaces.
+"""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from math import log
 from unicodedata import normalize
 
-from hygiene.records.model import Record
+from hygiene.languages.folding import fold
+from hygiene.languages.loader import ENGLISH, language
+from hygiene.records.model import DEFAULT_TYPE, Record
 
 MAX_QUERY = 20_000  # characters
-_TITLE, _TAG, _SUMMARY, _BODY = 4, 4, 2, 1
-_SHORTEST_PREFIX = 4
+
+# What a term is worth in each part of a record, and for being found at all.
+_IN_TITLE = 4
+_IN_TAGS = 4
+_IN_SUMMARY = 2
+_IN_BODY = 1
+# With this, one more of the query's terms counts for more than a better place for the same term.
+_FOUND = 4
+
+_SHORTEST_WORD_TO_CUT = 4
+_LONGEST_WORD_TO_CUT = 40
 _SHORT_REQUEST = 4  # telling words
 _OPENING = 2  # telling words, which most often say what is to be done, and to what
 _TYPE_ORDER = {"rejected": 0, "constraint": 1}
-# Thai, kana, Chinese characters and Hangul: spaces do not mark their words, so pairs of characters stand in.
+# Thai, kana, Chinese characters and Hangul.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+")
-_PARTICLES = re.compile("[\u3041-\u309f]+")
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+# Letters and digits, with the vowel signs of Indic scripts and the marks of C++ and C#.
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff])+[+#]{0,2}")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ion)?e?$")
-_FILLER = """a about after all also am an and any are as at be been before but by can could did do does for from had has
-have how i if in into is it its let me my no not of on or our please s shall should so some t than that the their them
-then there these they this to us use using want was we were what when where which who why will with would you your"""
-# Any request to a coding agent, and any guideline, might hold these.
-_ROUTINE = """add always call change check code create file finish first fix get hello help hi instead just like make
-need never new now one otherwise rather run task tell told unless update without work write"""
 
 
 def search(
@@ -35,101 +44,146 @@ def search(
     type: str = "",
     text_of: Callable[[Record], str] = lambda record: "",
 ) -> list[Record]:
-    """Best first. A record needs any one of the words, any one of the tags, and the type; with no words, all match."""
-    wanted_tags = set(map(_fold, tags))
-    kept = [
-        record
-        for record in records
-        if (not wanted_tags or wanted_tags & set(map(_fold, record.tags))) and type in ("", record.type or "decision")
-    ]
-    kept.sort(key=lambda record: _TYPE_ORDER.get(record.type, len(_TYPE_ORDER)))
+    """The records that match, best first.
+
+    A record needs any one of the words, any one of the tags, and the type; with no words, all match.
+    `text_of` gives any further text to search, such as a record's whole file.
+    """
+    kept = _of_kind(records, tags, type)
     if not query.strip():
         return kept
-    terms = _telling(query, _FILLER) or _terms(query[:MAX_QUERY])
+    terms = _telling_terms(query, _filler()) or _terms(query[:MAX_QUERY])
     hits = [_hits(terms, record, text_of(record)) for record in kept]
-    holders = {term: sum(term in found for found in hits) for term in terms}
-    scores = [
-        # One more of the query's words counts for more than a better place for the same word.
-        sum((_TITLE + weight) * log(2 + len(kept) / holders[term]) for term, weight in sorted(found.items()))
-        for found in hits
-    ]
-    return [record for score, record in sorted(zip(scores, kept, strict=True), key=lambda pair: -pair[0]) if score]
+    holders = Counter(term for found in hits for term in found)
+    rarity = {term: log(2 + len(kept) / count) for term, count in holders.items()}
+    scored = [(_score(found, rarity), record) for found, record in zip(hits, kept, strict=True) if found]
+    return _best_first(scored)
 
 
 def fitting(records: Iterable[Record], request: str) -> list[Record]:
-    """Those written for a task like this one, best first. Nobody asked for them, so the bar is higher than a search's.
+    """The records that were written for a task like this one, best first.
 
-    A short request needs one telling word in the title or the tags, and a longer one a second word anywhere,
-    unless it opens with a tag.
-    Words of the body alone will do if they are at least three, and a third of the request.
+    Nobody asked for them, so the bar is higher than a search's.
     """
-    terms = {term for term in _telling(request, f"{_FILLER} {_ROUTINE}") if not term.isdecimal()}
-    opening = {_stem(_fold(word)) for word in telling_words(request)[:_OPENING]}
-
-    def is_close(record: Record, weights: Collection[float]) -> bool:
-        if max(weights, default=0) >= _TITLE:
-            return len(weights) > 1 or len(terms) <= _SHORT_REQUEST or bool(opening & _terms(" ".join(record.tags)))
-        return len(weights) >= max(3, len(terms) / 3)
-
-    hits = [(_hits(terms, record, "").values(), record) for record in records]
-    return [record for weights, record in sorted(hits, key=lambda pair: -sum(pair[0])) if is_close(record, weights)]
+    terms = {term for term in _telling_terms(request, _routine()) if not term.isdecimal()}
+    opening = {_stem(_searchable(word)) for word in telling_words(request)[:_OPENING]}
+    scored = []
+    for record in records:
+        weights = list(_hits(terms, record, "").values())
+        if _fits(record, weights, len(terms), opening):
+            scored.append((sum(weights), record))
+    return _best_first(scored)
 
 
 def telling_words(request: str) -> list[str]:
     """The words by which `fitting` would know the request again, in lower case and in order: good tags for it."""
-    dull = _terms(f"{_FILLER} {_ROUTINE}")
-    return [word for word in _WORD.findall(request[:MAX_QUERY].lower()) if _terms(word) - dull]
+    words = _WORD.findall(request[:MAX_QUERY].lower())
+    return [word for word in words if _terms(word) - _routine()]
+
+
+def _of_kind(records: Iterable[Record], tags: Sequence[str], type: str) -> list[Record]:
+    """The records with this type and any of these tags. Rejected ideas and constraints come first."""
+    kept = list(records)
+    if tags:
+        wanted = set(map(_searchable, tags))
+        kept = [record for record in kept if not wanted.isdisjoint(map(_searchable, record.tags))]
+    if type:
+        kept = [record for record in kept if (record.type or DEFAULT_TYPE) == type]
+    return sorted(kept, key=lambda record: _TYPE_ORDER.get(record.type, len(_TYPE_ORDER)))
+
+
+def _score(hits: dict[str, float], rarity: dict[str, float]) -> float:
+    # In a fixed order, so that equal hits give equal sums.
+    return sum((_FOUND + weight) * rarity[term] for term, weight in sorted(hits.items()))
+
+
+def _best_first(scored: list[tuple[float, Record]]) -> list[Record]:
+    return [record for _, record in sorted(scored, key=lambda pair: pair[0], reverse=True)]
+
+
+def _fits(record: Record, weights: list[float], term_count: int, opening: set[str]) -> bool:
+    """Whether a record has enough of a request's terms.
+
+    A short request needs one in the title or the tags, and a longer one a second anywhere, unless it opens with a tag.
+    Terms of the body alone will do if they are at least three, and a third of the request.
+    """
+    if max(weights, default=0) < _IN_TITLE:
+        return len(weights) >= max(3, term_count / 3)
+    if len(weights) > 1 or term_count <= _SHORT_REQUEST:
+        return True
+    return not opening.isdisjoint(_terms(" ".join(record.tags)))
 
 
 def _hits(terms: set[str], record: Record, text: str) -> dict[str, float]:
     """The weight of the best place in which each term is found. The start of a longer word counts half."""
     places = (
-        (_TITLE, f"{record.id} {record.title}"),
-        (_TAG, " ".join(record.tags)),
-        (_SUMMARY, f"{record.decision} {record.reason} {record.revisit_when}"),
-        (_BODY, " ".join([*record.evidence, text])),
+        (_IN_TITLE, f"{record.id} {record.title}"),
+        (_IN_TAGS, " ".join(record.tags)),
+        (_IN_SUMMARY, f"{record.decision} {record.reason} {record.revisit_when}"),
+        (_IN_BODY, " ".join([*record.evidence, text])),
     )
-    starts = {term for term in terms if len(term) >= _SHORTEST_PREFIX and not term.isdecimal()}
-    prefixes = tuple(starts)
-    found: dict[str, float] = {}
+    prefixes = {term for term in terms if len(term) >= _SHORTEST_WORD_TO_CUT and not term.isdecimal()}
+    hits: dict[str, float] = {}
     for weight, words in places:
-        present = _terms(words, letters=True)
-        partly = {word[:end] for word in present if word.startswith(prefixes) for end in range(min(len(word), 40))}
-        for term in (terms & present) | (starts & partly):
-            found[term] = max(found.get(term, 0), weight if term in present else weight / 2)
-    return found
+        present = _terms(words, single_characters=True)
+        for term in (terms & present) | _prefixes_in(present, prefixes):
+            worth = weight if term in present else weight / 2
+            hits[term] = max(hits.get(term, 0), worth)
+    return hits
 
 
-def _telling(query: str, dull: str) -> set[str]:
-    return {term for term in _terms(query[:MAX_QUERY]) - _terms(dull) if not _PARTICLES.fullmatch(term)}
+def _prefixes_in(words: set[str], prefixes: set[str]) -> set[str]:
+    """The prefixes that start any longer one of the words."""
+    any_prefix = tuple(prefixes)
+    matching = (word[:_LONGEST_WORD_TO_CUT] for word in words if word.startswith(any_prefix))
+    return prefixes & {word[:end] for word in matching for end in range(len(word))}
 
 
-def _terms(text: str, *, letters: bool = False) -> set[str]:
-    """With `letters`, each character of an unspaced script too, so that a query of one character finds it."""
-    text = _fold(text)
+@cache
+def _filler() -> set[str]:
+    """The terms that any English text might hold."""
+    return _terms(" ".join(language(ENGLISH).phrases("search.filler")))
+
+
+@cache
+def _routine() -> set[str]:
+    """The terms that any request to a coding agent might hold."""
+    return _filler() | _terms(" ".join(language(ENGLISH).phrases("search.routine")))
+
+
+def _telling_terms(query: str, dull: set[str]) -> set[str]:
+    """The query's terms, less the dull ones and Japanese particles."""
+    return {term for term in _terms(query[:MAX_QUERY]) - dull if not _HIRAGANA.fullmatch(term)}
+
+
+def _terms(text: str, *, single_characters: bool = False) -> set[str]:
+    """The text's terms. `single_characters` adds those of unspaced scripts, so that a query of one finds them."""
+    text = _searchable(text)
     terms: set[str] = set()
-    if not text.isascii():
-        for run in _UNSPACED.findall(text):
-            terms.update(run[at : at + 2] for at in range(max(1, len(run) - 1)))
-            terms.update(run if letters else ())
-        text = _UNSPACED.sub(" ", text)
-    return terms.union(map(_stem, set(_WORD.findall(text))))
+    for run in _UNSPACED.findall(text):
+        terms.update(run[start : start + 2] for start in range(len(run) - 1))
+        if single_characters or len(run) == 1:
+            terms.update(run)
+    words = set(_WORD.findall(_UNSPACED.sub(" ", text)))
+    return terms.union(map(_stem, words))
 
 
-def _fold(text: str) -> str:
-    """Without case, accents or the difference between full and half width."""
-    if text.isascii():
-        return text.lower().strip()
-    return normalize("NFC", _ACCENTS.sub("", normalize("NFKD", text.casefold()))).lower().replace("ı", "i").strip()
+def _searchable(text: str) -> str:
+    """The text folded, with ligatures and ß spelt out. No offset has to hold here."""
+    return fold(normalize("NFKC", text)).casefold().strip()
 
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
-    """Brings cache, caches, cached and caching together, and 7 and 0007."""
+    """One term for cache, caches, cached and caching, and for 7 and 0007."""
     if word.isdecimal():
         return word.lstrip("0") or "0"
-    if len(word) < 4 or len(word) > 40:
+    if not _SHORTEST_WORD_TO_CUT <= len(word) <= _LONGEST_WORD_TO_CUT:
         return word
-    word = word[:-3] + "y" if word.endswith(("ies", "ied")) else word if word.endswith("ss") else word.removesuffix("s")
+    if word.endswith(("ies", "ied")):
+        word = word[:-3] + "y"
+    elif not word.endswith("ss"):
+        word = word.removesuffix("s")
     stem = _ENDING.sub("", word, count=1)
-    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+    ends_doubled = len(stem) > 3 and stem[-1] == stem[-2]
+    return stem[:-1] if ends_doubled else stem

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hygiene.documents.dates import find_dates, parse_date
-from hygiene.documents.durations import find_durations
+from hygiene.documents.dates import find_dates, find_durations, parse_date
 from hygiene.errors import Unreadable
 
 NO_DATES = [
@@ -97,6 +96,6 @@ def test_durations(text, end):
     ).map("".join)
 )
 def test_dates_lie_apart_and_inside_the_text(text):
-    edges = [edge for written in find_dates(text) for edge in written[:2]]
+    edges = [edge for found in find_dates(text) for edge in (found.start, found.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)

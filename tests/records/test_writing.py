@@ -122,10 +122,9 @@ def test_renewing_ours():
     assert "status: live" in renewed(ours("status: expired", "swept_from: AGENTS.md"))
 
 
-def test_a_condition_that_came_true_is_dropped():
+def test_conditions_outlast_a_renewal():
     text = ours("until: exists a.py or missing b.py or 2026-10-01")
-    met = read(text).leases[0].conditions[:1]
-    assert leases(read(renewed(text, met=met))) == ["expiry missing b.py or 2027-03-25"]
+    assert leases(read(renewed(text))) == ["expiry exists a.py or missing b.py or 2027-03-25"]
 
 
 def test_broken_front_matter_is_not_edited():
@@ -210,3 +209,9 @@ def test_evidence_is_not_written_where_nobody_would_see_it(opener):
 def test_a_renewal_that_would_not_read_back_is_refused():
     with pytest.raises(HygieneError, match="by hand"):
         renewed("# Queue\n\nDate: 2026-01-05 <!-- to do\n", explicit=True)
+
+
+@pytest.mark.parametrize("opener", ["```", "<!-- note"])
+def test_a_record_with_something_left_open_is_not_renewed(opener):
+    with pytest.raises(HygieneError, match=r"line 3: .* never closed"):
+        renewed(adr(f"{opener}\n\nExpires: 2026-11-01"))

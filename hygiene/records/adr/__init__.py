@@ -1,1 +1,5 @@
-"""ADRs as teams already write them. `reading` puts the other modules together."""
+"""ADRs as teams already write them, in Markdown, reStructuredText or AsciiDoc.
+
+A file is read in steps: `visible` hides its code and comments, `outline` finds its sections, and `fields` its labelled
+values. From those come its `status`, its `timeline` and its `prose`, which `reading` puts together.
+"""

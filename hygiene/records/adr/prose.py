@@ -3,87 +3,123 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from typing import NamedTuple
 
-from hygiene.documents import vocabulary
-from hygiene.documents.dates import DayOrder, Written
-from hygiene.documents.deadlines import Limit, find_delays, find_limits
-from hygiene.documents.durations import find_durations
-from hygiene.records.adr.labels import Field
-from hygiene.records.adr.markup import own_words, plain
+from hygiene.documents.dates import DateMatch, DayOrder, find_durations
+from hygiene.documents.deadlines import TimeLimit, find_delays, find_limits
+from hygiene.documents.markdown import MAX_BLOCK_CHARACTERS
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold
+from hygiene.records.adr.fields import Field
 from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.values import own_words, plain
 
-_LONGEST_PARAGRAPH = 16 * 1024
-_SUMMARY = 600
+# A summary takes another paragraph while it is shorter than the first of these, and another item than the second.
+_ENOUGH_PARAGRAPHS = 120
+_ENOUGH_ITEMS = 600
+_LONGEST_SUMMARY = 1200
 _TICKED = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)]) +(?:\[[xX]\]|✅)")
-_OPENS_BLOCK = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] |\||\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{2,20}: )")
+# A list item, a table row or a label.
+_OPENS_ITEM = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] |\||\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{2,20}: )")
+_EMPHASIS_OR_QUOTE = re.compile(r"[*>]|(?<!\w)_|_(?!\w)")
 
 
-def prose_limits(outline: Outline, since: date | None, order: DayOrder | None) -> Iterator[tuple[int, Written]]:
-    """The line and the date of each deadline for a review, and of each promise that the decision limits."""
-    decided = set(outline.within("decision"))
+class ProseDeadline(NamedTuple):
+    line: int
+    date: DateMatch
+
+
+def prose_deadlines(outline: Outline, since: date | None, order: DayOrder | None) -> Iterator[ProseDeadline]:
+    """Each deadline for a review, and each promise that the decision limits. "In six months" counts from `since`."""
+    decision = set(outline.within("decision"))
     cued = set(outline.lines_with(vocabulary.stems("deadlines.reviews", "deadlines.itself")))
-    cued |= {index for index in decided if "20" in outline.lines[index]}
-    for section in sorted({outline.section_at(index) for index in cued}, key=lambda section: section.heading):
-        # What the context says of dates is the state of the world then, not a promise.
-        if section.meaning in ("context", "evidence"):
+    cued |= {index for index in decision if "20" in outline.lines[index]}
+    for paragraph in _paragraphs_that_look_ahead(outline, cued):
+        for index, limit in _limits(outline.lines, paragraph, since, order):
+            if limit.purpose == "review" or (limit.purpose == "promise" and index in decision):
+                yield ProseDeadline(index + 1, limit.date)
+
+
+def _paragraphs_that_look_ahead(outline: Outline, cued: set[int]) -> Iterator[list[int]]:
+    """The paragraphs with one of these lines. The context, the evidence and the history tell only of the past."""
+    for section in outline.sections:
+        if section.meaning in ("context", "evidence") or cued.isdisjoint(section.body):
             continue
-        for indexes in _paragraphs(outline.lines, section.body):
-            if not cued.isdisjoint(indexes) and outline.zones[indexes[0]] != "history":
-                for index, limit in _limits(outline.lines, indexes, since, order):
-                    if limit.purpose == "review" or (limit.purpose == "promise" and index in decided):
-                        yield index + 1, limit.date
+        for paragraph in _paragraphs(outline.lines, section.body):
+            if not cued.isdisjoint(paragraph) and outline.zones[paragraph[0]] != "history":
+                yield paragraph
 
 
 def _limits(
-    lines: list[str], indexes: list[int], since: date | None, order: DayOrder | None
-) -> Iterator[tuple[int, Limit]]:
-    text = " ".join(lines[index] for index in indexes)[:_LONGEST_PARAGRAPH]
-    if _TICKED.match(text) or ("20" not in vocabulary.fold(text) and not (since and find_durations(text))):
+    lines: list[str], paragraph: list[int], since: date | None, order: DayOrder | None
+) -> Iterator[tuple[int, TimeLimit]]:
+    """Each limit in a paragraph that is no finished task, with the index of its line."""
+    text = " ".join(lines[index] for index in paragraph)[:MAX_BLOCK_CHARACTERS]
+    may_hold_limit = "20" in fold(text) or (since and find_durations(text))
+    if not may_hold_limit or _TICKED.match(text):
         return
-    words = " ".join(re.sub(r"[*>]|(?<!\w)_|_(?!\w)", " ", own_words(text)).split()).lstrip("-+[] ")
-    for limit in find_limits(words, order) or (find_delays(words, since) if since else []):
+    words = " ".join(_EMPHASIS_OR_QUOTE.sub(" ", own_words(text)).split()).lstrip("-+[] ")
+    limits = find_limits(words, order)
+    if since and not limits:
+        limits = find_delays(words, since)
+    for limit in limits:
         last_word = words[limit.date.start : limit.date.end].split()[-1]
-        yield next((index for index in indexes if last_word in lines[index]), indexes[0]), limit
+        yield next((index for index in paragraph if last_word in lines[index]), paragraph[0]), limit
+
+
+def summary(outline: Outline, fields: list[Field], meaning: str) -> str:
+    """The opening of the section with this meaning; else the paragraph that has such a label."""
+    text = _opening_of_section(outline, meaning)
+    if not text:
+        labelled = (field for field in fields if field.meaning == meaning and field.value)
+        text = next((_labelled_paragraph(outline, field) for field in labelled), "")
+    if len(text) > _LONGEST_SUMMARY:
+        return text[:_LONGEST_SUMMARY].rstrip() + "…"
+    return text
+
+
+def _opening_of_section(outline: Outline, meaning: str) -> str:
+    """The first paragraph or so, with any list that it leads into."""
+    parts: list[str] = []
+    for paragraph in _paragraphs(outline.lines, outline.within(meaning)):
+        is_led_into = bool(parts) and parts[-1].endswith(":")
+        is_item = _OPENS_ITEM.match(outline.lines[paragraph[0]])
+        enough = _ENOUGH_ITEMS if is_item or is_led_into else _ENOUGH_PARAGRAPHS
+        if sum(map(len, parts)) > enough:
+            break
+        parts.append(_text_of(outline.lines, paragraph))
+    return "\n".join(parts)
+
+
+def _labelled_paragraph(outline: Outline, field: Field) -> str:
+    """A field's value, with the lines that it wraps onto."""
+    if field.form not in ("line", "below"):
+        return plain(field.value)
+    rest_of_section = range(field.line_index, outline.section_at(field.line_index).body.stop)
+    paragraph = next(_paragraphs(outline.lines, rest_of_section), [])
+    return plain(f"{field.value} {_text_of(outline.lines, paragraph[1:])}")
+
+
+def bullets(outline: Outline, meaning: str) -> list[str]:
+    """The text of each bullet in the section with this meaning."""
+    texts = (_text_of(outline.lines, paragraph) for paragraph in _paragraphs(outline.lines, outline.within(meaning)))
+    return [text[2:].replace("&lt;", "<") for text in texts if text.startswith(("- ", "* ", "+ "))]
 
 
 def _paragraphs(lines: list[str], indexes: Iterable[int]) -> Iterator[list[int]]:
-    """Paragraphs, list items, labelled lines and table rows."""
+    """These lines, grouped into paragraphs, list items, labelled lines and table rows."""
     current: list[int] = []
     for index in indexes:
-        worded = bool(lines[index].strip("-=*_#~>|: \t"))
-        if current and (not worded or _OPENS_BLOCK.match(lines[index])):
+        has_words = bool(lines[index].strip("-=*_#~>|: \t"))
+        if current and (not has_words or _OPENS_ITEM.match(lines[index])):
             yield current
             current = []
-        if worded:
+        if has_words:
             current.append(index)
     if current:
         yield current
 
 
-def _joined(lines: list[str], indexes: list[int]) -> str:
-    return plain(" ".join(lines[index].lstrip("> ") for index in indexes)[: 4 * _SUMMARY])
-
-
-def summary(outline: Outline, fields: list[Field], meaning: str) -> str:
-    """The opening of a section, with any list that it leads into; else the paragraph that has this label."""
-    parts: list[str] = []
-    for indexes in _paragraphs(outline.lines, outline.within(meaning)):
-        continues = _OPENS_BLOCK.match(outline.lines[indexes[0]]) or (parts and parts[-1].endswith(":"))
-        if sum(map(len, parts)) > (_SUMMARY if continues else 120):
-            break
-        parts.append(_joined(outline.lines, indexes))
-    text = "\n".join(parts) or next((_labelled(outline, f) for f in fields if f.meaning == meaning and f.value), "")
-    return text if len(text) <= 2 * _SUMMARY else text[: 2 * _SUMMARY].rstrip() + "…"
-
-
-def _labelled(outline: Outline, field: Field) -> str:
-    if field.form not in ("line", "below"):
-        return plain(field.value)
-    rest = range(field.line_index, outline.section_at(field.line_index).body.stop)
-    return plain(f"{field.value} {_joined(outline.lines, next(_paragraphs(outline.lines, rest), [])[1:])}")
-
-
-def listed(outline: Outline, meaning: str) -> list[str]:
-    """The bullets of a section."""
-    items = (_joined(outline.lines, indexes) for indexes in _paragraphs(outline.lines, outline.within(meaning)))
-    return [item[2:].replace("&lt;", "<") for item in items if item.startswith(("- ", "* ", "+ "))]
+def _text_of(lines: list[str], paragraph: list[int]) -> str:
+    source = " ".join(lines[index].lstrip("> ") for index in paragraph)
+    return plain(source[: 2 * _LONGEST_SUMMARY])

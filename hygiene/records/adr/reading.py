@@ -1,111 +1,127 @@
 """An ADR in whatever layout its team chose, put together from its fields and sections."""
 
-import re
 from functools import cached_property
 
-from hygiene.documents import vocabulary
-from hygiene.documents.dates import DayOrder, find_dates
+from hygiene.documents.dates import DayOrder
 from hygiene.documents.frontmatter import FrontMatter
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold
 from hygiene.records import names
-from hygiene.records.adr.fields import read_fields
-from hygiene.records.adr.labels import Field
-from hygiene.records.adr.markup import LONGEST_VALUE, plain
-from hygiene.records.adr.outline import ARGUMENT, Outline
-from hygiene.records.adr.prose import listed, summary
-from hygiene.records.adr.standing import declared_end, find_standing
-from hygiene.records.adr.status import status_of, title_status
-from hygiene.records.adr.successor import find_successor, mentioned_successor
+from hygiene.records.adr.fields import Field, read_fields
+from hygiene.records.adr.labels import ARGUMENT
+from hygiene.records.adr.outline import Outline, Section
+from hygiene.records.adr.prose import bullets, summary
+from hygiene.records.adr.status import find_status_field, read_status, status_word
 from hygiene.records.adr.timeline import Timeline
-from hygiene.records.model import Record, Status
+from hygiene.records.adr.values import LONGEST_VALUE, plain
+from hygiene.records.model import ENDED, Record
+
+# How many lines on each side of a status may be of the same header.
+_HEADER_ABOVE = 6
+_HEADER_BELOW = 7
 
 
 class Adr:
-    """One reading of the file, which also knows where each thing stands, for the edits."""
+    """One reading of a file, which also knows where each thing stands, for the edits."""
 
     def __init__(self, path: str, lines: list[str], front: FrontMatter, order: DayOrder | None) -> None:
-        self.path, self.front, self.order = path, front, order
+        """`order` is the habit of the record's folder, if that is known. Raises Unreadable past a limit."""
+        self.path = path
+        self.front = front
+        self.order = order
         self.outline = Outline(path, lines, front.end)
         self.fields = read_fields(front, self.outline)
-        self._adopt_stray_header()
-        self.standing = find_standing(self.outline, self.fields)
-        # The parts of an argument that it has, as sections or as labelled paragraphs.
-        self.meanings = {section.meaning for section in self.outline.sections}
-        self.meanings |= {field.meaning for field in self.fields if field.meaning in ARGUMENT and field.form == "line"}
+        header = _stray_header(self.outline, self.fields)
+        if header:
+            self.outline.set_zone(header.start, header.stop, "head")
+            self.fields = read_fields(front, self.outline)
+        self.status_field = find_status_field(self.outline, self.fields)
+        self.title, self.title_line = _title(self.outline.title, front)
 
-    def _adopt_stray_header(self) -> None:
-        """The fields may stand below a subtitle or at the end. Several statuses there belong to options, though."""
-        stated = [field for field in self.fields if field.meaning == "status" and status_of(field.value)]
-        if len(stated) != 1 or stated[0].zone not in ("body", "links"):
-            return
-        index, sections = stated[0].line_index, self.outline.sections
-        section = self.outline.section_at(index)
-        early = not any(other.meaning in ARGUMENT for other in sections if other.heading < section.heading)
-        if (
-            early
-            or section.meaning in ("decision", "links", "status")
-            or (section is sections[-1] and section.level < 3)
-        ):
-            first, last = max(index - 6, section.heading), min(index + 8, section.body.stop)
-            self.outline.zones[first:last] = ["head"] * (last - first)
-            self.fields = read_fields(self.front, self.outline)
+    @cached_property
+    def parts(self) -> set[str]:
+        """The parts of an argument that it has, as sections or as labelled paragraphs."""
+        meanings = {section.meaning for section in self.outline.sections}
+        meanings |= {field.meaning for field in self.fields if field.form == "line"}
+        return meanings.intersection(ARGUMENT)
 
     @cached_property
     def timeline(self) -> Timeline:
+        """Its dates. If they show their writer's order of day and month, that outranks the folder's."""
         timeline = Timeline(self.outline, self.fields, self.order)
-        shown = {written.shows for written in timeline.seen if written.shows}
-        # Its own dates show its writer's habit better than the folder's do.
-        if len(shown) == 1 and self.order not in shown and any(written.two_ways for written in timeline.seen):
+        shown = {found.order for found in timeline.dates_seen if found.order}
+        needs_order = any(found.ambiguous for found in timeline.dates_seen)
+        if needs_order and len(shown) == 1 and self.order not in shown:
             return Timeline(self.outline, self.fields, shown.pop())
         return timeline
 
-    @cached_property
-    def heading(self) -> tuple[str, int]:
-        """The title as written, and its line."""
-        section, key = self.outline.title(), self.front.get("title")
-        if section and "<%" not in section.title and "{{" not in section.title and (section.level == 1 or not key):
-            return plain(section.title[:LONGEST_VALUE]), section.heading + 1
-        return (key.text[:LONGEST_VALUE], key.line) if key and key.text else ("", 1)
-
-    def own(self, meaning: str) -> list[Field]:
+    def own_fields(self, meaning: str) -> list[Field]:
+        """The fields of this meaning in the record's head or foot."""
         return [field for field in self.fields if field.meaning == meaning and field.zone in ("head", "foot")]
 
     def record(self) -> Record:
-        heading, line = self.heading
-        outline, fields, timeline = self.outline, self.fields, self.timeline
-        successor = find_successor(outline, fields)
-        status = self._status(successor)
-        if status == "retired":
-            successor = successor or mentioned_successor(outline, fields, self.standing)
-        name = names.stem(self.path)
-        in_name = find_dates(re.sub(r"[-_](?=\D)", " ", name)) if re.search(r"20\d\d-?[01]\d", name) else []
+        timeline = self.timeline
+        status, successor = read_status(self.outline, self.fields, self.status_field, self.title)
+        condition = plain(timeline.conditions[0]) if timeline.conditions else ""
         return Record(
             path=self.path,
             native=False,
-            id=names.number(self.path, heading) or name,
-            title=names.bare_title(heading, self.path),
-            line=line,
+            id=names.number(self.path, self.title) or names.stem(self.path),
+            title=names.bare_title(self.title, self.path),
+            line=self.title_line,
             status=status,
             date=max(timeline.days, default=None),
             leases=tuple(timeline.leases()),
-            decision=summary(outline, fields, "decision"),
-            reason=summary(outline, fields, "reason") or summary(outline, fields, "context"),
-            revisit_when=summary(outline, fields, "revisit_when") or plain(" ".join(timeline.conditions[:1])),
+            decision=self._summary("decision"),
+            reason=self._summary("reason") or self._summary("context"),
+            revisit_when=self._summary("revisit_when") or condition,
             owner=self._value("owner"),
-            evidence=(*self.front.items("evidence"), *listed(outline, "evidence")),
-            tags=tuple(filter(None, (tag.strip("[]`# ") for tag in self._value("tags").split(",")))),
-            superseded_by=successor if status == "retired" else "",
-            problems=() if status in ("retired", "rejected") else tuple(timeline.problems()),
-            day_orders=tuple(written.shows for written in timeline.seen if written.shows),
-            needs_day_order=any(written.two_ways for written in timeline.seen),
-            named_date=in_name[0].first if in_name else None,
+            evidence=(*self.front.items("evidence"), *bullets(self.outline, "evidence")),
+            tags=self._tags(),
+            superseded_by=successor,
+            problems=() if status in ENDED else (*self.outline.problems, *timeline.problems()),
+            day_orders=tuple(found.order for found in timeline.dates_seen if found.order),
+            needs_day_order=any(found.ambiguous for found in timeline.dates_seen),
+            named_date=names.date_in_name(self.path),
         )
 
-    def _status(self, successor: str) -> Status | None:
-        stated = self.standing.word.status if self.standing else None
-        if stated in ("retired", "rejected"):
-            return stated
-        return "retired" if successor else title_status(self.heading[0]) or declared_end(self.outline) or stated
+    def _summary(self, meaning: str) -> str:
+        return summary(self.outline, self.fields, meaning)
 
     def _value(self, meaning: str) -> str:
-        value = next((plain(field.value).strip("`\"'") for field in self.own(meaning)), "")
-        return "" if value and vocabulary.pattern("records.nothing").fullmatch(vocabulary.fold(value)) else value
+        """The plain text of its first field with this meaning, or "" for a value such as "n/a"."""
+        fields = self.own_fields(meaning)
+        if not fields:
+            return ""
+        value = plain(fields[0].value).strip("`\"'")
+        return "" if vocabulary.pattern("records.nothing").fullmatch(fold(value)) else value
+
+    def _tags(self) -> tuple[str, ...]:
+        tags = (tag.strip("[]`# ") for tag in self._value("tags").split(","))
+        return tuple(tag for tag in tags if tag)
+
+
+def _stray_header(outline: Outline, fields: list[Field]) -> range | None:
+    """The lines around a status that stands below a subtitle or at the end. Several statuses there are of options."""
+    statuses = [field for field in fields if field.meaning == "status" and status_word(field.value)]
+    if len(statuses) != 1 or statuses[0].zone not in ("body", "links"):
+        return None
+    index = statuses[0].line_index
+    section = outline.section_at(index)
+    is_early = not outline.argues_before(section.heading)
+    is_last = section is outline.sections[-1] and section.level <= 2
+    if not (is_early or is_last or section.meaning in ("decision", "links", "status")):
+        return None
+    return range(max(index - _HEADER_ABOVE, section.heading), min(index + _HEADER_BELOW + 1, section.body.stop))
+
+
+def _title(heading: Section | None, front: FrontMatter) -> tuple[str, int]:
+    """The title as written, and its line. A key outranks a lesser heading, and one that a site's template fills in."""
+    key = front.get("title")
+    if heading and (heading.level == 1 or not key):
+        is_filled_in = "<%" in heading.title or "{{" in heading.title
+        if not is_filled_in:
+            return plain(heading.title[:LONGEST_VALUE]), heading.heading + 1
+    if key and key.text:
+        return key.text[:LONGEST_VALUE], key.line
+    return "", 1

@@ -4,29 +4,38 @@ import re
 from datetime import date
 from typing import Literal, NamedTuple
 
-from hygiene.documents import vocabulary
-from hygiene.documents.dates import DayOrder, Written, not_a_date
+from hygiene.documents.dates import DateMatch, DayOrder, Duration, find_durations, not_a_date
 from hygiene.documents.deadlines import counts_from_an_event
-from hygiene.documents.durations import Duration, find_durations
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold, squash
 from hygiene.leases.model import Lease
-from hygiene.records.adr.fields import lines_below
-from hygiene.records.adr.labels import Field
-from hygiene.records.adr.markup import LONGEST_VALUE, dates_in, own_words
-from hygiene.records.adr.outline import LEASES, Outline
-from hygiene.records.adr.placement import dated_lines, dates_the_entry, is_own
-from hygiene.records.adr.prose import prose_limits
-from hygiene.records.adr.standing import whole_line
-from hygiene.records.adr.status import status_of
+from hygiene.records.adr.fields import Field, lines_below, whole_line
+from hygiene.records.adr.labels import LEASES
+from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.prose import ProseDeadline, prose_deadlines
+from hygiene.records.adr.status import status_word
+from hygiene.records.adr.values import LONGEST_VALUE, dates_in, own_words
 
 _MOST_FIELDS = 1000
 # A "Review date" within so many days of the decision is that of its sign-off.
-_SIGN_OFF = 7
+_SIGN_OFF_DAYS = 7
+# A date belongs to a status if no more than so many words stand before it.
+_WORDS_BEFORE_STATUS_DATE = 7
+# A value of more words than this is a sentence.
+_WORDS_IN_VALUE = 3
+_SHORT_LINE = 40
+_CLOSING_LINES = 8
+_ENDS_IN_RANGE_MARK = re.compile(r"[\d日일][*_` ]*(?:[-–—~〜→]|->|\.\.)$")
 
 
-class Term(NamedTuple):
-    """A lease that a field states, and the part of the field's value that would have to change to move it."""
+class StatedLease(NamedTuple):
+    """A lease that a field states, and the part of the field's value that would have to change to move it.
+
+    Its source is a `label` ("Expires: 2027-01-01"), an `interval` ("Review: every 6 months"),
+    or a `window` ("Status: provisional until 2027-01-01").
+    """
 
     lease: Lease
     source: Literal["label", "interval", "window"]
@@ -34,178 +43,326 @@ class Term(NamedTuple):
     start: int
     end: int
 
+    @property
+    def last_day(self) -> date:
+        """The lease's last day; for a permanent one, the calendar's."""
+        return self.lease.last_day or date.max
+
+    def ending(self, last_day: date | None) -> "StatedLease":
+        return self._replace(lease=self.lease._replace(last_day=last_day))
+
 
 class Timeline:
+    """All that an ADR says of its own dates, read with one order of day and month."""
+
     def __init__(self, outline: Outline, fields: list[Field], order: DayOrder | None) -> None:
-        self.outline, self.order = outline, order
-        self.fields = [field for field in fields if is_own(field, outline)]
+        """Raises Unreadable past the limit on fields."""
+        self.outline = outline
+        self.order = order
+        self.fields = [field for field in fields if _is_own(field, outline)]
         if len(self.fields) > _MOST_FIELDS:
             raise Unreadable(f"a record with more than {_MOST_FIELDS:,} labelled values; split it")
-        self.seen: list[Written] = []
+        self.dates_seen: list[DateMatch] = []
         self.days: list[date] = []  # on which it was decided, updated or reviewed
-        self.reviewed: list[date] = []
-        self.terms: list[Term] = []
-        self.faults: list[tuple[Term, Problem]] = []
+        self.review_days: list[date] = []
+        self.stated: list[StatedLease] = []
+        self.faults: list[tuple[StatedLease, Problem]] = []
         self.conditions: list[str] = []  # given in words where a date was expected
+        self.in_prose: list[ProseDeadline] = []  # looked for only if no field states a lease
+
         self._read_days()
         for field in self.fields:
             if field.meaning in LEASES and field.zone != "history":
                 self._read_lease(field)
-        self._prose = (
-            [] if self.terms or self.faults else list(prose_limits(outline, min(self.days, default=None), order))
-        )
-        self.seen += [written for _, written in self._prose]
+        if not self.stated and not self.faults:
+            self.in_prose = list(prose_deadlines(outline, min(self.days, default=None), order))
+            self.dates_seen += [deadline.date for deadline in self.in_prose]
 
-    def stated(self) -> list[Term]:
+    def governing(self) -> list[StatedLease]:
         """At most one expiry and one review, the latest of each. A stated day outranks an interval or a window."""
-        labels = [term for term in self.terms if term.source == "label"]
-        expiries = [term for term in labels if term.field.meaning == "expires"]
-        reviews = [term for term in labels if term not in expiries] or [t for t in self.terms if t.source != "label"]
-        return [max(terms, key=lambda term: term.lease.last_day or date.max) for terms in (expiries, reviews) if terms]
+        labelled = [stated for stated in self.stated if stated.source == "label"]
+        expiries = [stated for stated in labelled if stated.field.meaning == "expires"]
+        reviews = [stated for stated in labelled if stated.field.meaning != "expires"]
+        if not reviews:
+            reviews = [stated for stated in self.stated if stated.source != "label"]
+        return [max(kind, key=lambda stated: stated.last_day) for kind in (expiries, reviews) if kind]
 
     def leases(self) -> list[Lease]:
-        """A label outranks prose, and a later review settles an earlier deadline."""
-        if stated := self.stated():
-            pending = [term.lease for term in stated if not self._is_settled(term.lease)]
-            return [lease for lease in pending if lease.last_day] or pending[:1]
-        latest = max(self.days, default=date.min)
-        coming = [(written.last, line) for line, written in self._prose if written.last and written.last > latest]
-        return [Lease("review", line, last_day, in_prose=True) for last_day, line in sorted(coming)[:1]]
+        """The leases in force. A field outranks prose, and a later review settles an earlier deadline."""
+        if not self.stated:
+            return self._next_in_prose()
+        pending = [stated.lease for stated in self.governing() if not self._is_settled(stated.lease)]
+        dated = [lease for lease in pending if lease.last_day]
+        return dated or pending[:1]
 
     def problems(self) -> list[Problem]:
-        in_prose = [Problem(line, written.fault) for line, written in self._prose if written.fault]
+        """The dates of leases that cannot be read."""
+        in_prose = [Problem(line, found.fault) for line, found in self.in_prose if found.fault]
         return [problem for _, problem in self.faults] + in_prose
 
-    def _is_settled(self, lease: Lease) -> bool:
-        return lease.kind == "review" and any(lease.last_day and day >= lease.last_day for day in self.reviewed)
+    def _next_in_prose(self) -> list[Lease]:
+        latest = max(self.days, default=date.min)
+        coming = [(found.last, line) for line, found in self.in_prose if found.last and found.last > latest]
+        if not coming:
+            return []
+        last_day, line = min(coming)
+        return [Lease("review", line, last_day, in_prose=True)]
 
-    def _dates(self, value: str) -> list[Written]:
-        found = dates_in(value, self.order)
-        self.seen += found
-        return found
+    def _is_settled(self, lease: Lease) -> bool:
+        if lease.kind != "review" or lease.last_day is None:
+            return False
+        return any(day >= lease.last_day for day in self.review_days)
+
+    def _dates(self, value: str) -> list[DateMatch]:
+        """The dates in a value, which are also noted as seen."""
+        dates = dates_in(value, self.order)
+        self.dates_seen += dates
+        return dates
 
     def _read_days(self) -> None:
-        labelled = {field.line_index for field in self.fields}
+        labelled_lines = {field.line_index for field in self.fields}
         for field in self.fields:
             if field.meaning in ("status", "event"):
                 self._read_status(field)
             elif field.meaning in ("date", "updated", "reviewed"):
-                days = self._past_days(field.value)
-                self.days += days
-                self.reviewed += days if field.meaning == "reviewed" else []
+                self._read_past_days(field)
             if field.meaning == "status" and field.form == "below":
-                for index in sorted(set(lines_below(self.outline, field)) - labelled):
-                    step = whole_line(self.outline, field, index)
-                    if len(step.value) < 40 or status_of(step.value):
-                        self._read_status(step)
-        for line in dated_lines(self.outline, labelled):
-            dates = self._dates(line)
-            if dates and dates[0].first and dates_the_entry(line, dates[0]) and not _is_limit(line, dates[0]):
-                self.days.append(dates[0].first)
+                self._read_status_steps(field, labelled_lines)
+        for line in _dated_lines(self.outline, labelled_lines):
+            self._read_dated_line(line)
 
-    def _past_days(self, value: str) -> list[date]:
-        return [written.first for written in self._dates(value) if written.first and not _is_limit(value, written)]
+    def _read_past_days(self, field: Field) -> None:
+        for found in self._dates(field.value):
+            if found.first and not _is_limit(field.value, found):
+                self.days.append(found.first)
+                if field.meaning == "reviewed":
+                    self.review_days.append(found.first)
+
+    def _read_status_steps(self, field: Field, labelled_lines: set[int]) -> None:
+        """Read the further lines of a status section, which may tell a history."""
+        for index in lines_below(self.outline, field):
+            step = whole_line(self.outline, field, index)
+            if index not in labelled_lines and (len(step.value) < _SHORT_LINE or status_word(step.value)):
+                self._read_status(step)
 
     def _read_status(self, field: Field) -> None:
-        """A date beside a status is the day of that step, or the end of a provisional window."""
-        for written in self._dates(field.value):
-            words_before = len(re.findall(r"[^\W\d_]+", own_words(field.value)[: written.start]))
-            if _is_limit(field.value, written):
-                if _closes_window(field, written) and field.zone != "history":
-                    self._add(Term(Lease("review", field.line_index + 1), "window", field, 0, 0), written)
-            elif written.first and words_before <= 7:
-                self.days.append(written.first)
+        """Read each date beside a status as the day of that step, or as the end of a provisional window."""
+        for found in self._dates(field.value):
+            words_before = re.findall(r"[^\W\d_]+", own_words(field.value)[: found.start])
+            if len(words_before) > _WORDS_BEFORE_STATUS_DATE:
+                continue
+            if _is_limit(field.value, found):
+                if _may_have_window(field):
+                    self._add_dated(StatedLease(Lease("review", field.line_index + 1), "window", field, 0, 0), found)
+            elif found.first:
+                self.days.append(found.first)
 
-    def _add(self, term: Term, written: Written) -> None:
-        term = term._replace(lease=term.lease._replace(last_day=written.last), start=written.start, end=written.end)
-        if written.last:
-            self.terms.append(term)
-        else:
-            self._fault(term, written.fault)
-
-    def _fault(self, term: Term, cause: str) -> None:
-        self.faults.append((term, Problem(term.lease.line, f"{term.field.label.strip('*_: ')}: {cause}")))
+    def _read_dated_line(self, line: str) -> None:
+        dates = self._dates(line)
+        if not dates:
+            return
+        found = dates[0]
+        if found.first and _dates_the_entry(line, found) and not _is_limit(line, found):
+            self.days.append(found.first)
 
     def _read_lease(self, field: Field) -> None:
         words = own_words(field.value[:LONGEST_VALUE]).rstrip()
         lease = Lease("expiry" if field.meaning == "expires" else "review", field.line_index + 1)
-        term = Term(lease, "label", field, 0, len(words))
-        if dates := self._dates(field.value):
-            loose = field.meaning == "review"
-            in_a_sentence = len(re.findall(r"\w+", words[: dates[0].start])) > (1 if loose else 3)
-            took_place = loose and dates[0].last and self.days and (dates[0].last - min(self.days)).days <= _SIGN_OFF
-            if field.meaning == "review_in" and len(dates) > 1:
-                return  # the days on which a draft was open for comments
-            if not in_a_sentence and not took_place:
-                self._add(term, dates[0])
-            elif in_a_sentence and not loose and field.form != "below":
-                self._add(term._replace(lease=lease._replace(kind="review")), dates[0])  # nothing is hidden on a guess
-        elif field.zone != "body" or vocabulary.squash(words) in vocabulary.phrases("records.never"):
-            self._read_undated(term, words)
+        stated = StatedLease(lease, "label", field, 0, len(words))
+        dates = self._dates(field.value)
+        if dates:
+            self._read_dated_lease(stated, words, dates)
+        elif field.zone != "body" or squash(words) in vocabulary.phrases("records.never"):
+            self._read_undated_lease(stated, words)
 
-    def _read_undated(self, term: Term, words: str) -> None:
-        field, folded = term.field, vocabulary.fold(words).strip("*_`\"'.()[] ")
+    def _read_dated_lease(self, stated: StatedLease, words: str, dates: list[DateMatch]) -> None:
+        field, found = stated.field, dates[0]
+        if field.meaning == "review_in" and len(dates) > 1:
+            return  # the days on which a draft was open for comments
+        words_before = len(re.findall(r"\w+", words[: found.start]))
+        if field.meaning == "review":
+            # This label may as well tell of a review that took place.
+            if words_before <= 1 and not self._is_sign_off(found):
+                self._add_dated(stated, found)
+        elif words_before <= _WORDS_IN_VALUE:
+            self._add_dated(stated, found)
+        elif field.form != "below":
+            # A date deep in a sentence may not be the end, and nothing is hidden on a guess.
+            self._add_dated(stated._replace(lease=stated.lease._replace(kind="review")), found)
+
+    def _is_sign_off(self, found: DateMatch) -> bool:
+        if found.last is None or not self.days:
+            return False
+        return (found.last - min(self.days)).days <= _SIGN_OFF_DAYS
+
+    def _read_undated_lease(self, stated: StatedLease, words: str) -> None:
+        """Read a value that is "never", a length of time, a year, a slip or a condition in words."""
+        field = stated.field
+        folded = fold(words).strip("*_`\"'.()[] ")
         if _is_placeholder(folded):
             return
         if vocabulary.pattern("records.never").match(folded):
-            self.terms.append(term._replace(lease=Lease("permanent", field.line_index + 1)))
-        elif field.form == "below" and field.meaning == "expires" and len(words.split()) > 3:
+            self.stated.append(stated._replace(lease=Lease("permanent", stated.lease.line)))
+        elif field.meaning == "expires" and _is_paragraph(field, words):
             self.conditions.append(field.value)
-        elif durations := [found for found in find_durations(words) if len(words[: found.start].split()) <= 2]:
-            if counts_from_an_event(vocabulary.fold(words)[durations[0].end :]):
-                self.conditions.append(field.value)
-            else:
-                self._read_interval(term._replace(start=durations[0].start, end=durations[0].end), durations[0])
-        elif re.fullmatch(r"20\d\d", year := vocabulary.pattern("deadlines.fillers").sub("", folded).strip(" -")):
-            self.terms.append(term._replace(lease=term.lease._replace(last_day=date(int(year), 12, 31))))
+        elif duration := _opening_duration(words):
+            self._read_interval(stated, words, duration)
+        elif year_end := _end_of_bare_year(folded):
+            self.stated.append(stated.ending(year_end))
         elif _was_meant_as_date(field, folded):
-            self._fault(term, not_a_date(words.strip()))
+            self._add_fault(stated, not_a_date(words.strip()))
         elif len(folded.split()) > 2 and field.meaning != "review_by":
             self.conditions.append(field.value)
 
-    def _read_interval(self, term: Term, duration: Duration) -> None:
-        if term.field.meaning != "expires":
-            term = term._replace(source="interval")
-        if since := max(self.reviewed or self.days, default=None):
-            self.terms.append(term._replace(lease=term.lease._replace(last_day=duration.after(since))))
-        elif term.field.meaning != "review":
-            unread = next((written.fault for written in self.seen if written.fault), "")
-            # "Review cycle: yearly" on an undated page tells a habit; its age is then left to git.
-            if unread or term.field.form == "key" or term.field.meaning == "expires":
-                self._fault(term, f"it has no date to count from; {unread or 'add the day of the last review'}")
+    def _read_interval(self, stated: StatedLease, words: str, duration: Duration) -> None:
+        """Count a length of time from the last review, else from the record's latest date."""
+        field = stated.field
+        if counts_from_an_event(fold(words)[duration.end :]):
+            self.conditions.append(field.value)
+            return
+        stated = stated._replace(start=duration.start, end=duration.end)
+        if field.meaning != "expires":
+            stated = stated._replace(source="interval")
+        since = max(self.review_days or self.days, default=None)
+        if since:
+            self.stated.append(stated.ending(duration.after(since)))
+        elif field.meaning != "review":
+            self._miss_start(stated)
+
+    def _miss_start(self, stated: StatedLease) -> None:
+        """Report an interval with no day to count from.
+
+        "Review cycle: yearly" on an undated page only tells a habit; its age is then left to git.
+        """
+        unread = next((found.fault for found in self.dates_seen if found.fault), "")
+        if unread or stated.field.form == "key" or stated.field.meaning == "expires":
+            remedy = unread or "add the day of the last review"
+            self._add_fault(stated, f"it has no date to count from; {remedy}")
+
+    def _add_dated(self, stated: StatedLease, found: DateMatch) -> None:
+        stated = stated.ending(found.last)._replace(start=found.start, end=found.end)
+        if found.last:
+            self.stated.append(stated)
+        else:
+            self._add_fault(stated, found.fault)
+
+    def _add_fault(self, stated: StatedLease, cause: str) -> None:
+        label = stated.field.label.strip("*_: ")
+        self.faults.append((stated, Problem(stated.lease.line, f"{label}: {cause}")))
 
 
-def _is_limit(value: str, written: Written) -> bool:
-    """Whether the date is the end of a range, or follows "until" or "review by"."""
-    folded = vocabulary.fold(own_words(value[:LONGEST_VALUE]))
-    before, after = folded[: written.start].rstrip("*_`: "), folded[written.end :].lstrip("*_` ")
-    if re.search(r"[\d日일][*_` ]*(?:[-–—~〜→]|->|\.\.)$", before[-20:]):
-        return bool(dates_in(before, None))
-    if any(match.end() == len(before) for match in vocabulary.pattern("records.window").finditer(before)):
+# Which dates are the record's own
+
+
+def _is_own(field: Field, outline: Outline) -> bool:
+    """Whether a field is about the record. Far from its head, "Date" or "Expires" may be about a certificate."""
+    if field.zone in ("head", "foot", "history"):
         return True
-    return after.startswith(tuple(word[1:] for word in vocabulary.phrases("deadlines.until") if word[0] == "~"))
+    if field.form == "column" or squash(field.label) == "update":
+        return False
+    if field.zone == "links" or field.meaning in ("reviewed", "review_by", "review"):
+        return True
+    return _signs_off(field, outline)
 
 
-def _closes_window(field: Field, written: Written) -> bool:
-    """The limit is the status's own, not that of some later remark."""
-    word = status_of(f"{field.label}: {field.value}" if field.meaning == "event" else field.value)
-    before = own_words(field.value)[: written.start]
-    return bool(word and word.status in ("active", "proposed")) and len(re.findall(r"[^\W\d_]+", before)) <= 7
+def _signs_off(field: Field, outline: Outline) -> bool:
+    """Whether a field dates the record from its last lines, and not merely the last sub-section."""
+    closing = outline.closing
+    if field.line_index not in range(max(closing.heading, closing.body.stop - _CLOSING_LINES), closing.body.stop):
+        return False
+    if field.meaning == "updated":
+        return True
+    if closing.level > 2:
+        return False
+    is_bullet = re.match(r"\s*[-*+] ", outline.lines[field.line_index])
+    return field.meaning == "date" or (field.meaning == "expires" and not is_bullet)
+
+
+def _dated_lines(outline: Outline, labelled_lines: set[int]) -> list[str]:
+    """The lines with no label that may date the record: a date alone below the title, and a changelog's entries."""
+    below_title = outline.title.body[:4] if outline.title else range(0)
+    unlabelled = [outline.lines[index] for index in below_title if index not in labelled_lines]
+    return [line for line in unlabelled if _is_only_a_date(line)] + _changelog_entries(outline, labelled_lines)
+
+
+def _is_only_a_date(line: str) -> bool:
+    """Whether the line is a date, perhaps after a version as in an AsciiDoc header."""
+    dates = dates_in(line, None) if len(line) < _SHORT_LINE else []
+    if not dates:
+        return False
+    rest = line[: dates[0].start] + line[dates[0].end :]
+    return bool(re.fullmatch(r"(?:v[\d.]+)?[\W_]*", rest))
+
+
+def _changelog_entries(outline: Outline, labelled_lines: set[int]) -> list[str]:
+    """The changelog's dated headings if it has them, else its lines that have a number and continue no other."""
+    lines = outline.lines
+    history = [index for index, zone in enumerate(outline.zones) if zone == "history" and index not in labelled_lines]
+    numbered = [index for index in history if re.search(r"\d", lines[index][:200])]
+    headings = [index for index in numbered if outline.is_heading(index) and dates_in(lines[index], None)]
+    entries = (lines[index] for index in headings or numbered)
+    return [entry for entry in entries if not re.match(r" +\w", entry)]
+
+
+def _dates_the_entry(line: str, found: DateMatch) -> bool:
+    """Whether the date opens or ends an entry. One in the middle is more likely that of a release or a plan."""
+    words_before = re.findall(r"[^\W\d_]{2,}", line[: found.start])
+    return len(words_before) <= 1 or not re.match(r"\s*\w", line[found.end :])
+
+
+# What a value says
+
+
+def _is_limit(value: str, found: DateMatch) -> bool:
+    """Whether the date is the end of a range, or goes with "until" or "review by"."""
+    folded = fold(own_words(value[:LONGEST_VALUE]))
+    before = folded[: found.start].rstrip("*_`: ")
+    after = folded[found.end :].lstrip("*_` ")
+    if _ENDS_IN_RANGE_MARK.search(before[-20:]):
+        return bool(dates_in(before, None))
+    if any(cue.end() == len(before) for cue in vocabulary.pattern("records.window").finditer(before)):
+        return True
+    cues_after = tuple(word[1:] for word in vocabulary.phrases("deadlines.until") if word.startswith("~"))
+    return after.startswith(cues_after)
+
+
+def _may_have_window(field: Field) -> bool:
+    """Whether the field gives the present status of a record that has not ended."""
+    word = status_word(f"{field.label}: {field.value}" if field.meaning == "event" else field.value)
+    return field.zone != "history" and word is not None and word.status in ("active", "proposed")
 
 
 def _is_placeholder(folded: str) -> bool:
-    return (
-        not any(map(str.isalnum, folded))
-        or bool(re.search(r"yyyy|aaaa|jjjj|гггг|xxxx|^[{<]|^date$", folded))
-        or bool(vocabulary.pattern("records.nothing").fullmatch(re.split(r" [(—–-]|,", folded)[0]))
-    )
+    """Whether the value is empty, a template's "YYYY-MM-DD", or "n/a" with perhaps a remark."""
+    if not any(map(str.isalnum, folded)) or re.search(r"yyyy|aaaa|jjjj|гггг|xxxx|^[{<]|^date$", folded):
+        return True
+    opening = re.split(r" [(—–-]|,", folded)[0]
+    return bool(vocabulary.pattern("records.nothing").fullmatch(opening))
+
+
+def _is_paragraph(field: Field, words: str) -> bool:
+    """Whether the value is prose below a heading, rather than a value that was put on its own line."""
+    return field.form == "below" and len(words.split()) > _WORDS_IN_VALUE
+
+
+def _opening_duration(words: str) -> Duration | None:
+    """The length of time that a value opens with, after at most two words such as "in" or "at least"."""
+    return next((found for found in find_durations(words) if len(words[: found.start].split()) <= 2), None)
+
+
+def _end_of_bare_year(folded: str) -> date | None:
+    """The last day of a value such as "2027" or "end of 2027"."""
+    year = vocabulary.pattern("deadlines.fillers").sub("", folded).strip(" -")
+    return date(int(year), 12, 31) if re.fullmatch(r"20\d\d", year) else None
 
 
 def _was_meant_as_date(field: Field, folded: str) -> bool:
-    """A review may be "by" a person, and a record may expire on an event; neither is a fault."""
-    if field.meaning == "review" or (field.form == "below" and len(folded.split()) > 3):
+    """Whether a value with no date is a slip. A review may be "by" a person, and a record may expire on an event."""
+    if field.meaning == "review" or _is_paragraph(field, folded):
         return bool(re.fullmatch(r"\d+[-/.]\d+[-/.]\w+", folded))
     if re.search(r"^[\d\W]+$|^\d+[-/.]\w|(?<![\w#-])20\d\d\b", folded):
         return True
-    by_someone = vocabulary.squash(field.label).endswith("by") and (field.form != "key" or "@" in folded)
-    return len(folded.split()) <= 2 and not by_someone and (field.form == "key" or field.meaning == "expires")
+    names_someone = squash(field.label).endswith("by") and (field.form != "key" or "@" in folded)
+    if names_someone or len(folded.split()) > 2:
+        return False
+    return field.form == "key" or field.meaning == "expires"

@@ -1,92 +1,189 @@
-"""An ADR's lines without code, comments and HTML tags, in Markdown, reStructuredText or AsciiDoc.
+"""An ADR's lines without code, comments and HTML tags.
 
 Fields are edited in place, so what is hidden leaves spaces and every column stays where it was.
+Markdown's fences and comments come from `documents`; reStructuredText and AsciiDoc are read line by line.
 """
 
 import re
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from hygiene.documents.blocks import Comment, Document
+from hygiene.documents.frontmatter import indent_of
+from hygiene.documents.markdown import parse, unclosed_fence
+from hygiene.documents.span import Problem
+from hygiene.records.adr.labels import LEASES, label_meaning
+from hygiene.records.adr.values import blank
 
 Syntax = Literal["md", "rst", "adoc"]
 
-_FENCE = re.compile(r"[\s>]*+(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,}+(?!.*~))")
-_ADOC_FENCE = re.compile(r"(-{4,}|\.{4,}|/{4,}|`{3})\w*\s*$")
+_HEADER_LINES = 60
+_ADOC_FENCE = re.compile(r"(?P<fence>-{4,}|\.{4,}|/{4,}|`{3})(?P<info>\w*)\s*$")
+# A code directive, a comment, or a paragraph that ends in "::".
 _RST_CODE = re.compile(r"\s*+(?:\.\. (?:(?:code|code-block|sourcecode|raw)::|(?!\[|[\w-]+::))|(?!\.\. ).*::\s*+$)")
+# A list item, an admonition, a definition, a tag or a table: what is indented below these is prose.
 _HOLDS_INDENTED = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|!!!|\?\?\?|[:<|])")
-_EMOJI = re.compile(r"(?<!\S):[a-z_]{2,24}:(?= [*_]{0,2}[A-Z]\w+[*_]{0,2}(?::|$))")
+_EMOJI_BEFORE_LABEL = re.compile(r"(?<!\S):[a-z_]{2,24}:(?= [*_]{0,2}[A-Z]\w+[*_]{0,2}(?::|$))")
 _TAG = re.compile(r"</?(?:t[dhr]|table|thead|tbody|b|i|p|em|strong|span|div|sub|sup|small|li|ul|font)\b[^<>]{0,200}>")
+
+
+class VisibleText(NamedTuple):
+    lines: list[str]
+    problems: list[Problem]  # fences and comments that are never closed
 
 
 def syntax_of(path: str) -> Syntax:
     name = path.lower()
-    return "rst" if name.endswith(".rst") else "adoc" if name.endswith((".adoc", ".asciidoc")) else "md"
+    if name.endswith(".rst"):
+        return "rst"
+    return "adoc" if name.endswith((".adoc", ".asciidoc")) else "md"
 
 
-def visible_lines(lines: list[str], first: int, syntax: Syntax) -> list[str]:
-    visible = [""] * first + lines[first:]
+def visible_text(lines: list[str], front_lines: int, syntax: Syntax) -> VisibleText:
+    """What a reader sees below the front matter. Raises Unreadable past a limit of the Markdown parser."""
+    body = [""] * front_lines + lines[front_lines:]
     if syntax == "rst":
-        _hide_rst_code(visible)
-    else:
-        _open_header(visible)
-        _hide_fenced(visible, syntax)
-    return visible
+        return VisibleText(_without_rst_code(body), [])
+    body = _with_header_unfenced(body)
+    if syntax == "adoc":
+        return _visible_asciidoc(body)
+    return _visible_markdown(lines[:front_lines], body)
 
 
-def _open_header(lines: list[str]) -> None:
-    """A block of YAML with a status, right below the title, is the record's header and no example."""
-    filled = [index for index, line in enumerate(lines[:60]) if line.strip()]
-    if len(filled) > 3 and lines[filled[0]].startswith("# ") and lines[filled[1]].rstrip() in ("```yaml", "```yml"):
-        close = next((index for index in filled if lines[index].rstrip() == "```"), 0)
-        if any(line.lower().startswith("status:") for line in lines[filled[1] : close]):
-            lines[filled[1]] = lines[close] = ""
+def _with_header_unfenced(lines: list[str]) -> list[str]:
+    """The lines, less the fence around a block of YAML that is the record's header and no example.
+
+    Such a block stands right below the title, and has a status.
+    """
+    filled = [index for index, line in enumerate(lines[:_HEADER_LINES]) if line.strip()]
+    if len(filled) < 4:
+        return lines
+    title, opener = filled[:2]
+    if not lines[title].startswith("# ") or lines[opener].rstrip() not in ("```yaml", "```yml"):
+        return lines
+    closer = next((index for index in filled if lines[index].rstrip() == "```"), opener)
+    if not any(line.lower().startswith("status:") for line in lines[opener:closer]):
+        return lines
+    return _emptied(lines, (opener, closer))
 
 
-def _hide_fenced(lines: list[str], syntax: Syntax) -> None:
-    opener = _FENCE if syntax == "md" else _ADOC_FENCE
-    fence, commented, above, after_gap = "", False, "", True
+def _visible_markdown(front_matter: list[str], body: list[str]) -> VisibleText:
+    text = "\n".join(front_matter + body[len(front_matter) :])
+    problems: list[Problem] = []
+    comments: list[Comment] = []
+    # Most ADRs have neither, and are spared the parser.
+    if any(mark in text for mark in ("```", "~~~", "<!--")):
+        document = parse(text, allow_long_blocks=True)
+        body = _emptied(body, (number - 1 for number in document.fenced_lines()))
+        problems = _unclosed(document)
+        comments = document.comments
+    lines = [_EMOJI_BEFORE_LABEL.sub(blank, line) for line in _prose_of(body, comments)]
+    return VisibleText(lines, problems)
+
+
+def _unclosed(document: Document) -> list[Problem]:
+    """The document's problems. It passes over an open fence that holds no prose, but one field is enough to matter."""
+    problems = set(document.problems)
+    for code in document.code[-1:]:
+        ends_file = not any(line.strip() for line in document.lines[code.extent[-1] :])
+        if not code.closed and ends_file and _holds_lease_or_status(code.text.split("\n")):
+            problems.add(unclosed_fence(code.fence, code.extent.start))
+    return sorted(problems)
+
+
+def _visible_asciidoc(body: list[str]) -> VisibleText:
+    hidden = []
+    fence, opener = "", 0
+    for index, line in enumerate(body):
+        mark = _ADOC_FENCE.match(line)
+        if fence or mark or line.startswith("//"):
+            hidden.append(index)
+        if mark and not fence:
+            fence, opener = mark["fence"], index
+        elif mark and mark["fence"].startswith(fence) and not mark["info"]:
+            fence = ""
+    problems = [unclosed_fence(fence, opener + 1)] if fence and _holds_lease_or_status(body[opener:]) else []
+    body = _emptied(body, hidden)
+    # A template that was first written in Markdown may keep its comments.
+    text = "\n".join(body)
+    comments = parse(text, allow_long_blocks=True).comments if "<!--" in text else []
+    return VisibleText(_prose_of(body, comments), problems)
+
+
+def _holds_lease_or_status(lines: list[str]) -> bool:
+    """Whether a line has such a label, so that hiding it would change what becomes of the record."""
+    labels = (re.split("[:：]", line.lstrip(":"))[0] for line in lines)
+    return any(label_meaning(label) in ("status", *LEASES) for label in labels)
+
+
+def _prose_of(lines: list[str], comments: list[Comment]) -> list[str]:
+    """Lines that have lost their fenced code, without their comments, indented code and tags too."""
+    uncommented = _without_comments(lines, comments)
+    return [_TAG.sub(_blank_tag, line) for line in _emptied(uncommented, _indented_code(lines))]
+
+
+def _without_comments(lines: list[str], comments: list[Comment]) -> list[str]:
+    """The lines with spaces in place of the comments. One that goes on below cuts its line short."""
+    characters: dict[int, list[str]] = {}
+    for comment in comments:
+        first, last = comment.span.line - 1, comment.span.end_line - 1
+        for index in range(first, last + 1):
+            if index not in characters:
+                characters[index] = list(lines[index])
+            start = comment.span.column - 1 if index == first else 0
+            if index == last:
+                end = comment.span.end_column - 1
+                characters[index][start:end] = " " * (end - start)
+            else:
+                del characters[index][start:]
+    return ["".join(characters[index]) if index in characters else line for index, line in enumerate(lines)]
+
+
+def _indented_code(lines: list[str]) -> list[int]:
+    """The indexes of the lines that are indented below a paragraph and a blank line.
+
+    This is narrower than Markdown's own rule, since ADRs indent their fields inside admonitions and definitions.
+    """
+    code = []
+    last_unindented = ""
+    after_blank = True
     for index, line in enumerate(lines):
-        if not line or line.isspace():
-            after_gap = True
+        if not line.strip():
+            after_blank = True
             continue
-        mark = None if commented else opener.match(line)
-        if fence or mark:
-            closes = fence and mark and mark[1].startswith(fence) and not line[mark.end(1) :].strip()
-            fence = "" if closes else fence or (mark[1] if mark else "")
-            lines[index] = ""
-        elif (syntax == "adoc" and line.startswith("//")) or (
-            line.startswith(("    ", "\t")) and after_gap and above and not (commented or _HOLDS_INDENTED.match(above))
-        ):
-            lines[index] = ""
-        else:
-            if commented or "<" in line:
-                lines[index], commented = _without_html(line, commented)
-            if syntax == "md" and ": " in line:
-                lines[index] = _EMOJI.sub(lambda code: " " * len(code[0]), lines[index])
-            above, after_gap = above if line[0] in " \t" else line, False
+        is_indented = line.startswith(("    ", "\t"))
+        if is_indented and after_blank and last_unindented and not _HOLDS_INDENTED.match(last_unindented):
+            code.append(index)
+            continue
+        after_blank = False
+        if not line.startswith((" ", "\t")):
+            last_unindented = line
+    return code
 
 
-def _without_html(line: str, commented: bool) -> tuple[str, bool]:
-    """The line without comments and tags, and whether a comment is still open at its end."""
-    pieces, position = [], 0
-    for mark in re.finditer(r"<!--|-->|`[^`]{0,200}`", line):
-        if commented and "-->" in mark[0]:
-            pieces.append(" " * (mark.end() - position))
-            commented, position = False, mark.end()
-        elif not commented and mark[0] == "<!--":
-            pieces.append(line[position : mark.start()])
-            commented, position = True, mark.start()
-    kept = "".join(pieces) + ("" if commented else line[position:])
-    return _TAG.sub(lambda tag: ("|" if tag[0][:3] in ("<td", "<th") else "").ljust(len(tag[0])), kept), commented
+def _blank_tag(tag: re.Match[str]) -> str:
+    """Spaces for a tag. One that opens a cell leaves a bar, so that an HTML table reads like any other."""
+    bar = "|" if tag[0].startswith(("<td", "<th")) else ""
+    return bar.ljust(len(tag[0]))
 
 
-def _hide_rst_code(lines: list[str]) -> None:
-    depth = None
+def _without_rst_code(lines: list[str]) -> list[str]:
+    hidden = []
+    opener_indent = None  # of the line that opened the code or comment that we are in
     for index, line in enumerate(lines):
         if not line.strip():
             continue
-        indent = len(line) - len(line.lstrip())
-        if depth is not None and indent > depth:
-            lines[index] = ""
-            continue
-        depth = indent if _RST_CODE.match(line) else None
-        if depth is not None and line.startswith(".. ", indent):
-            lines[index] = ""
+        if opener_indent is not None and indent_of(line) > opener_indent:
+            hidden.append(index)
+        elif _RST_CODE.match(line):
+            opener_indent = indent_of(line)
+            if line.lstrip().startswith(".. "):
+                hidden.append(index)
+        else:
+            opener_indent = None
+    return _emptied(lines, hidden)
+
+
+def _emptied(lines: list[str], indexes: Iterable[int]) -> list[str]:
+    hidden = set(indexes)
+    return ["" if index in hidden else line for index, line in enumerate(lines)]

@@ -1,165 +1,204 @@
-"""Renewing and retiring an ADR in its own layout and language. Each edit is read back before it is returned."""
+"""Renews and retires an ADR in its own layout and language. Each edit is read back before it is returned."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 
-from hygiene.documents.dates import DayOrder
-from hygiene.documents.frontmatter import read_front_matter
 from hygiene.errors import HygieneError
-from hygiene.records.adr.markup import dates_in
-from hygiene.records.adr.outline import ARGUMENT
-from hygiene.records.adr.reading import Adr
-from hygiene.records.adr.standing import Standing
-from hygiene.records.adr.timeline import Term
-from hygiene.records.writing.layout import add_field, language_of, note, word, write_field
-from hygiene.records.writing.spelling import spell_like
+from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.status import StatusField
+from hygiene.records.adr.timeline import StatedLease, Timeline
+from hygiene.records.adr.values import dates_in
+from hygiene.records.model import Record
+from hygiene.records.writing.fields import AdrText, word_for
+
+_EVIDENCE = "Evidence"
+_FOOTNOTE_OR_TICK = r"\[(?:\^\w+|[xX])\]"
 
 
-def _read(path: str, text: str, order: DayOrder | None) -> Adr:
-    lines = text.split("\n")
-    return Adr(path, lines, read_front_matter(lines), order)
-
-
-def renew(
-    path: str, text: str, today: date, last_day: date | None, explicit: bool, reason: str, order: DayOrder | None
-) -> str:
-    adr = _read(path, text, order)
-    language = language_of(adr)
-    remark = note(language, "labels.reason", reason)
-    terms = _terms_to_move(adr, last_day, explicit)
-    counted = any(term.source == "interval" for term in terms)
-    # From the end backwards, so that each place is still where it was read.
-    for term in sorted(terms, key=lambda term: (term.field.line_index, term.field.start), reverse=True):
-        if term.source == "label" or (last_day and (explicit or term.source == "window")):
-            text = write_field(text, term.field, _moved(adr, term, today, last_day), "" if counted else remark)
-            remark = remark if counted else ""
-    if last_day is None and not all(term.source == "label" for term in terms):
-        text = _add(path, text, order, "review_by", word(language, "records.never"), remark)
-        if _read(path, text, order).timeline.faults:
-            text = _mark_reviewed(_read(path, text, order), text, today, "")
-    elif counted or not (terms or explicit or _has_deadline(adr)):
-        text = _mark_reviewed(_read(path, text, order), text, today, remark)
-    elif not terms:
-        value = _spell(adr, "", last_day) if last_day else word(language, "records.never")
-        text = _add(path, text, order, "review_by" if last_day else "expires", value, remark)
-
-    renewed = _read(path, text, order).record()
-    days = [lease.last_day for lease in renewed.leases if lease.last_day]
-    unseen = explicit and last_day and last_day > today and last_day not in days
-    if renewed.problems or unseen or any(day < today for day in days):
-        raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
-    return text
-
-
-def _has_deadline(adr: Adr) -> bool:
-    """A sentence is left as its writer worded it; a label, which outranks it, is added instead."""
-    return any(lease.in_prose for lease in adr.timeline.leases()) or bool(adr.timeline.problems())
-
-
-def _terms_to_move(adr: Adr, last_day: date | None, explicit: bool) -> list[Term]:
-    """The lease that ends first, and any other that would end before the new day or cannot be read."""
-    stated = sorted(adr.timeline.stated(), key=lambda term: term.lease.last_day or date.max)
-    pending = adr.timeline.leases()
-    moved = [
-        term
-        for term in stated
-        if (explicit and term is stated[0])
-        or (term.source == "interval" and (not explicit or last_day is None))
-        or (term.lease in pending and (term.lease.last_day or date.max) < (last_day or date.max))
-    ]
-    return moved + [term for term, _ in adr.timeline.faults]
-
-
-def _moved(adr: Adr, term: Term, today: date, last_day: date | None) -> str:
-    value, language = term.field.value, term.field.language
+def renew(original: AdrText, today: date, last_day: date | None, explicit: bool, reason: str) -> str:
+    """The text with its leases moved to `last_day`; or with today as its last review, if that is what renews it."""
+    if original.adr.outline.problems:
+        line, cause = original.adr.outline.problems[0]
+        raise HygieneError(f"line {line}: {cause}; close it first")
+    remark = original.remark("labels.reason", reason)
     if last_day is None:
-        return word(language, "records.never")
-    if term.source == "interval":
-        new = f"{(last_day - today).days} {word(language, 'units.day')}"
+        renewed = _made_permanent(original, today, remark)
     else:
-        new = _spell(adr, value[term.start : term.end], last_day)
-    # "in 6 months" does not become "in 2027-06-01".
-    kept = value[: term.start] if term.source != "label" or dates_in(value, adr.order) else ""
-    return kept + new + value[term.end :]
+        renewed = _extended(original, today, last_day, explicit, remark)
+    if not _holds(renewed.adr.record(), today, last_day if explicit else None):
+        raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
+    return renewed.text
 
 
-def _spell(adr: Adr, model: str, day: date) -> str:
-    model = model or next((field.value[:80] for field in adr.own("date")), "")
-    return spell_like(model, day, language_of(adr), adr.timeline.order)
+def _holds(record: Record, today: date, chosen_day: date | None) -> bool:
+    """Whether a renewed record reads as meant: with no fault, with no lease that has ended, and with the chosen day."""
+    days = [lease.last_day for lease in record.leases if lease.last_day]
+    if record.problems or any(day < today for day in days):
+        return False
+    return chosen_day is None or chosen_day <= today or chosen_day in days
 
 
-def _add(path: str, text: str, order: DayOrder | None, meaning: str, value: str, remark: str) -> str:
-    """Fill in a field that was left empty, else add one."""
-    adr = _read(path, text, order)
-    for field in adr.own(meaning):
-        is_label = field.form in ("key", "row") or re.search("[:：]", adr.outline.lines[field.line_index])
-        if is_label and re.fullmatch(r"(?i)\W*+(tb[dac]|n/a|none|yyyy\W*mm\W*dd)?\W*", field.value):
-            return write_field(text, field, value, remark)
-    return add_field(adr, text, word(language_of(adr), f"labels.{meaning}"), value, remark)
+def _extended(original: AdrText, today: date, last_day: date, explicit: bool, remark: str) -> AdrText:
+    timeline = original.adr.timeline
+    leases = _leases_to_move(timeline, last_day, explicit)
+    if not leases:
+        # A deadline in a sentence is left as its writer worded it; a label, which outranks it, is added instead.
+        has_deadline = any(lease.in_prose for lease in timeline.leases()) or timeline.problems()
+        if explicit or has_deadline:
+            return original.with_field("review_by", original.spell(last_day), remark)
+        return _marked_reviewed(original, today, remark)
+    # An interval counts from the last review, so its length changes only if a person chose the day.
+    changes = [
+        (stated, _moved_value(original, stated, today, last_day))
+        for stated in leases
+        if explicit or stated.source != "interval"
+    ]
+    if any(stated.source == "interval" for stated in leases):
+        return _marked_reviewed(_with_values(original, changes, ""), today, remark)
+    return _with_values(original, changes, remark)
 
 
-def _mark_reviewed(adr: Adr, text: str, today: date, remark: str) -> str:
-    for field in reversed(adr.timeline.fields):
-        dates = dates_in(field.value, adr.timeline.order) if field.meaning == "reviewed" else []
-        if dates and field.zone != "history" and field.form != "column":
-            start, end = dates[0].start, dates[0].end
-            value = field.value[:start] + _spell(adr, field.value[start:end], today) + field.value[end:]
-            return write_field(text, field, value, remark)
-    return _add(adr.path, text, adr.order, "reviewed", _spell(adr, "", today), remark)
-
-
-def retire(path: str, text: str, reason: str, order: DayOrder | None) -> str:
-    for edited in _ways_to_retire(_read(path, text, order), text, reason):
-        if _read(path, edited, order).record().status == "retired":
-            return edited
-    raise HygieneError("its status is laid out in a way that cannot be edited safely; change it by hand")
-
-
-def _ways_to_retire(adr: Adr, text: str, reason: str) -> Iterator[str]:
-    language = language_of(adr)
-    remark = note(language, "labels.reason", reason)
-    standing = adr.standing
-    new = word(standing.word.language if standing else language, "records.retire")
-    if standing and standing.field.meaning == "status":
-        value, lost = _retired_value(standing, new)
-        yield write_field(text, standing.field, value, remark + note(language, "records.was", lost))
-    for field in adr.own("status"):
-        if field.value:
-            yield write_field(text, field, new, remark + note(language, "records.was", field.value))
-    yield _add(adr.path, text, adr.order, "status", new, remark)
-
-
-def _retired_value(standing: Standing, new: str) -> tuple[str, str]:
-    """The new value, and the old one if it said more than its status word, which must not be lost."""
-    value, start, end = standing.field.value, standing.word.start, standing.word.end
-    old, before, after = value[start:end], value[:start], value[end:]
-    new = new.lower() if old.islower() else new.upper() if old.isupper() and len(old) > 3 else new
-    if re.search(r"/badge/[^\s)]*$", before):
-        return before + new.replace(" ", "%20") + re.sub(r"^([-/])\w*green", r"\1lightgrey", after), ""
-    if any(map(str.isalnum, re.sub(r"\[(?:\^\w+|[xX])\]", "", before + after))):
-        return new, value
-    # A tick or a green dot would now say the opposite.
-    return re.sub(r"[^\x00-\x7f] ?", "", before) + new + re.sub(r" ?[^\x00-\x7f]", "", after), ""
-
-
-def add_evidence(path: str, text: str, line: str) -> str:
-    edited = _with_evidence(path, text, line)
-    if len(_read(path, edited, None).record().evidence) <= len(_read(path, text, None).record().evidence):
-        raise HygieneError(f"{path} ends in a code block or comment that is never closed, which would hide evidence")
+def _made_permanent(original: AdrText, today: date, remark: str) -> AdrText:
+    leases = _leases_to_move(original.adr.timeline, last_day=None, explicit=True)
+    never = word_for("records.never", original.language)
+    if not leases:
+        return original.with_field("expires", never, remark)
+    changes = [
+        (stated, word_for("records.never", stated.field.language)) for stated in leases if stated.source == "label"
+    ]
+    if len(changes) == len(leases):
+        return _with_values(original, changes, remark)
+    # An interval or a window cannot say "never", so a label that outranks it does.
+    edited = _with_values(original, changes, "").with_field("review_by", never, remark)
+    if edited.adr.timeline.faults:  # an interval that has no day to count from
+        return _marked_reviewed(edited, today, "")
     return edited
 
 
-def _with_evidence(path: str, text: str, line: str) -> str:
-    """In a section of its own, where it is no part of the decision and its dates are not the record's."""
-    outline, lines = _read(path, text, None).outline, text.rstrip("\n").split("\n")
-    bullet = f"{'*' if outline.syntax == 'adoc' else '-'} {' '.join(line.split()).replace('<', '&lt;')}"
-    if filled := [index for index in outline.within("evidence") if outline.lines[index].strip()]:
+def _leases_to_move(timeline: Timeline, last_day: date | None, explicit: bool) -> list[StatedLease]:
+    """The leases that would end before the new day or cannot be read; and for a chosen day, the one that ends first."""
+    governing = sorted(timeline.governing(), key=lambda stated: stated.last_day)
+    pending = timeline.leases()
+    moved = []
+    for stated in governing:
+        is_replaced = explicit and stated is governing[0]
+        restarts = stated.source == "interval" and (not explicit or last_day is None)
+        ends_too_soon = stated.lease in pending and stated.last_day < (last_day or date.max)
+        if is_replaced or restarts or ends_too_soon:
+            moved.append(stated)
+    return moved + [stated for stated, _ in timeline.faults]
+
+
+def _moved_value(original: AdrText, stated: StatedLease, today: date, last_day: date) -> str:
+    """The field's value with the new day, or the new interval, in place of the old."""
+    value = stated.field.value
+    before, old, after = value[: stated.start], value[stated.start : stated.end], value[stated.end :]
+    if stated.source == "interval":
+        return f"{before}{(last_day - today).days} {word_for('units.day', stated.field.language)}{after}"
+    if stated.source == "label" and not dates_in(value, original.order):
+        before = ""  # "in 6 months" does not become "in 2027-06-01"
+    return before + original.spell(last_day, like=old) + after
+
+
+def _with_values(original: AdrText, changes: list[tuple[StatedLease, str]], remark: str) -> AdrText:
+    """The ADR with a new value in each lease's field, and the remark after the last."""
+    # From the end backwards, so that each field is still where it was read.
+    backwards = sorted(changes, key=lambda change: (change[0].field.line_index, change[0].field.start), reverse=True)
+    edited = original
+    for stated, value in backwards:
+        edited = edited.with_value(stated.field, value, remark)
+        remark = ""
+    return edited
+
+
+def _marked_reviewed(original: AdrText, today: date, remark: str) -> AdrText:
+    """The ADR with today as the day of its last review. The entries of a history stay as they are."""
+    timeline = original.adr.timeline
+    for field in reversed(timeline.fields):
+        if field.meaning != "reviewed" or field.zone == "history" or field.form == "column":
+            continue
+        dates = dates_in(field.value, timeline.order)
+        if dates:
+            start, end = dates[0].start, dates[0].end
+            value = field.value[:start] + original.spell(today, like=field.value[start:end]) + field.value[end:]
+            return original.with_value(field, value, remark)
+    return original.with_field("reviewed", original.spell(today), remark)
+
+
+def retire(original: AdrText, reason: str) -> str:
+    """The text after the smallest edit that makes it read as retired."""
+    for edited in _ways_to_retire(original, original.remark("labels.reason", reason)):
+        if edited.adr.record().status == "retired":
+            return edited.text
+    raise HygieneError("its status is laid out in a way that cannot be edited safely; change it by hand")
+
+
+def _ways_to_retire(original: AdrText, remark: str) -> Iterator[AdrText]:
+    """Edits to try in turn: change the status word, replace a status field's whole value, add a status field."""
+    stated = original.adr.status_field
+    retired = word_for("records.retire", stated.word.language if stated else original.language)
+    if stated and stated.field.meaning == "status":
+        value, replaced = _retired_value(stated, retired)
+        yield original.with_value(stated.field, value, remark + original.remark("records.was", replaced))
+    for field in original.adr.own_fields("status"):
+        if field.value:
+            yield original.with_value(field, retired, remark + original.remark("records.was", field.value))
+    yield original.with_field("status", retired, remark)
+
+
+def _retired_value(stated: StatusField, retired: str) -> tuple[str, str]:
+    """The new value; and the old one if it said more than its status word, which must not be lost."""
+    value, start, end = stated.field.value, stated.word.start, stated.word.end
+    before, after = value[:start], value[end:]
+    retired = _in_case_of(value[start:end], retired)
+    if re.search(r"/badge/[^\s)]*$", before):
+        grey = re.sub(r"^([-/])\w*green", r"\1lightgrey", after)
+        return before + retired.replace(" ", "%20") + grey, ""
+    if any(map(str.isalnum, re.sub(_FOOTNOTE_OR_TICK, "", before + after))):
+        return retired, value
+    # A tick or a green dot beside the word would say the opposite.
+    return re.sub(r"[^\x00-\x7f] ?", "", before) + retired + re.sub(r" ?[^\x00-\x7f]", "", after), ""
+
+
+def _in_case_of(old: str, new: str) -> str:
+    """The new word in the old one's letter case. Three capitals, such as WIP, are an abbreviation and no style."""
+    if old.islower():
+        return new.lower()
+    if old.isupper() and len(old) > 3:
+        return new.upper()
+    return new
+
+
+def add_evidence(original: AdrText, line: str) -> str:
+    """The text with a bullet in a section of evidence, which is no part of the decision and does not date it."""
+    edited = original.with_text(_with_evidence(original.adr.outline, original.text, line))
+    is_seen = len(edited.adr.record().evidence) > len(original.adr.record().evidence)
+    if not is_seen or edited.adr.outline.problems:
+        cause = "ends in a code block or comment that is never closed, which would hide evidence"
+        raise HygieneError(f"{original.path} {cause}")
+    return edited.text
+
+
+def _with_evidence(outline: Outline, text: str, line: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    marker = "*" if outline.syntax == "adoc" else "-"
+    words = " ".join(line.split()).replace("<", "&lt;")
+    bullet = f"{marker} {words}"
+    filled = [index for index in outline.within("evidence") if outline.lines[index].strip()]
+    if filled:
         lines.insert(filled[-1] + 1, bullet)
-        return "\n".join([*lines, ""])
-    peer = next((section for section in outline.sections if section.meaning in ARGUMENT), None)
-    if outline.syntax == "rst":
-        heading = ["Evidence", (lines[peer.heading + 1][0] if peer else "-") * len("Evidence")]
     else:
-        heading = [f"{('=' if outline.syntax == 'adoc' else '#') * (peer.level if peer else 2)} Evidence"]
-    return "\n".join([*lines, "", *heading, "", bullet, ""])
+        lines += ["", _evidence_heading(outline), "", bullet]
+    return "\n".join(lines) + "\n"
+
+
+def _evidence_heading(outline: Outline) -> str:
+    """A heading of the same level as those of the record's argument."""
+    peer = outline.first_argument
+    if outline.syntax == "rst":
+        underline = outline.lines[peer.heading + 1][0] if peer else "-"
+        return f"{_EVIDENCE}\n{underline * len(_EVIDENCE)}"
+    mark = "=" if outline.syntax == "adoc" else "#"
+    level = peer.level if peer else 2
+    return f"{mark * level} {_EVIDENCE}"

@@ -1,17 +1,19 @@
-"""Writing and editing records in our own format, so that the whynot CLI can still read them."""
+"""Writes and edits records in our own format, so that the whynot CLI can still read them."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from hygiene.documents.frontmatter import Value, key_lines, quote, read_front_matter, remove_key, set_key
+from hygiene.documents.frontmatter import FrontMatter, Value, key_lines, quote, read_front_matter, remove_key, set_key
 from hygiene.errors import HygieneError
-from hygiene.leases.grammar import parse_terms
-from hygiene.leases.model import Condition
 from hygiene.records.model import Record
+from hygiene.records.native import until_lease
+from hygiene.repo.text import unify_line_ends
 
 _SLUG_LENGTH = 40
+# As in whynot, a name keeps only ASCII letters, digits, kana and Chinese characters.
+_NOT_IN_SLUG = "[^a-z0-9\u3040-\u30ff\u4e00-\u9fff]+"
 
 
 def new_record(
@@ -28,9 +30,8 @@ def new_record(
     owner: str = "",
     evidence: Sequence[str] = (),
     tags: Sequence[str] = (),
-    extra: Mapping[str, Value] | None = None,
 ) -> tuple[str, str]:
-    """The file's name and its text."""
+    """The name and the text of a new record's file. Raises Unreadable if it would be too long to read back."""
     keys: dict[str, Value | None] = {
         "id": id,
         "title": title,
@@ -43,61 +44,78 @@ def new_record(
         "owner": owner,
         "evidence": evidence,
         "tags": tags,
-        **(extra or {}),
     }
-    front = [line for key, value in keys.items() if value for line in key_lines(key, value)]
-    body = re.sub(r"\r\n?", "\n", reason).replace("\0", "").strip()
-    text = "\n".join(["---", *front, "---", *(["", body] if body else []), ""])
-    read_front_matter(text.split("\n"))  # refuses what is too long to be read back
-    slug = re.sub("[^a-z0-9\u3040-\u30ff\u4e00-\u9fff]+", "-", title.lower()).strip("-")[:_SLUG_LENGTH].rstrip("-")
-    return f"{id}-{slug or 'entry'}.md", text
+    front = ["---", *(line for key, value in keys.items() if value for line in key_lines(key, value)), "---"]
+    read_front_matter(front)
+    text = "\n".join(front) + "\n"
+    body = unify_line_ends(reason).replace("\0", "").strip()
+    if body:
+        text += f"\n{body}\n"
+    return f"{id}-{_slug(title)}.md", text
 
 
-def renew(
-    record: Record,
-    text: str,
-    today: date,
-    last_day: date | None,
-    explicit: bool,
-    reason: str,
-    met: Collection[Condition],
-) -> str:
-    front = read_front_matter(text.split("\n"))
-    _require_closed(front.end)
+def _slug(title: str) -> str:
+    words = re.sub(_NOT_IN_SLUG, "-", title.lower()).strip("-")
+    return words[:_SLUG_LENGTH].rstrip("-") or "entry"
+
+
+def renew(record: Record, text: str, today: date, last_day: date | None, explicit: bool, reason: str) -> str:
+    """The text with a new `expires_on`, and with the day and the reason of the renewal."""
+    front = _closed_front_matter(text)
+    for_good = last_day is None
     if last_day and not explicit:
-        days = [lease.last_day for lease in record.leases if lease.last_day]
-        undated = front.text("expires_on").lower() == "never" and not met and not days
-        last_day = None if undated else max([last_day, *days])
+        last_day = _never_shorter(record, front, last_day)
     if front.text("status").lower() == "expired":
         text = set_key(text, "status", "live")
-    if until := front.get("until"):
-        terms = parse_terms(" or ".join(until.items), "expiry", until.line) if until.items else None
-        kept = [condition for condition in terms.conditions if condition not in met] if terms else []
-        if not kept or (explicit and last_day is None):
-            text = remove_key(text, "until")
-        elif terms and (terms.last_day or len(kept) < len(terms.conditions)):
-            text = set_key(text, "until", " or ".join(map(str, kept)))
-    text = set_key(set_key(text, "expires_on", last_day or "never"), "renewed_on", today)
-    return set_key(text, "renewed_because", reason) if reason else remove_key(text, "renewed_because")
+    text = _renew_until(text, front, for_good)
+    text = set_key(text, "expires_on", last_day or "never")
+    text = set_key(text, "renewed_on", today)
+    if reason:
+        return set_key(text, "renewed_because", reason)
+    return remove_key(text, "renewed_because")
+
+
+def _never_shorter(record: Record, front: FrontMatter, last_day: date) -> date | None:
+    """The later of this day and the record's present end; None if it has no end by the calendar."""
+    present = [lease.last_day for lease in record.leases if lease.last_day]
+    if not present and front.text("expires_on").lower() == "never":
+        return None
+    return max([last_day, *present])
+
+
+def _renew_until(text: str, front: FrontMatter, for_good: bool) -> str:
+    """The text with no date in `until`, since `expires_on` takes its place. Conditions stay, unless `for_good`."""
+    until = until_lease(front)
+    if for_good or until is None or not until.conditions:
+        return remove_key(text, "until")
+    if until.last_day:
+        return set_key(text, "until", " or ".join(map(str, until.conditions)))
+    return text
 
 
 def retire(text: str, today: date, reason: str) -> str:
-    _require_closed(read_front_matter(text.split("\n")).end)
-    text = set_key(set_key(text, "status", "retired"), "retired_on", today)
+    """The text with the status `retired`, and with the day and the reason."""
+    _closed_front_matter(text)
+    text = set_key(text, "status", "retired")
+    text = set_key(text, "retired_on", today)
     return set_key(text, "retired_because", reason) if reason else text
 
 
 def add_evidence(record: Record, text: str, line: str) -> str:
-    lines = text.split("\n")
-    front = read_front_matter(lines)
-    _require_closed(front.end)
-    entry = front.get("evidence")
-    marker = entry and entry.last_line > entry.line and re.match(r"\s*- +", lines[entry.last_line - 1])
-    if entry and marker:
-        return "\n".join([*lines[: entry.last_line], marker[0] + quote(line), *lines[entry.last_line :]])
+    """The text with one more item of `evidence`, indented like the last if that is on a line of its own."""
+    entry = _closed_front_matter(text).get("evidence")
+    if entry and entry.last_line > entry.line:
+        lines = text.split("\n")
+        marker = re.match(r"\s*- +", lines[entry.last_line - 1])
+        if marker:
+            lines.insert(entry.last_line, marker[0] + quote(line))
+            return "\n".join(lines)
     return set_key(text, "evidence", [*record.evidence, line])
 
 
-def _require_closed(end: int) -> None:
-    if not end:
+def _closed_front_matter(text: str) -> FrontMatter:
+    """The front matter. Raises HygieneError if it has no end, since an edit could not tell keys from prose."""
+    front = read_front_matter(text.split("\n"))
+    if not front.end:
         raise HygieneError("its front matter is never closed; end it with a line of --- first")
+    return front
