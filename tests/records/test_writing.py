@@ -208,7 +208,7 @@ def test_evidence_is_not_written_where_nobody_would_see_it(opener):
 
 def test_a_renewal_that_would_not_read_back_is_refused():
     with pytest.raises(HygieneError, match="by hand"):
-        renewed("# Queue\n\nDate: 2026-01-05 <!-- to do\n", explicit=True)
+        renewed(adr(HEAD + "Expires: 2030-01-01\nExpires: 2031-01-01"), explicit=True)
 
 
 @pytest.mark.parametrize("opener", ["```", "<!-- note"])

@@ -33,7 +33,8 @@ _MOST_MENTIONS = 100
 
 _BETWEEN_CHOICES = re.compile(r"\W{0,20}(?:[|/,]|\bor\b|\[.\])\W{0,20}")
 _TITLE_TAG = re.compile(
-    r"[\[(（【](?P<bracketed>[^][()（）【】]{2,60})[\])）】]|\b(?P<capitals>[A-Z]{6,12})(?=:| [-–—]|$)"
+    r"[\[(（【](?P<bracketed>[^][()（）【】]{2,60})[\])）】]"
+    r"|\b(?P<capitals>[A-Z]{6,12})(?=:| [-–—]|$)"
 )
 _FIRST_SENTENCE = re.compile(r"\W*+.{1,80}?[.!。](?=[*_]*(?:\s|$))")
 _CAPTION = re.compile(r"\W*+(?P<words>[A-Z][A-Z ]{2,30}+)[:—–-] ")

@@ -3,7 +3,6 @@
 import re
 from datetime import date
 from functools import cached_property
-from os.path import commonprefix
 
 from hygiene.documents.dates import DayOrder
 from hygiene.documents.frontmatter import FrontMatter, indent_of, read_front_matter, set_key
@@ -103,10 +102,16 @@ def _with_hidden_parts(new: str, old: str, old_source: str) -> str:
 
     The reader saw spaces in their place.
     """
-    same_start = len(commonprefix([new, old]))
-    same_end = len(commonprefix([new[same_start:][::-1], old[same_start:][::-1]]))
+    same_start = _shared_start(new, old)
+    same_end = _shared_start(new[same_start:][::-1], old[same_start:][::-1])
     changed = new[same_start : len(new) - same_end]
     return old_source[:same_start] + changed + old_source[len(old_source) - same_end :]
+
+
+def _shared_start(one: str, other: str) -> int:
+    """How many characters at the start of two texts are the same."""
+    shortest = min(len(one), len(other))
+    return next((index for index in range(shortest) if one[index] != other[index]), shortest)
 
 
 def _fitted(value: str, old_width: int, tail: str) -> str:
