@@ -1,9 +1,11 @@
 """Open renewal issues, and answer their comments. Reads GITHUB_TOKEN, GITHUB_REPOSITORY and the like."""
 
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 
+from hygiene import clock
 from hygiene.cli.options import add_common
+from hygiene.github.jobs import run_action, run_command, run_sync
+from hygiene.github.session import SessionOptions
 
 JOBS = {
     "sync": "open, update and close renewal issues",
@@ -13,12 +15,13 @@ JOBS = {
 
 
 def configure(parser: ArgumentParser) -> None:
-    jobs = parser.add_subparsers(dest="job", required=True)
-    sync, command, _ = (
-        jobs.add_parser(job, help=text, description=text, allow_abbrev=False) for job, text in JOBS.items()
-    )
-    sync.add_argument("--sweep", action="store_true", help="also offer the sweep as one pull request")
-    for job in (sync, command):
+    subparsers = parser.add_subparsers(dest="job", required=True)
+    jobs = {
+        name: subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
+        for name, text in JOBS.items()
+    }
+    jobs["sync"].add_argument("--sweep", action="store_true", help="also offer the sweep as one pull request")
+    for job in (jobs["sync"], jobs["command"]):
         job.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
         job.add_argument("--repository", metavar="OWNER/REPO", help="default: GITHUB_REPOSITORY")
         job.add_argument("--bot", metavar="LOGIN", default="", help="whose token it is, if a GitHub App's")
@@ -26,5 +29,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    code: int = import_module(f"hygiene.cli.github_{args.job}").run(args)
-    return code
+    if args.job == "action":
+        return run_action()
+    today = clock.today(args.today)
+    options = SessionOptions(today, args.repository, args.bot, cache=not args.no_cache, dry_run=args.dry_run)
+    if args.job == "sync":
+        run_sync(options, sweep=args.sweep)
+    else:
+        run_command(options)
+    return 0

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hygiene.renewals import api
+from hygiene.github import api
 from tests.github import shapes
 from tests.github.standin import TOKEN, StandIn
 

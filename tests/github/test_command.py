@@ -2,7 +2,7 @@
 
 import pytest
 
-from hygiene.renewals.pages import DIGEST_TITLE
+from hygiene.github.pages import DIGEST_TITLE
 from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record
 from tests.github.standin import BOT
 

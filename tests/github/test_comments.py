@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.errors import HygieneError
-from hygiene.renewals.comments import Answer, answers_of, commands_in
+from hygiene.github.comments import Answer, answers_of, commands_in
 
 KEYS = {"0007": "a", "7": "a", "0009": "b", "dj4o": "c"}
 

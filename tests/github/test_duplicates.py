@@ -2,7 +2,7 @@
 
 import pytest
 
-from hygiene.renewals import api
+from hygiene.github import api
 from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, record, records
 from tests.github.standin import BOT, TOKEN
 

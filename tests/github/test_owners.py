@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hygiene.renewals.owners import CodeOwners, logins
+from hygiene.github.owners import CodeOwners, logins
 
 CASES = {
     "a comment": ("# * @a", ()),

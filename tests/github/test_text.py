@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from hygiene.renewals import marker
+from hygiene.github import marker
 from hygiene.reports.escape import GAP, code, plain
 from tests.github.samples import RECORD, record
 from tests.github.standin import BOT, CLOSING

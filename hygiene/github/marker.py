@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,10 +15,10 @@ class Marker(NamedTuple):
     path: str = ""
     likeness: str = ""  # a hash of its words, for when the key has changed and history does not say how
     lease: str = ""  # a hash of the lease that it asks about
-    covers: str = ""  # hashes of the several things that it lists, joined by dots
+    covers: str = ""  # hashes of the several things that it lists, as `covering` joins them
     content: str = ""  # a hash of what we last wrote, so that a person's edit alone causes no write
     settled: str = ""  # why we closed it; a closed issue without this was closed by a person
-    answers: str = ""  # in a digest's pull request, for a server that does not show the commit that holds them
+    answers: str = ""  # only read: the first release wrote a digest's answers here as well as in the commit
 
     def __str__(self) -> str:
         fields = {name: value for name, value in self._asdict().items() if value and name != "kind"}
@@ -26,25 +27,46 @@ class Marker(NamedTuple):
         return f"<!-- hygiene:{self.kind} v1 {encoded} -->"
 
     @property
-    def is_rule(self) -> bool:
+    def is_about_rule(self) -> bool:
         return self.key.startswith("rule:")
+
+    @property
+    def is_for_pull(self) -> bool:
+        return self.kind in ("answer", "sweep")
 
     @property
     def covered(self) -> set[str]:
         return set(filter(None, self.covers.split(".")))
 
 
-def find(body: str | None) -> Marker | None:
-    if not (match := _MARKER.search(body or "")):
+class Issue(NamedTuple):
+    """An issue or a pull request that bears our marker, from an author whom we trust."""
+
+    number: int
+    open: bool
+    body: str
+    marker: Marker
+
+
+def find_marker(body: str) -> Marker | None:
+    """Return the first marker that stands on a line of its own. Fields that we do not know are passed over."""
+    match = _MARKER.search(body)
+    if not match:
         return None
     fields = dict(parse_qsl(match[2], errors="surrogateescape"))
     return Marker(match[1], *(fields.get(name, "") for name in Marker._fields[1:]))
 
 
 def stamped(body: str, marker: Marker) -> str:
-    """The body with this marker as its first line, in place of any other."""
+    """Return the body with this marker as its first line, in place of any other."""
     return f"{marker}\n{_MARKER.sub('', body).strip()}\n"
 
 
+def covering(hashes: Iterable[str]) -> str:
+    """Return hashes as a marker's field `covers`."""
+    return ".".join(hashes)
+
+
 def short_hash(*parts: object) -> str:
+    """Return eight hex digits that stand for the parts. Markers on GitHub hold them, so the method cannot change."""
     return hashlib.sha256("\0".join(map(str, parts)).encode(errors="backslashreplace")).hexdigest()[:8]

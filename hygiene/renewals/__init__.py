@@ -1,1 +1,0 @@
-"""Renewal on GitHub: a pure plan, and the requests that carry it out."""
