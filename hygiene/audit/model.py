@@ -1,2 +1,4 @@
 # SHIM
-from hygiene.reports.audit.model import WEIGHTS as WEIGHTS
+from hygiene.catalog import CHECKS
+
+WEIGHTS = {check: row.weight for check, row in CHECKS.items()}

@@ -37,12 +37,12 @@ def command_comment_in(event: Table) -> CommandComment | None:
     author = string(event, "comment", "user", "login")
     if not isinstance(issue.get("number"), int) or not author:
         raise HygieneError("`github command` needs an issue_comment event in GITHUB_EVENT_PATH")
-    if event.get("action", "created") != "created" or is_bot(author):
+    if event.get("action", "created") != "created" or is_bot(author) or is_pull(issue):
         return None
-    if is_pull(issue) or not find_marker(string(issue, "body")):
+    if "body" not in issue or not string(issue, "state") or not string(issue, "user", "login"):
+        raise HygieneError("the issue in GITHUB_EVENT_PATH lacks its `body`, `state` or `user.login`")
+    if not find_marker(string(issue, "body")):
         return None
-    if not string(issue, "state") or not string(issue, "user", "login"):
-        raise HygieneError("the issue in GITHUB_EVENT_PATH lacks its `state` or its `user`")
     commands = commands_in(string(event, "comment", "body"))
     return CommandComment(issue, author, commands) if commands else None
 

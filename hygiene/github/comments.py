@@ -31,7 +31,7 @@ _LIKE_A_TERM = re.compile(
 _DAYS = re.compile(r"([0-9]{1,9})d(?:ays?)?\.?")
 _DATE = re.compile(r"(?P<year>[0-9]{4})(?P<mark>[-/.])(?P<month>[0-9]{1,2})(?P=mark)(?P<day>[0-9]{1,2})\.?")
 _BEFORE_A_REASON = (":", "-", "--", "–", "—")
-_HINT_AT_A_DASH = "to start a reason with it, put a dash before it"
+_DASH_HINT = "to start a reason with it, put a dash before it"
 
 KeyFinder = Callable[[str], str]  # from an id to its decision's key; raises HygieneError
 
@@ -129,7 +129,9 @@ def _nearest_verb(word: str) -> str | None:
     return close[0] if close else None
 
 
-def _leading_arguments(command: SlashCommand, subject: str | None, key_of: KeyFinder) -> tuple[list[str], str, list[str]]:
+def _leading_arguments(
+    command: SlashCommand, subject: str | None, key_of: KeyFinder
+) -> tuple[list[str], str, list[str]]:
     """Return the keys and the term that a command starts with, and the words after them.
 
     They end at a colon, at a term that follows the ids, or at the first word that is neither.
@@ -147,7 +149,7 @@ def _leading_arguments(command: SlashCommand, subject: str | None, key_of: KeyFi
         elif found_keys := _as_keys(argument, subject, key_of):
             keys += found_keys
         elif command.verb == "renew" and re.match(r"[-+]?\d", argument):
-            raise HygieneError(f"{argument} is neither days, as in 90d, nor a date, as in 2030-01-31; {_HINT_AT_A_DASH}")
+            raise HygieneError(f"{argument} is neither days, as in 90d, nor a date, as in 2030-01-31; {_DASH_HINT}")
         else:
             break
         del words[:length]
@@ -175,7 +177,7 @@ def _as_keys(word: str, subject: str | None, key_of: KeyFinder) -> list[str]:
     except HygieneError as error:
         mistyped_id = _LIKE_AN_ID.fullmatch(word[:200]) and not _LIKE_A_TERM.match(word)
         if mistyped_id and not subject:
-            raise HygieneError(f"{error}; {_HINT_AT_A_DASH}") from None
+            raise HygieneError(f"{error}; {_DASH_HINT}") from None
         return []
     if subject and any(key != subject for key in keys):
         return []

@@ -7,7 +7,6 @@ from datetime import date
 from textwrap import dedent
 from typing import NamedTuple
 
-from hygiene.edits.rule_record import read_places
 from hygiene.errors import HygieneError
 from hygiene.github.marker import Issue, Marker, short_hash
 from hygiene.github.owners import AssigneeChoices, CodeOwners, assignee_choices, logins, read_codeowners
@@ -17,6 +16,7 @@ from hygiene.rules.model import Rule
 from hygiene.rules.reader import rule_on_line
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.model import Survey
+from hygiene.sweep.record import read_places
 
 _STATES_BY_URGENCY = ("expired", "due", "expiring", "invalid", "unreviewed", "live", "inactive")
 # One word, which cannot be taken for the length or the end of a lease.

@@ -3,7 +3,7 @@
 import os
 
 from hygiene import clock
-from hygiene.checks.run import run_checks
+from hygiene.checks.run import CheckOptions, run_checks
 from hygiene.errors import HygieneError
 from hygiene.github import runner
 from hygiene.github.api import RateLimited
@@ -89,10 +89,12 @@ def _run_check() -> int:
     """Annotate what a proposed change adds, or else the whole repository, and return the exit code."""
     fail_on = runner.choice_input("fail-on", "warning", "error", "notice", "never")
     strict = runner.boolean_input("strict")
-    base = base_of(WorkingTree.around("."), runner.event())
+    tree = WorkingTree.around(".")
+    base = base_of(tree, runner.event())
     # The calendar is the scheduled job's business, and must not fail somebody's push.
     fail_on_expiry = runner.event_name() != "push"
-    outcome = run_checks(diff=base, strict=strict, fail_on=fail_on, fail_on_expiry=fail_on_expiry, cache=False)
+    options = CheckOptions(diff=base, strict=strict, fail_on=fail_on, fail_on_expiry=fail_on_expiry, cache=False)
+    outcome = run_checks(tree, options)
     publish(outcome, "github")
     set_outputs(
         {

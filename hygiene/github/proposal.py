@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from hygiene.edits.model import Edit
+from hygiene.edits.edit import Edit
 from hygiene.edits.renew import renew
 from hygiene.edits.retire import retire
 from hygiene.errors import HygieneError, Unreadable

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from hygiene.edits.model import Edit
+from hygiene.edits.edit import Edit
 from hygiene.edits.sweep import sweep
 from hygiene.github.branch import Branch
 from hygiene.github.decisions import Decision

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.errors import Unreadable
-from hygiene.reports.actions import add_summary, annotation
+from hygiene.reports.actions import annotation
 from hygiene.reports.escape import code, plain
 from hygiene.reports.summary import summary
 from hygiene.terminal import inert, one_line
@@ -13,12 +13,7 @@ from hygiene.terminal import inert, one_line
 MAX_PER_LEVEL = 10  # the runner drops the rest of a step's annotations without a word
 
 
-def render(outcome: Outcome) -> str:  # OLD
-    add_summary(job_summary(outcome))
-    return annotations(outcome)
-
-
-def annotations(outcome: Outcome) -> str:
+def render(outcome: Outcome) -> str:
     """Return the annotations, worst first, and then a plain line of the log for each finding that got none."""
     annotations, log_lines = [], []
     used: Counter[str] = Counter()

@@ -7,8 +7,8 @@ from hygiene.reports.summary import tally
 
 
 def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
-    """Return a finding as the JSON report and the Python API give it."""
-    return {
+    """Return a finding as the JSON report and the Python API give it. `related` is there only if it has any."""
+    data: dict[str, object] = {
         "check": finding.check,
         "level": finding.level,
         "path": finding.path,
@@ -19,11 +19,16 @@ def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
         "fails": outcome.fails(finding),
         "excuse": finding.excuse or None,
     }
+    if finding.related:
+        data["related"] = [
+            {"path": place.path, **place.span._asdict(), "label": place.label} for place in finding.related
+        ]
+    return data
 
 
 def render(outcome: Outcome) -> str:
     """Return the report with one finding on each line, which is readable and quicker to write than `indent`."""
     rows = ",".join(f"\n    {json.dumps(as_data(finding, outcome))}" for finding in outcome.findings)
-    rest = {"summary": tally(outcome), "skipped": outcome.survey.skipped, "notes": outcome.survey.notes}
+    rest = {"summary": tally(outcome), "skipped": outcome.survey.skipped, "notes": outcome.notes}
     tail = "".join(f',\n  "{key}": {json.dumps(value)}' for key, value in rest.items())
     return f'{{\n  "findings": [{rows}\n  ]{tail}\n}}\n'

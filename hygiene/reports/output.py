@@ -1,13 +1,13 @@
 """Sends the result of a check to its readers: standard output, standard error and a job's summary."""
 
+import os
 import sys
 from importlib import import_module
 
 from hygiene.checks.finding import Outcome
-from hygiene.cli.options import tell
 from hygiene.reports import text
 from hygiene.reports.summary import summary
-from hygiene.terminal import wants_colour
+from hygiene.terminal import tell, wants_colour
 
 # Each is a module of this package with render(outcome). Only the chosen one is imported.
 FORMATS = ("text", "json", "github", "sarif", "gitlab")
@@ -16,12 +16,13 @@ FORMATS = ("text", "json", "github", "sarif", "gitlab")
 def publish(outcome: Outcome, format: str) -> None:
     """Print the report in one of `FORMATS`, and then the closing lines on standard error."""
     if format == "text":
-        sys.stdout.write(text.render(outcome, colour=wants_colour(sys.stdout)))
+        debug = bool(os.environ.get("HYGIENE_DEBUG"))
+        sys.stdout.write(text.render(outcome, colour=wants_colour(sys.stdout), debug=debug))
         tell(summary(outcome))
         return
 
     reporter = import_module(f"hygiene.reports.{format}")
-    sys.stdout.write(reporter.annotations(outcome) if format == "github" else reporter.render(outcome))
+    sys.stdout.write(reporter.render(outcome))
     if format == "github":
         from hygiene.reports.actions import add_summary
 

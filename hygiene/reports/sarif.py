@@ -5,9 +5,9 @@ import re
 from urllib.parse import quote
 
 from hygiene import __version__
+from hygiene.catalog import CHECKS
 from hygiene.checks.finding import Finding, Outcome
-from hygiene.checks.registry import CHECKS, explanation
-from hygiene.config import DEFAULT_LEVELS
+from hygiene.checks.registry import explanation
 from hygiene.documents.span import Span
 from hygiene.reports.fingerprints import fingerprinted
 from hygiene.terminal import one_line
@@ -39,18 +39,19 @@ def omissions(outcome: Outcome) -> list[str]:
 
 def _rule(check: str) -> dict[str, object]:
     page = explanation(check)
+    level = CHECKS[check].level
     first_two_paragraphs = " ".join(page.split("\n\n")[:2])
     return {
         "id": check,
         "shortDescription": {"text": page.partition("\n")[0]},
         "fullDescription": {"text": one_line(first_two_paragraphs)[:1024]},
         "help": {"text": page, "markdown": page},
-        "defaultConfiguration": {"enabled": DEFAULT_LEVELS[check] != "off", "level": _LEVELS[DEFAULT_LEVELS[check]]},
+        "defaultConfiguration": {"enabled": level != "off", "level": _LEVELS[level]},
     }
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
-    return {
+    result: dict[str, object] = {
         "ruleId": finding.check,
         "ruleIndex": list(CHECKS).index(finding.check),
         "level": _LEVELS[finding.level],
@@ -58,6 +59,12 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
         "locations": [_location(finding.path, finding.span)],
         "partialFingerprints": {"hygiene/v1": fingerprint},
     }
+    if finding.related:
+        result["relatedLocations"] = [
+            {"id": number, **_location(place.path, place.span), "message": _message(place.label)}
+            for number, place in enumerate(finding.related, 1)
+        ]
+    return result
 
 
 def _location(path: str, span: Span) -> dict[str, object]:

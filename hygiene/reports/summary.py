@@ -34,7 +34,7 @@ def summary(outcome: Outcome, more_notes: Iterable[str] = ()) -> str:
     excused = [finding for finding in outcome.findings if finding.excuse and finding.level != "notice"]
     if excused and not outcome.failed:
         found += "; nothing fails this run"
-    lines = [f"note: {note}" for note in [*outcome.survey.notes, *more_notes]]
+    lines = [f"note: {note}" for note in [*outcome.notes, *more_notes]]
     return "\n".join([*lines, f"{found}. {_what_was_read(counts)}."])
 
 

@@ -11,6 +11,7 @@ from hygiene.terminal import inert, one_line, paint, width
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "notice": "36"}
 _GUTTER_COLOUR = "34"
+_MIN_MARGIN = "  "  # where line numbers stand
 _MAX_LINES = 3
 _MAX_WIDTH = 140
 _CONTEXT_WIDTH = 30  # how much of a long line is kept before the span
@@ -18,20 +19,21 @@ _CONTEXT_WIDTH = 30  # how much of a long line is kept before the span
 Painter = Callable[[str, str], str]
 
 
-def render(outcome: Outcome, colour: bool = False) -> str:
+def render(outcome: Outcome, *, colour: bool = False, debug: bool = False) -> str:
     """Return one line for each notice, and then each other finding with its excerpt and remedies.
 
     Notices come first, so that what fails the run is what stays on the screen.
+    With `debug`, each finding also says what made it fire.
     """
     tint = paint if colour else _unpainted
     notices = [finding for finding in outcome.findings if finding.level == "notice"]
     others = [finding for finding in outcome.findings if finding.level != "notice"]
     blocks = []
     if notices:
-        blocks.append("\n".join(f"{_place(each.path, each.span)}: {_headline(each, tint)}" for each in notices))
+        blocks.append("\n".join(row for notice in notices for row in _in_brief(notice, tint, debug)))
     for path, findings in groupby(others, key=lambda finding: finding.path):
         lines = _lines_of(outcome.survey.tree, path)
-        blocks += ["\n".join(_in_full(finding, lines, tint)) for finding in findings]
+        blocks += ["\n".join(_in_full(finding, lines, tint, debug)) for finding in findings]
     return "".join(f"{block}\n\n" for block in blocks)
 
 
@@ -56,10 +58,16 @@ def _headline(finding: Finding, tint: Painter) -> str:
     return f"{label}: {inert(one_line(finding.message))}"
 
 
-def _in_full(finding: Finding, lines: list[str], tint: Painter) -> Iterator[str]:
+def _in_brief(finding: Finding, tint: Painter, debug: bool) -> Iterator[str]:
+    yield f"{_place(finding.path, finding.span)}: {_headline(finding, tint)}"
+    if debug:
+        yield from (_note_row(note, _MIN_MARGIN, tint) for note in finding.debug)
+
+
+def _in_full(finding: Finding, lines: list[str], tint: Painter, debug: bool) -> Iterator[str]:
     """Yield the rows of one finding: its headline, its place, its first lines underlined, and its notes."""
     span = finding.span
-    margin = " " * max(2, len(str(span.end_line)))
+    margin = _MIN_MARGIN.ljust(len(str(span.end_line)))
     empty_gutter = tint(f"{margin} |", _GUTTER_COLOUR)
     yield _headline(finding, tint)
     yield f"{margin}{tint('-->', _GUTTER_COLOUR)} {_place(finding.path, span)}"
@@ -73,14 +81,22 @@ def _in_full(finding: Finding, lines: list[str], tint: Painter) -> Iterator[str]
         yield f"{gutter} {excerpt}".rstrip()
         yield f"{empty_gutter} {tint(underline, _COLOURS[finding.level])}".rstrip()
 
-    for note in _notes(finding):
-        yield f"{margin} {tint('=', _GUTTER_COLOUR)} {inert(one_line(note))}"
+    for note in _notes(finding, debug):
+        yield _note_row(note, margin, tint)
 
 
-def _notes(finding: Finding) -> Iterator[str]:
+def _note_row(note: str, margin: str, tint: Painter) -> str:
+    return f"{margin} {tint('=', _GUTTER_COLOUR)} {inert(one_line(note))}"
+
+
+def _notes(finding: Finding, debug: bool) -> Iterator[str]:
+    for place in finding.related:
+        yield f"{_place(place.path, place.span)}: {place.label}"
     yield from finding.remedies
     if finding.excuse:
         yield f"this does not fail the run: {finding.excuse}"
+    if debug:
+        yield from finding.debug
 
 
 def _excerpt(line: str, number: int, span: Span) -> tuple[str, str]:

@@ -18,6 +18,7 @@ class Hub(StandIn):
         self.waits = []
         repo.git("remote", "add", "origin", self.store.root.as_uri())
         monkeypatch.setattr(api, "SECONDS_BETWEEN_WRITES", 0)
+        monkeypatch.setattr(api, "READ_BACKOFF", 0)
         monkeypatch.setattr(api, "sleep", self.waits.append)
         settings = {"API_URL": self.url, "SERVER_URL": self.url, "REPOSITORY": self.name, "TOKEN": TOKEN}
         for name, value in settings.items():

@@ -34,7 +34,7 @@ def invalid(field):
 
 
 def route(verb, template, permission=""):
-    pattern = re.sub(r"{\w+}", "([^/]+)", re.sub(r"{(ref|path)}", "(.+)", template))
+    pattern = re.sub(r"{\w+}", "([^/]+)", re.sub(r"{ref}", "(.+)", template))
     return lambda answer: ROUTES.append(Route(verb, template, re.compile(pattern), permission, answer))
 
 
@@ -50,7 +50,8 @@ def paged(hub, request, items, shape):
         items = items[::-1]
     headers = {}
     if page * size < len(items):
-        headers["Link"] = f'<{hub.url}{request.path}?{urlencode(request.query | {"page": page + 1})}>; rel="next"'
+        query = urlencode(request.query | {"page": page + 1})
+        headers["Link"] = f'<{hub.url}{hub.prefix}{request.path}?{query}>; rel="next"'
     return 200, [shape(hub, item) for item in items[(page - 1) * size : page * size]], headers
 
 
@@ -183,25 +184,6 @@ def _(hub, request, sha):
 @route("POST", REPO + "/git/commits", "contents: write")
 def _(hub, request):
     return 201, shapes.commit(hub, hub.store.commit(**request.body))
-
-
-@route("GET", REPO + "/contents/{path}")
-def _(hub, request, path):
-    return 200, shapes.file(hub, path, found(hub.store.ask("rev-parse", f"{request.query['ref']}:{path}")))
-
-
-def change_file(hub, request, path):
-    branch, content = request.body["branch"], request.body.get("content")
-    if hub.store.ask("rev-parse", f"{branch}:{path}") != request.body.get("sha"):
-        raise Refusal(409, f"{path} does not match")
-    blob = None if content is None else hub.store.blob(base64.b64decode(content))
-    sha = hub.store.commit(hub.store.tree(branch, [("100644", blob, path)]), [branch], request.body["message"])
-    hub.store.move(branch, sha)
-    return 200, {"content": None, "commit": {"sha": sha}}
-
-
-route("PUT", REPO + "/contents/{path}", "contents: write")(change_file)
-route("DELETE", REPO + "/contents/{path}", "contents: write")(change_file)
 
 
 @route("GET", REPO + "/pulls", "pull-requests: read")

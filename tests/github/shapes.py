@@ -127,12 +127,3 @@ def commit(hub, sha):
             }
         }
     )
-
-
-def file(hub, path, sha):
-    links = {"git": None, "html": None, "self": hub.repo_url}
-    return (
-        entity(f"{hub.repo_url}/contents/x", "git html download")
-        | {"name": path.rpartition("/")[2], "path": path, "sha": sha, "type": "file", "_links": links}
-        | {"size": 0, "content": "", "encoding": "none"}
-    )

@@ -72,7 +72,7 @@ def act(hub):
 
 
 def test_the_loop_from_expiry_to_closed_issue(hub, act):
-    workflow = (ROOT / "hygiene" / "agents" / "workflow.yml").read_text()
+    workflow = (ROOT / "hygiene" / "setup" / "workflow.yml").read_text()
     hub.push({".github/workflows/hygiene.yml": workflow, RECORD: record()}).event("schedule", {})
     assert act("schedule").returncode == 0
     (issue,) = hub.issues()

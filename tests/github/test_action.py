@@ -119,5 +119,5 @@ def test_every_input_reaches_the_step_and_is_documented():
         variable = "GITHUB_TOKEN" if name == "token" else f"INPUT_{name.upper().replace('-', '_')}"
         assert env[variable] == f"${{{{ inputs.{name} }}}}"
     assert [name for name in [*action["inputs"], *action["outputs"]] if f"`{name}`" not in docs] == []
-    assert (ROOT / "hygiene" / "agents" / "workflow.yml").read_text(encoding="utf-8") in docs
+    assert (ROOT / "hygiene" / "setup" / "workflow.yml").read_text(encoding="utf-8") in docs
     assert set(re.findall(r"OWNER/rule-hygiene@(\S+)", docs)) == {f"v{__version__}"}

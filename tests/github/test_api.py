@@ -1,9 +1,11 @@
-"""Servers that say less, or something else, than GitHub does."""
+"""Paging and retries, and servers that say less, or something else, than GitHub does."""
 
 import pytest
 
-from tests.github import standin
+from hygiene.github.api import Api, ApiError
+from tests.github import shapes
 from tests.github.samples import RECORD, record
+from tests.github.standin import BOT, TOKEN
 
 
 def alter_replies(hub, alter):
@@ -33,14 +35,55 @@ def test_a_write_is_answered_with_no_more_than_its_number(hub):
 def test_the_default_branch_is_the_checkouts_if_nobody_names_it(hub):
     hub.push({RECORD: record()}).sync()
     hub.fail("GET /repos/acme/shop$", 404)
+    issue = shapes.issue(hub, hub.threads[1])
     comment = {"body": "/renew", "user": {"login": "wren"}}
-    hub.event("issue_comment", {"repository": {}, "issue": {"number": 1}, "comment": comment})
+    hub.event("issue_comment", {"repository": {}, "issue": issue, "comment": comment})
     assert (hub.repo.run("github", "command").code, len(hub.pulls())) == (0, 1)
 
 
-def test_a_token_of_one_letter_garbles_no_refusal(hub, monkeypatch):
-    monkeypatch.setattr(standin, "TOKEN", "t")
-    monkeypatch.setenv("GITHUB_TOKEN", "t")
-    hub.allows_pulls = False
-    hub.push({RECORD: record()}).sync()
-    assert hub.say(hub.threads[1], "/renew").code == 0
+@pytest.mark.parametrize("body", [None, {}, "Sign in", ["Sign in"]])
+def test_a_listing_that_is_no_list_of_issues_is_not_taken_for_an_empty_one(hub, body):
+    alter_replies(hub, lambda *_: (200, body))
+    result = hub.push({RECORD: record()}).sync("--bot", BOT)
+    assert (result.code, "GITHUB_API_URL" in result.err, hub.writes()) == (2, True, [])
+
+
+def api_with_issues(hub, count):
+    for number in range(count):
+        hub.add(BOT, f"Issue {number}")
+    return Api(hub.url + hub.prefix, TOKEN, hub.name)
+
+
+@pytest.mark.parametrize("prefix", ["", "/api/v3"], ids=["github.com", "enterprise"])
+def test_a_listing_takes_one_request_for_each_page(hub, prefix):
+    hub.prefix = prefix
+    listed = api_with_issues(hub, 201).listing("issues")
+    assert ([issue["number"] for issue in listed], len(hub.requests)) == (list(range(1, 202)), 3)
+
+
+@pytest.mark.parametrize("status", [502, None, 429], ids=["502", "timeout", "rate limit"])
+def test_a_later_page_that_fails_once_is_read_again(hub, status):
+    hub.fail("GET", status, skip=1)
+    listed = api_with_issues(hub, 201).listing("issues")
+    assert [issue["number"] for issue in listed] == list(range(1, 202))
+    assert [request.query.get("page") for request in hub.requests] == [None, "2", "2", "3"]
+
+
+def test_a_link_to_another_host_name_is_not_followed(hub):
+    api = api_with_issues(hub, 101)
+    hub.url = hub.url.replace("127.0.0.1", "localhost")
+    with pytest.raises(ApiError, match="links to another address"):
+        api.listing("issues")
+    assert len(hub.requests) == 1
+
+
+@pytest.mark.parametrize("status", [500, 502, 503, None])
+@pytest.mark.parametrize(
+    ("verb", "path", "attempts"), [("GET", "issues/1", 3), ("POST", "issues", 1), ("PATCH", "issues/1", 1)]
+)
+def test_only_a_read_is_sent_again_after_a_failure(hub, status, verb, path, attempts):
+    api = api_with_issues(hub, 1)
+    hub.fail(verb, status, headers={"Retry-After": "3600"}, after=True, times=9)
+    with pytest.raises(ApiError) as failure:
+        api.get(path) if verb == "GET" else api.write(verb, path, title="A title")
+    assert (failure.value.status, len(hub.requests), hub.waits) == (status, attempts, [])

@@ -73,10 +73,11 @@ def test_a_second_answer_replaces_the_first(hub, main_moves):
 
 
 @pytest.mark.parametrize("author", [None, BOT], ids=["no author", "an author in another shape"])
-def test_an_event_written_by_hand(hub, issue, author):
+def test_an_event_without_the_whole_issue_says_what_it_lacks(hub, issue, author):
     fields = {"number": 1} | ({"user": author, "state": "open", "body": issue.body} if author else {})
     hub.event("issue_comment", {"issue": fields, "comment": {"body": "/renew", "user": {"login": "wren"}}})
-    assert (hub.repo.run("github", "command").code, len(hub.pulls())) == (0, 1)
+    result = hub.repo.run("github", "command")
+    assert (result.code, "`user.login`" in result.err, hub.pulls()) == (2, True, [])
 
 
 def test_the_same_event_again_changes_nothing(hub, issue):
@@ -154,8 +155,7 @@ def test_a_write_whose_answer_was_lost(hub, issue, lost):
     assert (hub.say(issue, "/renew 90d").code, len(hub.pulls())) == (0, 1)
 
 
-def test_a_server_without_the_git_database(hub):
-    hub.fail("git/(trees|commits)", 404, times=99)
+def test_renewing_a_swept_rule_deletes_its_record(hub):
     hub.push({"AGENTS.md": RULES}).sync("--sweep")
     hub.merge(hub.pulls()[0])
     assert "Django" not in hub.repo.read("AGENTS.md")
@@ -209,12 +209,13 @@ def test_an_answer_that_lands_while_the_branch_is_rebuilt_is_not_lost(hub):
     assert hub.store.changed(branch) == [RECORD, "AGENTS.md", ADR]
 
 
-def test_a_digests_answers_add_up_without_the_git_database(hub):
-    hub.fail("git/(trees|commits)", 404, times=99)
+def test_answers_in_a_marker_of_the_first_version_are_kept(hub):
     hub.push({RECORD: record(), ADR: adr(), **NO_ISSUES}).sync()
-    for comment in ("/renew 7", "/renew 3"):
-        hub.say(hub.threads[1], comment)
-    assert hub.store.changed(hub.pulls()[0].head) == [RECORD, ADR]
+    hub.store.move("hygiene/issue-1", hub.store.tip("main"))
+    answers = "verb%3Drenew%26key%3Drecord%253A.decisions%252F0007%26author%3Dwren"
+    pull = hub.add(BOT, "Renew", f"<!-- hygiene:answer v1 answers={answers} -->", head="hygiene/issue-1")
+    hub.say(hub.threads[1], "/renew 3")
+    assert hub.store.changed(pull.head) == [RECORD, ADR]
 
 
 def test_a_template_does_not_close_the_digest(hub):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.errors import HygieneError
-from hygiene.github.comments import Answer, answers_of, commands_in
+from hygiene.github.comments import RenewalAnswer, answers_of, commands_in
 
 KEYS = {"0007": "a", "7": "a", "0009": "b", "dj4o": "c"}
 
@@ -25,6 +25,9 @@ QUIET = {
     "prose": "I would /renew this",
     "a quotation": "> /renew 90d\n\nReally?",
     "a code block": "```\n/retire\n```",
+    "a fence inside a longer one": "````\n```\n/retire\n```\n````",
+    "tildes inside backticks": "```\n~~~\n/retire\n```",
+    "a fence that is never closed": "Try:\n```\n/retire",
     "indented code": "    /retire",
     "talk about a command": "`/retire` would be wrong here",
     "a path": "/renew/index.html is gone",
@@ -45,6 +48,7 @@ OWN_ISSUE = {
     "/renew 0007 90d": ("renew", "a", "90d", ""),
     "Thanks!\r\n/keep the law\r\nsays so\r\n\r\nSent from my phone": ("keep", "a", "", "the law says so"),
     "/retire 2 years on, it is moot": ("retire", "a", "", "2 years on, it is moot"),
+    "```log``` says so.\n/renew 90d": ("renew", "a", "90d", ""),
     "`/renew 90d`": ("renew", "a", "90d", ""),
 }
 DIGEST = {
@@ -101,8 +105,8 @@ WORDS = st.sampled_from(["/renew", "/keep", "/retire", "\n", "7", "90d", "days",
 @given(st.lists(WORDS | st.text(max_size=5)), st.sampled_from(["a", None]))
 def test_any_comment_is_read_or_refused_and_its_answers_survive_a_commit_message(words, subject):
     try:
-        answers = [Answer(*fields) for fields in read(" ".join(["/renew", *words]), subject)]
+        answers = [RenewalAnswer(*fields) for fields in read(" ".join(["/renew", *words]), subject)]
     except HygieneError:
         return
-    assert [Answer.decoded(answer.encoded()) for answer in answers] == answers
+    assert [RenewalAnswer.decoded(answer.encoded()) for answer in answers] == answers
     assert all(len(answer.encoded().split()) == 1 for answer in answers)

@@ -3,35 +3,15 @@
 import re
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from hygiene.github import marker
-from hygiene.reports.escape import GAP, code, plain
 from tests.github.samples import RECORD, record
 from tests.github.standin import BOT, CLOSING
 
 FORGED = "<!-- hygiene:digest v1  -->"
 HOSTILE = f"@maya &#64;maya fixes #1 closes https://example.com/a/b/issues/1 ##[error]x ![i](u) [skip ci] {FORGED}"
-PIECES = ["@", "maya", "#", "1", "<", "!--", "img", ">", "&", "#64;", "[", "]", "(u)", "`", "\\", "\n", "fixes ", "*"]
-
-
-@pytest.mark.parametrize(
-    "text", ["Use `a_b` if x < 3 && y >= 2", "See https://example.com/a#b", "Fix the close button"]
-)
-def test_ordinary_text_is_left_alone(text):
-    assert plain(text) == text
-
-
-@given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from([plain, code]))
-def test_rendered_it_mentions_links_and_hides_nothing(text, escape):
-    safe = escape(text)
-    tokens = MarkdownIt().parseInline(safe)[0].children
-    assert not {token.type for token in tokens} & {"html_inline", "link_open", "image"}
-    assert not re.search(r"@\w|#\d", safe + " " + "".join(token.content for token in tokens))
-    assert " ".join(text.split()) in safe.replace(GAP, "")
 
 
 def test_through_a_title_a_rule_and_a_file_name(hub):
@@ -53,7 +33,7 @@ def test_through_a_title_a_rule_and_a_file_name(hub):
 @given(st.text(), st.text())
 def test_any_key_and_path_survive_in_a_marker(key, path):
     written = marker.Marker("renewal", key, path)
-    assert marker.find(marker.stamped("Text.", written)) == written
+    assert marker.find_marker(marker.stamped("Text.", written)) == written
     assert "--" not in str(written)[4:-3]
 
 

@@ -10,15 +10,15 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from hygiene.checks.finding import Finding
-from hygiene.checks.registry import all_findings
+from hygiene.checks.registry import check_survey
 from hygiene.config import Config
 from hygiene.errors import HygieneError
 from hygiene.repo.tree import WorkingTree
 from hygiene.reports.audit.model import Audit, AuditedRepository, AuditEntry, ContextCost, weight_of
 from hygiene.rules.model import InstructionFile
-from hygiene.survey.load import fill, load_config
-from hygiene.survey.memo import Memo
-from hygiene.survey.model import Item, Survey
+from hygiene.survey.items import Item
+from hygiene.survey.load import load, load_config
+from hygiene.survey.model import Survey
 from hygiene.survey.selection import Selection
 from hygiene.tokens import CHARACTERS_PER_TOKEN
 
@@ -59,20 +59,21 @@ def _with_progress(steps: Iterable[T], total: int, doing: str) -> Iterable[T]:
 
 def _read(folder: str, name: str, today: date, cache: bool) -> AuditedRepository:
     tree = WorkingTree.around(folder)
-    memo = Memo(tree.root, enabled=cache)
     notes = []
     try:
-        config = load_config(tree, memo)
+        config = load_config(tree, cache)
     except HygieneError as error:
         config = Config()
         notes.append(f"{error}; the defaults were used")
     selection = Selection(tree, [folder], discovered_only=True)
-    survey = fill(Survey(tree, selection.widen(config), today), memo).narrowed(selection)
-    entries = _EntryMaker(name, survey, all_findings(survey)).entries()
+    survey = load(tree, today, config=selection.widen(config), cache=cache).narrowed(selection)
+    findings, notes_of_checks = check_survey(survey)
+    entries = _EntryMaker(name, survey, findings).entries()
     if not survey.history.complete:
         cause = "shallow clone" if survey.history.shallow else "no git history"
         notes.append(f"{cause}: the age of rules is unknown")
-    return AuditedRepository(name, entries, [_cost(name, file) for file in survey.files], notes + survey.notes)
+    costs = [_cost(name, file) for file in survey.files]
+    return AuditedRepository(name, entries, costs, [*notes, *notes_of_checks])
 
 
 def _cost(repository: str, file: InstructionFile) -> ContextCost:
@@ -95,7 +96,7 @@ class _EntryMaker:
     def __init__(self, repository: str, survey: Survey, findings: Iterable[Finding]) -> None:
         self._repository = repository
         self._survey = survey
-        self._leased_rules = {(item.path, item.line): item for item in survey.items if item.rule}
+        self._leased_rules = {(item.path, item.line): item for item in survey.rule_items}
         self._unclaimed: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
             # A safety rule is listed as one, though its check is off by default.
@@ -112,8 +113,8 @@ class _EntryMaker:
         return entries + list(self._other_findings())
 
     def _records(self) -> Iterator[AuditEntry]:
-        for item in self._survey.items:
-            if item.record and item.state != "inactive":
+        for item in self._survey.record_items:
+            if item.state != "inactive":
                 findings = self._unclaimed.pop(item.path, [])
                 yield self._entry("record", item.path, item.line, item.title, findings, item.last_touched, item)
 

@@ -3,25 +3,12 @@
 from datetime import date
 from typing import NamedTuple
 
+from hygiene.catalog import CHECKS
 from hygiene.checks.finding import Finding
 from hygiene.leases.model import Lease
 from hygiene.terminal import counted
 
 FIRST_SCREEN = 10
-WEIGHTS = {
-    "rule-expired": 100,
-    "record-expired": 100,
-    "condition-met": 100,
-    "invalid": 90,
-    "stale-reference": 60,
-    "review-due": 60,
-    "absolute-perishable": 45,
-    "expiring-soon": 30,
-    "record-unreviewed": 18,
-    "record-open-ended": 18,
-    "absolute-convention": 10,
-    "absolute-safety": 0,
-}
 _MAX_YEARS_THAT_COUNT = 5
 # Each band with the age in days at which it ends.
 _AGE_BANDS = {"under 3 months": 91, "3 to 12 months": 365, "1 to 2 years": 730, "2 to 5 years": 1826}
@@ -30,7 +17,7 @@ _UNKNOWN = "unknown"
 
 
 def weight_of(check: str) -> int:
-    return WEIGHTS[check]
+    return CHECKS[check].weight
 
 
 class AuditEntry(NamedTuple):
