@@ -53,7 +53,7 @@ def replaced_by(block: LogBlock) -> set[str]:
 
 
 def cases_in(log: str) -> Iterator[Case]:
-    """The archive grows turn by turn, so it holds nothing of the answer."""
+    """Yield each request with enough history. The archive grows turn by turn, so it holds nothing of the answer."""
     transcript, archive = parse_log(log_bytes(log), log), Archive()
     blocks, cwd = transcript.blocks, transcript.cwd
     requests = [place for place, block in enumerate(blocks) if block.kind == "user"]
@@ -61,10 +61,16 @@ def cases_in(log: str) -> Iterator[Case]:
         archive.extend(transcript._replace(blocks=blocks[len(archive.entries) : start]))
         history = "\n".join(entry.text for entry in archive.entries)
         if tokens_in(history) >= 8000:
-            latest = {path: place for place, block in enumerate(blocks[:start]) for path in files_of(block, cwd)}
-            touched = {path for block in blocks[start:end] for path in files_of(block, cwd)}
-            lines = {line for block in blocks[start:end] for line in replaced_by(block) if line in history}
-            yield Case(archive, blocks[start].text, [latest[path] for path in touched if path in latest], lines)
+            answer = blocks[start:end]
+            lines = {line for block in answer for line in replaced_by(block) if line in history}
+            yield Case(archive, blocks[start].text, blocks_needed(blocks[:start], answer, cwd), lines)
+
+
+def blocks_needed(history: Sequence[LogBlock], answer: Sequence[LogBlock], cwd: str) -> list[int]:
+    """Return the place of the latest earlier block of each file that the answer touches."""
+    latest = {path: place for place, block in enumerate(history) for path in files_of(block, cwd)}
+    touched = {path for block in answer for path in files_of(block, cwd)}
+    return [latest[path] for path in touched if path in latest]
 
 
 def score(case: Case, strategy: str, scores: Scores) -> None:

@@ -1,58 +1,69 @@
-"""The text that agents must no longer see, as the repository stands today."""
+"""Gathers the text that agents must no longer see, as the repository stands today."""
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from posixpath import basename
 
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.recall.redaction import ExpiredText, Redactor
-from hygiene.survey.model import Item, Survey
+from hygiene.survey.items import Item, RecordItem, RuleItem
+from hygiene.survey.model import Survey
 
 
 def redactor_for(surveys: Sequence[Survey]) -> Redactor:
-    ended = [_source(item, survey) for survey in surveys for item in survey.items if _ended(item)]
+    """Return a redactor that hides what has ended in any of the repositories, and spares what is in force."""
+    ended = [_expired_text(item, survey) for survey in surveys for item in survey.items if _has_ended(item)]
     return Redactor(ended, (text for survey in surveys for text in _live_texts(survey)))
 
 
+def _has_ended(item: Item) -> bool:
+    """Whether to leave an item out. A retired record goes too: an old log shows it as if it were in force."""
+    is_retired = isinstance(item, RecordItem) and item.record.status == "retired"
+    return item.must_be_hidden or is_retired
+
+
 def _live_texts(survey: Survey) -> Iterator[str]:
-    """A live section or list does not shelter a rule in it whose own lease has ended."""
-    ended = [(item.path, item.line, item.rule.reach) for item in survey.items if item.rule and _ended(item)]
-    for item in (item for item in survey.items if item.served):
-        lines = _text_of(item, survey).split("\n")
-        for path, first, last in ended:
-            if item.rule and path == item.path and first > item.line:
-                lines[first - item.line : last - item.line + 1] = [""] * (last - first + 1)
-        yield "\n".join(lines)
+    """Yield the text of each item in force, without the ended rules that a live section or list holds."""
+    ended_rules = [item for item in survey.rule_items if _has_ended(item)]
+    for item in survey.items:
+        if not item.served:
+            continue
+        text = _text_of(item, survey)
+        if isinstance(item, RuleItem):
+            inner = [rule for rule in ended_rules if rule.path == item.path and rule.line > item.line]
+            text = _with_rules_blank(text, item.line, inner)
+        yield text
 
 
-def _ended(item: Item) -> bool:
-    """Neither a flaw in what has expired, nor retiring it, brings it back."""
-    record = item.record
-    return item.verdict.state == "expired" or bool(record and (record.swept_from or record.status == "retired"))
+def _with_rules_blank(text: str, first_line: int, rules: list[RuleItem]) -> str:
+    covered = {line for item in rules for line in range(item.line, item.rule.reach + 1)}
+    return "\n".join("" if number in covered else line for number, line in enumerate(text.split("\n"), first_line))
 
 
-def _source(item: Item, survey: Survey) -> ExpiredText:
-    """It is named by its id, because a record's path spells out its title."""
-    if not item.record:
+def _expired_text(item: Item, survey: Survey) -> ExpiredText:
+    """Describe an item for the redactor. It is named by its id, because a record's path gives its title away."""
+    if isinstance(item, RuleItem):
         return ExpiredText(f"rule {item.id}", _text_of(item, survey), (item.title,), home=basename(item.path))
     if item.record.swept_from:
         text = _swept_text(item, survey)
-        return ExpiredText(
-            f"rule {item.id}", text, (text.partition("\n")[0],), item.path, basename(item.record.swept_from)
-        )
+        first_line = text.partition("\n")[0]
+        return ExpiredText(f"rule {item.id}", text, (first_line,), item.path, basename(item.record.swept_from))
     return ExpiredText(f"record {item.id}", _text_of(item, survey), (item.title, item.record.decision), item.path)
 
 
 def _text_of(item: Item, survey: Survey) -> str:
-    """A record's whole file, or the lines that a rule's lease covers."""
-    with suppress(Unreadable):
+    """Return a record's whole file, or the lines that a rule's lease covers."""
+    try:
         text = survey.tree.read(item.path)
-        return "\n".join(text.split("\n")[item.line - 1 : item.rule.reach]) if item.rule else text
-    return item.title
+    except Unreadable:
+        return item.title
+    if isinstance(item, RuleItem):
+        return "\n".join(text.split("\n")[item.line - 1 : item.rule.reach])
+    return text
 
 
 def _swept_text(item: Item, survey: Survey) -> str:
+    """Return the text of the rule that a record holds."""
     from hygiene.edits.rule_record import read_places
 
     try:

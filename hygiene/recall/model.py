@@ -75,7 +75,3 @@ class Recollection(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(block.tokens for block in self.blocks)
-
-
-Cut = CutBlock  # SHIM
-Entry = ArchivedBlock  # SHIM

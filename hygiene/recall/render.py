@@ -31,15 +31,24 @@ def _render_call(block: LogBlock) -> str:
     if changes:
         for key in ("edits", *(key for pair in _REPLACEMENT_KEYS for key in pair)):
             arguments.pop(key, None)
-    values = {key: _as_text(value) for key, value in arguments.items()}
-    head = " ".join([block.tool or "tool", *(f"{key}={text}" for key, text in values.items() if "\n" not in text)])
-    bodies = [f"{key}:\n{text}" for key, text in values.items() if "\n" in text]
-    lines = [head, *bodies, *changes]
+    lines = [_render_arguments(block.tool or "tool", arguments), *changes]
     if block.failed:
         lines += ["failed:", block.text]
     elif block.text:
         lines += ["result:", block.text]
     return "\n".join(lines)
+
+
+def _render_arguments(tool: str, arguments: Mapping[str, Any]) -> str:
+    """Put the tool and its short arguments on the first line, and each argument of several lines below."""
+    head, bodies = [tool], []
+    for key, value in arguments.items():
+        text = _as_text(value)
+        if "\n" in text:
+            bodies.append(f"{key}:\n{text}")
+        else:
+            head.append(f"{key}={text}")
+    return "\n".join([" ".join(head), *bodies])
 
 
 def replacements(arguments: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -107,7 +107,7 @@ def _add_script(effects: _Effects, script: str, folder: str, nesting: int) -> No
 
 
 def _add_command(effects: _Effects, command: SimpleCommand, folder: str) -> None:
-    program, operands = command.program, [word for word in command.operands if word]
+    program, operands = command.program, list(filter(None, command.operands))
     if program == "git" and operands[:1] == ["mv"]:
         program, operands = "mv", operands[1:]
     if program == "mv" and len(operands) > 1:
@@ -115,11 +115,15 @@ def _add_command(effects: _Effects, command: SimpleCommand, folder: str) -> None
         effects.moves += _moves_by_mv(sources, target)
     elif program == "tee":
         effects.edits += _files_among(operands, folder)
-    elif program in ("sed", "perl") and any(map(_IN_PLACE.match, command.arguments)):
+    elif _edits_in_place(command):
         effects.edits += _files_among(operands, folder)
         effects.identifiers += [(old, new) for _, old, new in _SUBSTITUTION.findall(" ".join(command.arguments))]
     elif program in VIEWERS and not command.outputs:
         effects.reads += _files_among([*operands, *command.inputs], folder)
+
+
+def _edits_in_place(command: SimpleCommand) -> bool:
+    return command.program in ("sed", "perl") and any(map(_IN_PLACE.match, command.arguments))
 
 
 def _files_among(words: list[str], folder: str) -> list[str]:

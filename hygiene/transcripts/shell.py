@@ -3,8 +3,8 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Mapping
-from itertools import dropwhile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import dropwhile, groupby
 from typing import Any, NamedTuple
 
 # Programs that print the files that they are given.
@@ -62,20 +62,21 @@ def script_of(arguments: Mapping[str, Any]) -> str | None:
 
 
 def simple_commands(script: str, *, windows_paths: bool = False) -> Iterator[SimpleCommand]:
-    """The commands of a script in order, through pipes, lists and subshells, without comments and here-documents.
+    """Yield a script's commands in order, through pipes, lists and subshells, but no comment or here-document.
 
     With `windows_paths`, a backslash before a name separates folders and is kept.
     """
-    words: list[str] = []
-    inputs: list[str] = []
-    outputs: list[str] = []
-    redirection = ""
-    for token in _TOKEN.finditer(_without_here_documents(script).replace("\\\n", "")):
-        if token["separator"]:
-            if words or inputs or outputs:
-                yield _command(words, inputs, outputs)
-            words, inputs, outputs = [], [], []
-        elif token["word"]:
+    tokens = _TOKEN.finditer(_without_here_documents(script).replace("\\\n", ""))
+    for between_commands, group in groupby(tokens, lambda token: token.lastgroup in ("separator", "comment")):
+        if not between_commands:
+            yield _command(group, windows_paths)
+
+
+def _command(tokens: Iterable[re.Match[str]], windows_paths: bool) -> SimpleCommand:
+    words, inputs, outputs = [], [], []
+    redirection = None  # the token before, if it is one
+    for token in tokens:
+        if token["word"]:
             word = _unquote(token["word"], windows_paths)
             if not redirection:
                 words.append(word)
@@ -84,11 +85,6 @@ def simple_commands(script: str, *, windows_paths: bool = False) -> Iterator[Sim
             elif redirection.endswith((">", ">|")):
                 outputs.append(word)
         redirection = token["redirection"]
-    if words or inputs or outputs:
-        yield _command(words, inputs, outputs)
-
-
-def _command(words: list[str], inputs: list[str], outputs: list[str]) -> SimpleCommand:
     path, *arguments = list(dropwhile(_PREFIX.fullmatch, words)) or [""]
     program = posixpath.basename(path.replace("\\", "/")).lower().removesuffix(".exe")
     return SimpleCommand(program, arguments, inputs, outputs)

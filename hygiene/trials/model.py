@@ -13,6 +13,8 @@ MAX_COUNT = 2**53  # a float holds any count below this
 
 @dataclass(frozen=True)
 class Call:
+    """A tool call and its result."""
+
     name: str
     arguments: dict[str, Any] = field(default_factory=dict)
     result: str = ""
@@ -20,7 +22,7 @@ class Call:
 
     @property
     def signature(self) -> str:
-        """The same for two calls of one tool with the same arguments, in whatever order."""
+        """A text that is the same for two calls of one tool with the same arguments, in whatever order."""
         return f"{self.name}({json.dumps(self.arguments, sort_keys=True, ensure_ascii=False)})"
 
     def with_only(self, key: str) -> "Call":
@@ -42,6 +44,8 @@ class Miss:
 
 @dataclass(frozen=True)
 class Run:
+    """One attempt at one case in one arm."""
+
     arm: str
     case: str
     number: int
@@ -69,6 +73,7 @@ class Run:
 
     @property
     def path(self) -> tuple[str, ...]:
+        """The names of the tools that it called, in order."""
         return tuple(call.name for call in self.calls)
 
 

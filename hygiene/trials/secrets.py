@@ -10,6 +10,8 @@ _BLANK = "[redacted]"
 
 
 class Secrets:
+    """The values of the environment variables that hold keys, and the passwords in any variable's address."""
+
     def __init__(self, key_env: str = "") -> None:
         values = {value.strip() for name, value in os.environ.items() if name == key_env or _NAME.search(name)}
         values |= {password for value in os.environ.values() for password in _IN_ADDRESS.findall(value)}
@@ -17,6 +19,7 @@ class Secrets:
         self._values = sorted((value for value in values if len(value) >= SHORTEST), key=len, reverse=True)
 
     def blanked(self, text: str) -> str:
+        """Return the text with a mark in place of each secret."""
         for value in self._values:
             if value[:SHORTEST] in text:
                 text = text.replace(value, _BLANK)

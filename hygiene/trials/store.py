@@ -7,10 +7,10 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import MISSING, asdict, fields, replace
+from dataclasses import MISSING, asdict, fields, is_dataclass, replace
 from pathlib import Path
 from types import UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from hygiene.errors import HygieneError
 from hygiene.terminal import counted
@@ -20,7 +20,6 @@ from hygiene.trials.secrets import Secrets
 VERSION = 1
 MARK = "hygiene_trial"
 MAX_TEXT = 4000
-_HINTS: dict[type, dict[str, Any]] = {}
 T = TypeVar("T")
 
 
@@ -29,17 +28,17 @@ def default_path(trial_file: Path, part: str = "") -> Path:
 
 
 def verification_path(trial_file: Path, design: Design) -> Path:
-    """Named after all that is tried, so that the same command resumes and any change starts afresh."""
+    """Return where a guideline's runs go. The same command resumes there, and any change starts afresh."""
     return default_path(trial_file, f"verify-{design.fingerprint[:8]}")
 
 
-def is_aside(path: Path) -> bool:
-    """A guideline's runs lie beside those of its trial, and are no part of them."""
+def is_verification(path: Path) -> bool:
+    """Whether a file holds a guideline's runs, which lie beside those of its trial and are no part of them."""
     return ".results.verify-" in path.name
 
 
 def saved_paths(trial_file: Path) -> list[Path]:
-    """The results, and the shards of results, that lie where `trial run` puts them."""
+    """Return the results, and the shards of results, that lie where `trial run` puts them."""
     name = re.compile(re.escape(trial_file.stem) + r"\.results(\.\d+-of-\d+)?\.jsonl")
     return sorted(path for path in trial_file.parent.iterdir() if name.fullmatch(path.name))
 
@@ -49,6 +48,7 @@ def is_results(text: str) -> bool:
 
 
 def holds_results(path: Path) -> bool:
+    """Whether a file is a results file, by its first bytes."""
     if ".json" not in path.suffix:
         return False
     with path.open("rb") as file:
@@ -56,7 +56,7 @@ def holds_results(path: Path) -> bool:
 
 
 def read_results(texts: Iterable[tuple[Path, str]]) -> Results:
-    """One trial from any number of files. A run's first result stands, and replaces an error."""
+    """Merge any number of files into one trial's results. A run's first result stands, and replaces an error."""
     designs: list[tuple[Path, Design]] = []
     runs: dict[tuple[str, str, int], Run] = {}
     warnings = []
@@ -73,16 +73,21 @@ def read_results(texts: Iterable[tuple[Path, str]]) -> Results:
                     runs[run.key] = run
         if torn:
             warnings.append(f"{path}: passed over {counted(torn, 'unreadable line')}")
+    return Results(_merge_designs(designs), list(runs.values()), tuple(warnings))
+
+
+def _merge_designs(designs: list[tuple[Path, Design]]) -> Design:
     first_path, first = designs[0]
     for path, design in designs:
         if design.fingerprint != first.fingerprint:
             raise HygieneError(f"{path} and {first_path} are of different trials, or of one that changed in between")
-    merged = replace(first, runs=max(design.runs for _, design in designs), day=max(d.day for _, d in designs))
-    return Results(merged, list(runs.values()), tuple(warnings))
+    return replace(first, runs=max(design.runs for _, design in designs), day=max(design.day for _, design in designs))
 
 
 def _objects(text: str) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    """Yield each line's number and its JSON object, or None if it has none."""
     for number, line in enumerate(text.split("\n"), 1):
+        # Files that were joined may each have begun with a byte order mark.
         if line := line.strip().lstrip("\ufeff"):
             try:
                 value = json.loads(line)
@@ -106,26 +111,40 @@ def _build(kind: type[T], value: object, place: str) -> T:
 
 
 def _typed(kind: Any, value: Any, name: str) -> Any:
-    """JSON as the type that our models declare. Unknown keys are a later version's. Raises TypeError."""
+    """Convert JSON to a type that our models declare. Raises TypeError, calling the value `name`."""
     origin, parts = get_origin(kind), get_args(kind)
-    if kind is Any or (origin is Literal and value in parts) or (origin is UnionType and value is None):
-        return value
-    if origin is UnionType:
-        return _typed(parts[0], value, name)
+    if origin is UnionType:  # always `X | None`
+        return None if value is None else _typed(parts[0], value, name)
     if origin is tuple and isinstance(value, list):
         return tuple(_typed(parts[0], item, name) for item in value)
     if origin is dict and isinstance(value, dict):
         return {key: _typed(parts[1], item, name) for key, item in value.items()}
-    if hasattr(kind, "__dataclass_fields__") and isinstance(value, dict):
-        hints = _HINTS.get(kind) or _HINTS.setdefault(kind, get_type_hints(kind))
-        for field in fields(kind):
-            if field.name not in value and field.default is field.default_factory is MISSING:
-                raise TypeError(f"{name} has no {field.name}")
-        return kind(**{key: _typed(hints[key], item, key) for key, item in value.items() if key in hints})
-    is_count = type(value) is int and abs(value) < MAX_COUNT
-    if (is_count and kind in (int, float)) or (type(value) is kind and kind is not int):
-        return value
-    raise TypeError(f"{name} cannot be {json.dumps(value)[:40]}")
+    if is_dataclass(kind) and isinstance(value, dict):
+        return _typed_model(kind, value, name)
+    if not _fits(kind, value):
+        raise TypeError(f"{name} cannot be {json.dumps(value)[:40]}")
+    return value
+
+
+def _typed_model(model: Any, value: dict[str, Any], name: str) -> Any:
+    """Build a dataclass from an object. Unknown keys are a later version's, and are passed over."""
+    for field in fields(model):
+        is_required = field.default is MISSING and field.default_factory is MISSING
+        if is_required and field.name not in value:
+            raise TypeError(f"{name} has no {field.name}")
+    types = {field.name: field.type for field in fields(model)}
+    return model(**{key: _typed(types[key], item, key) for key, item in value.items() if key in types})
+
+
+def _fits(kind: Any, value: object) -> bool:
+    """Whether a value that needs no converting is of a type."""
+    if kind is Any:
+        return True
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if type(value) is int:
+        return kind in (int, float) and abs(value) < MAX_COUNT
+    return type(value) is kind
 
 
 class Journal:
@@ -141,14 +160,14 @@ class Journal:
         self._append({MARK: VERSION} | asdict(design))
 
     def add(self, run: Run) -> Run:
-        """Returns the run as it was stored."""
+        """Append a run, and return it as it was stored."""
         stored = self._clean(json.loads(json.dumps(asdict(run), default=str)))
         stored |= {"arm": run.arm, "case": run.case, "outcome": run.outcome}
         self._append(stored)
         return _build(Run, stored, str(self.path))
 
     def _clean(self, value: Any, in_arguments: bool = False) -> Any:
-        """In a call's arguments, the names are the agent's words too."""
+        """Blank the secrets in a value and shorten its texts; in a call's arguments, in the keys too."""
         if isinstance(value, dict):
             return {
                 self._clean(key) if in_arguments else key: self._clean(item, in_arguments or key == "arguments")
@@ -161,8 +180,9 @@ class Journal:
     def _append(self, value: dict[str, Any]) -> None:
         with self.path.open("a+b") as file:
             file.seek(max(0, file.tell() - 1))
-            torn = file.read(1) not in (b"", b"\n")
-            file.write(b"\n" * torn + json.dumps(value).encode() + b"\n")
+            if file.read(1) not in (b"", b"\n"):  # a killed run left half a line
+                file.write(b"\n")
+            file.write(json.dumps(value).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
 

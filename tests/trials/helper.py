@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from hygiene.trials.consistency import arms_of
+from hygiene.trials.analyse.consistency import arms_of
 from hygiene.trials.model import Call, Design, Results, Run
 
 PYTHON = [sys.executable, "-S", "-E"]

@@ -6,34 +6,34 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hygiene.trials.arms import apply
-from hygiene.trials.trialfile import Arm, Edit
+from hygiene.trials.run.arms import edit_copy
+from hygiene.trials.run.trialfile import Arm, ArmEdit
 
 DAY = date(2026, 12, 25)
 RULES = "# Rules\n\n- One\n  goes on.\n  - Inner.\n- Two.\n\n## Style\n\nThree.\n"
 RECORD = "---\nid: '0007'\ntitle: No tabs\ntype: decision\ncreated: 2026-12-01\n---\nThey jump.\n"
 EDITS = {
     "an item, with its sub-items": (
-        [Edit("without", "AGENTS.md:4")],
+        [ArmEdit("without", "AGENTS.md:4")],
         RULES.replace("- One\n  goes on.\n  - Inner.\n", ""),
     ),
-    "a section": ([Edit("without", "AGENTS.md:8")], "# Rules\n\n- One\n  goes on.\n  - Inner.\n- Two.\n"),
+    "a section": ([ArmEdit("without", "AGENTS.md:8")], "# Rules\n\n- One\n  goes on.\n  - Inner.\n- Two.\n"),
     "two, by their old lines": (
-        [Edit("without", "AGENTS.md:5"), Edit("without", "AGENTS.md:6")],
+        [ArmEdit("without", "AGENTS.md:5"), ArmEdit("without", "AGENTS.md:6")],
         RULES.replace("  - Inner.\n- Two.\n", ""),
     ),
     "reworded in its place": (
-        [Edit("reword", "AGENTS.md:5", "New\nwords.")],
+        [ArmEdit("reword", "AGENTS.md:5", "New\nwords.")],
         RULES.replace("Inner.", "New\n    words."),
     ),
-    "appended": ([Edit("append", "AGENTS.md", "Four.")], RULES + "\nFour.\n"),
-    "written": ([Edit("write", "AGENTS.md", "Four.")], "Four.\n"),
+    "appended": ([ArmEdit("append", "AGENTS.md", "Four.")], RULES + "\nFour.\n"),
+    "written": ([ArmEdit("write", "AGENTS.md", "Four.")], "Four.\n"),
 }
 
 
 def edited(folder, files, *edits):
     folder.write(files)
-    apply(Arm("arm", edits), folder.root, DAY)
+    edit_copy(Arm("arm", edits), folder.root, DAY)
     return {path: folder.read(path) for path in files if (folder.root / path).exists()}
 
 
@@ -51,12 +51,14 @@ LEAD_INS = {
 
 @pytest.mark.parametrize(("lead", "left"), LEAD_INS.values(), ids=LEAD_INS)
 def test_a_lead_in_goes_with_its_list(folder, lead, left):
-    files = edited(folder, {"AGENTS.md": f"{lead}\n\n- moment\n- lodash\n\nAfter.\n"}, Edit("without", "AGENTS.md:1"))
+    files = edited(
+        folder, {"AGENTS.md": f"{lead}\n\n- moment\n- lodash\n\nAfter.\n"}, ArmEdit("without", "AGENTS.md:1")
+    )
     assert list(filter(None, files["AGENTS.md"].splitlines())) == left
 
 
 def test_line_ends_are_kept(folder):
-    assert edited(folder, {"AGENTS.md": "- A.\r\n- B.\r\n"}, Edit("without", "AGENTS.md:1")) == {
+    assert edited(folder, {"AGENTS.md": "- A.\r\n- B.\r\n"}, ArmEdit("without", "AGENTS.md:1")) == {
         "AGENTS.md": "- B.\r\n"
     }
 
@@ -65,22 +67,22 @@ def test_a_rule_goes_from_every_instruction_file_but_not_from_under_another_lead
     files = {"AGENTS.md": "Never use:\n- lodash\n", "CLAUDE.md": "Never use:\n* Lodash\n", "README.md": "- lodash\n"}
     files["GEMINI.md"] = "Prefer:\n- lodash\n"
     gone = {"AGENTS.md": "Never use:\n", "CLAUDE.md": "Never use:\n"}
-    assert edited(folder, files, Edit("without", "AGENTS.md:2")) == files | gone
+    assert edited(folder, files, ArmEdit("without", "AGENTS.md:2")) == files | gone
 
 
 @pytest.mark.parametrize("target", ["7", ".decisions/0007-tabs.md", ".decisions/0007-tabs.md:3"])
 def test_without_a_record(folder, target):
-    assert edited(folder, {".decisions/0007-tabs.md": RECORD}, Edit("without", target)) == {}
+    assert edited(folder, {".decisions/0007-tabs.md": RECORD}, ArmEdit("without", target)) == {}
 
 
 def test_a_reworded_record_keeps_its_front_matter(folder):
-    (text,) = edited(folder, {".decisions/0007-tabs.md": RECORD}, Edit("reword", "7", "They vary.")).values()
+    (text,) = edited(folder, {".decisions/0007-tabs.md": RECORD}, ArmEdit("reword", "7", "They vary.")).values()
     assert text == RECORD.replace("jump", "vary")
 
 
 def test_swept(folder):
     files = {"AGENTS.md": "- Stay.\n- Never use tabs. <!-- hygiene: until 2020-01-01 -->\n"}
-    assert edited(folder, files, Edit("sweep")) == {"AGENTS.md": "- Stay.\n"}
+    assert edited(folder, files, ArmEdit("sweep")) == {"AGENTS.md": "- Stay.\n"}
 
 
 @settings(max_examples=25)
@@ -90,5 +92,5 @@ def test_a_rewording_changes_only_its_line(markers, chosen):
     text = "".join(f"{marker}Rule {number}.\n\n" for number, marker in enumerate(markers))
     with tempfile.TemporaryDirectory() as name:
         (file := Path(name, "AGENTS.md")).write_text(text)
-        apply(Arm("arm", (Edit("reword", f"AGENTS.md:{2 * chosen + 1}", "New."),)), Path(name), DAY)
+        edit_copy(Arm("arm", (ArmEdit("reword", f"AGENTS.md:{2 * chosen + 1}", "New."),)), Path(name), DAY)
         assert file.read_text() == text.replace(f"Rule {chosen}.", "New.")

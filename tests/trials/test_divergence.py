@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from hygiene.trials.attribution import attribute
-from hygiene.trials.divergence import first_divergence, parting, separation
+from hygiene.trials.analyse.attribution import attribute
+from hygiene.trials.analyse.divergence import best_split, first_divergence, separation
 from hygiene.trials.model import Call, Miss
 from tests.trials.helper import run, runs
 
@@ -22,17 +22,17 @@ def test_steps(written, diverges, separates, parts):
     found = runs(*written)
     assert first_divergence(found) == diverges
     assert getattr(separation(found), "step", None) == separates
-    assert getattr(parting(found), "step", None) == parts
+    assert getattr(best_split(found), "step", None) == parts
 
 
 def test_chance_is_exact_for_few_runs():
     found = runs("pass a", "pass a", "fail b", "fail b")
-    assert separation(found).chance == parting(found).chance == pytest.approx(2 / 6)
+    assert separation(found).chance == best_split(found).chance == pytest.approx(2 / 6)
     assert separation(runs("pass a", "pass b", "fail c", "fail d")).chance == 1
 
 
 def test_a_step_is_found_wherever_noise_has_moved_it():
-    found = parting(
+    found = best_split(
         runs(*(f"{end} {'look ' * n} {tool}" for n in range(5) for end, tool in [("pass", "test"), ("fail", "")]))
     )
     assert (found.move.tool, found.at_any_step, found.helps) == ("test", True, True)
@@ -41,7 +41,7 @@ def test_a_step_is_found_wherever_noise_has_moved_it():
 
 def test_arguments_count_when_the_tool_is_the_same():
     good, bad = Call("Bash", {"command": "pnpm i"}), Call("Bash", {"command": "npm i"})
-    found = parting(
+    found = best_split(
         [
             run(outcome, "Read", Call("Bash", call.arguments | {"about": f"{outcome} {n}"}))
             for n in range(5)
@@ -57,7 +57,7 @@ def test_random_paths_seldom_seem_to_explain_random_outcomes():
     def trial():
         return [run(outcome, *dice.choices("abc", k=dice.randint(1, 5))) for outcome in ["pass", "fail"] * 5]
 
-    assert sum(parting(trial()).chance < 0.05 for _ in range(100)) <= 5
+    assert sum(best_split(trial()).chance < 0.05 for _ in range(100)) <= 5
 
 
 LOOK = Call("look", {}, "order A-1001 is open")

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from hygiene.errors import HygieneError
 from hygiene.trials import store
+from hygiene.trials.analyse.analysis import analyse
 from hygiene.trials.report import data, html, markdown, text
-from hygiene.trials.report.analysis import analyse
 from tests.trials.helper import benchmark, chat, report
 
 STORED = Path(__file__).parents[1] / "stored/trial-results-1.jsonl"

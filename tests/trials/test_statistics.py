@@ -4,14 +4,14 @@ from random import Random
 import pytest
 from scipy import stats
 
-from hygiene.trials import statistics
-from hygiene.trials.comparison import compare_all
-from hygiene.trials.statistics import Tally
+from hygiene.trials.analyse import statistics
+from hygiene.trials.analyse.comparison import compare_all
+from hygiene.trials.analyse.statistics import PassCount
 from tests.trials.helper import arms
 from tests.trials.scripted_agent import act
 
-TALLIES = [Tally(passes, runs) for runs in (1, 2, 5, 12) for passes in range(runs + 1)]
-TALLIES += [Tally(84, 200), Tally(100, 200), Tally(0, 300), Tally(2990, 3000)]
+TALLIES = [PassCount(passes, runs) for runs in (1, 2, 5, 12) for passes in range(runs + 1)]
+TALLIES += [PassCount(84, 200), PassCount(100, 200), PassCount(0, 300), PassCount(2990, 3000)]
 
 
 def test_fisher_agrees_with_scipy():
@@ -32,7 +32,7 @@ def test_the_interval_of_a_difference_covers_the_truth():
     covered = sum(
         stats.binom.pmf(before, 20, 0.5) * stats.binom.pmf(after, 20, 0.8)
         for before, after in product(range(21), repeat=2)
-        for low, high in [statistics.difference_interval(Tally(before, 20), Tally(after, 20))]
+        for low, high in [statistics.difference_interval(PassCount(before, 20), PassCount(after, 20))]
         if low <= 0.3 <= high
     )
     assert 0.93 < covered < 0.97
@@ -46,7 +46,7 @@ def test_clean_runs_needed_are_the_fewest_that_suffice(rate):
 
 def test_pass_hat_k_is_the_share_of_draws_that_all_pass():
     draws = list(combinations([1, 1, 1, 1, 0, 0], 3))
-    assert statistics.pass_hat_k([Tally(4, 6), Tally(6, 6)], 3) == (sum(map(all, draws)) / len(draws) + 1) / 2
+    assert statistics.pass_hat_k([PassCount(4, 6), PassCount(6, 6)], 3) == (sum(map(all, draws)) / len(draws) + 1) / 2
 
 
 def test_holm():
@@ -106,5 +106,5 @@ def test_a_rule_that_works_is_found():
 def test_the_runs_said_to_be_needed_mostly_suffice():
     needed = compare_all(arms(a="+" * 5 + "-" * 5, b="+" * 8 + "-" * 2))[0].runs_needed
     dice = Random(1)
-    draws = [[Tally(sum(dice.random() < p for _ in range(needed)), needed) for p in (0.5, 0.8)] for _ in range(200)]
+    draws = [[PassCount(sum(dice.random() < p for _ in range(needed)), needed) for p in (0.5, 0.8)] for _ in range(200)]
     assert sum(statistics.fisher(*draw) < 0.05 for draw in draws) / 200 > 0.75

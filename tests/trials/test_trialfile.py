@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.errors import Unreadable
-from hygiene.trials.trialfile import load_trial, read_trial
+from hygiene.trials.run.trialfile import load_trial, read_trial
 
 AGENT = "agent: echo paid > $HYGIENE_TRIAL_FOLDER/paid\n"
 CASES = "cases:\n  - id: a\n    prompt: Go\n    checks:\n      - answer_contains: é\n"
@@ -38,8 +38,8 @@ def with_arm(edit):
 BAD = {
     "empty": ("", "t.yaml:1: a trial needs agent"),
     "not YAML": (GOOD + "runs: [", "t.yaml:7: not YAML"),
-    "a list": ("- a\n", "t.yaml:1: a trial must be made of"),
-    "a misspelt key": (GOOD + "run: 3\n", "t.yaml:7: unknown key run in a trial; did you mean runs?"),
+    "a list": ("- a\n", "t.yaml:1: a trial takes lines of the form"),
+    "a misspelt key": (GOOD + "run: 3\n", "t.yaml:7: unknown key 'run' in a trial; did you mean runs?"),
     "no runs": (GOOD + "runs: 0\n", "t.yaml:7: runs takes a whole number"),
     "half a run": (GOOD + "runs: 2.5\n", "t.yaml:7: runs takes a whole number"),
     "a limit with a unit": (GOOD + "timeout: 5m\n", "t.yaml:7: timeout takes a number of seconds"),
@@ -48,7 +48,7 @@ BAD = {
     "no cases": (AGENT + "cases: []\n", "t.yaml:2: a trial needs at least one case"),
     "no checks": (GOOD + "  - prompt: Stop\n", "t.yaml:7: a case needs at least one check"),
     "one id twice": (GOOD + CASES.removeprefix("cases:\n"), "t.yaml:7: two cases are called a, the first on line 3"),
-    "an unknown check": (with_check("answer_contain: x"), "t.yaml:7: unknown key answer_contain"),
+    "an unknown check": (with_check("answer_contain: x"), "t.yaml:7: unknown key 'answer_contain'"),
     "two checks in one": (with_check("{calls: a, file_exists: b}"), "t.yaml:7: each check is a list item"),
     "another check's option": (with_check("{calls: a, exit: 1}"), "t.yaml:7: exit does not go with calls"),
     "a bad pattern": (with_check("answer_matches: (a"), "t.yaml:7: not a regular expression"),
@@ -64,7 +64,10 @@ BAD = {
     "no such program": ("agent: [no-such-program]\n" + CASES, "program no-such-program is not found"),
     "no such script": ("agent: [./gone.sh]\n" + CASES, "program ./gone.sh is not found"),
     "not an address": ("agent: {endpoint: localhost, model: m}\n" + CASES, "t.yaml:1: endpoint must be an address"),
-    "a key": ("agent: {endpoint: 'http://h', api_key: sk-1}\n" + CASES, "t.yaml:1: a key does not belong"),
+    "a key": (
+        "agent: {endpoint: 'http://h', api_key: sk-1}\n" + CASES,
+        "t.yaml:1: unknown key 'api_key' in agent; a key does not belong",
+    ),
     "a key in the address": ("agent: {endpoint: 'http://u:sk-1@h', model: m}\n" + CASES, "a key does not belong"),
     "a key for its name": ("agent: {endpoint: 'http://h', model: m, key_env: sk-1}\n" + CASES, "not the key"),
     "no key": ("agent: {endpoint: 'http://h', model: m, key_env: UNSET_KEY}\n" + CASES, "is not set"),

@@ -2,16 +2,13 @@
 
 import json
 from dataclasses import asdict
-from typing import Any
 
-from hygiene.trials import statistics
-from hygiene.trials.comparison import Comparison
-from hygiene.trials.consistency import ArmRuns, CaseRuns
-from hygiene.trials.divergence import Parting, first_divergence
-from hygiene.trials.report.analysis import Analysis
-from hygiene.trials.verification import Verification
-
-Json = dict[str, Any]
+from hygiene.trials.analyse import statistics
+from hygiene.trials.analyse.analysis import Analysis
+from hygiene.trials.analyse.comparison import Comparison
+from hygiene.trials.analyse.consistency import ArmRuns, CaseRuns, count_passes
+from hygiene.trials.analyse.divergence import Split, first_divergence
+from hygiene.untyped import Table
 
 
 def render(analysis: Analysis) -> str:
@@ -21,13 +18,13 @@ def render(analysis: Analysis) -> str:
         "agent": design.agent or None,
         "date": design.day or None,
         "arms": [_arm(arm, analysis) for arm in analysis.arms],
-        "comparisons": [_comparison(comparison) for comparison in analysis.comparisons],
+        "comparisons": [comparison_data(comparison) for comparison in analysis.comparisons],
     }
     return json.dumps(report, indent=2) + "\n"
 
 
-def _arm(arm: ArmRuns, analysis: Analysis) -> Json:
-    judged, risk = bool(arm.tallies), arm.risk(analysis.calls_per_day)
+def _arm(arm: ArmRuns, analysis: Analysis) -> Table:
+    judged, risk = bool(arm.counts), arm.risk(analysis.calls_per_day)
     return {
         "name": arm.name,
         "all_n": arm.all_n.rate if judged else None,
@@ -49,19 +46,19 @@ def _arm(arm: ArmRuns, analysis: Analysis) -> Json:
     }
 
 
-def _case(case: CaseRuns) -> Json:
+def _case(case: CaseRuns) -> Table:
     return {
         "id": case.id,
         "runs": len(case.runs),
-        "passes": case.tally.passes,
-        "unjudged": len(case.runs) - case.tally.runs,
+        "passes": case.count.passes,
+        "unjudged": len(case.runs) - case.count.runs,
         "paths": [
-            {"tools": tools, "runs": len(runs), "passes": sum(run.passed for run in runs)}
+            {"tools": tools, "runs": len(runs), "passes": count_passes(runs).passes}
             for tools, runs in case.paths.items()
         ],
         "diverges_at": first_divergence(case.runs),
         "separation": case.separation._asdict() if case.separation else None,
-        "parting": parting_data(case.parting) if case.parting else None,
+        "parting": split_data(case.split) if case.split else None,
         "failures": [
             {"run": run.number, **found._asdict(), "checks": list(map(asdict, run.misses)), "answer": run.answer}
             for run, found in case.failures
@@ -70,19 +67,19 @@ def _case(case: CaseRuns) -> Json:
     }
 
 
-def parting_data(parting: Parting) -> Json:
+def split_data(split: Split) -> Table:
     return {
-        "step": parting.step,
-        "tool": parting.move.tool or None,
-        "call": parting.move.call or None,
-        "at_any_step": parting.at_any_step,
-        "made": parting.made._asdict(),
-        "others": parting.others._asdict(),
-        "chance": parting.chance,
+        "step": split.step,
+        "tool": split.move.tool or None,
+        "call": split.move.call or None,
+        "at_any_step": split.at_any_step,
+        "made": split.made._asdict(),
+        "others": split.others._asdict(),
+        "chance": split.chance,
     }
 
 
-def _comparison(comparison: Comparison) -> Json:
+def comparison_data(comparison: Comparison) -> Table:
     return {
         "baseline": comparison.baseline,
         "arm": comparison.arm,
@@ -98,12 +95,3 @@ def _comparison(comparison: Comparison) -> Json:
         "rule_tokens": comparison.rule_tokens,
         "run_tokens": comparison.run_tokens,
     }
-
-
-def verification_data(checked: Verification) -> Json:
-    groups = {
-        name.replace(" ", "_"): group._asdict() | {"comparison": _comparison(group.comparison)}
-        for name, group in checked.groups.items()
-    }
-    tokens = {"rule_tokens": checked.whole.rule_tokens, "run_tokens": checked.whole.run_tokens}
-    return {"verdict": checked.verdict, **groups, "broken": checked.broken, **tokens}

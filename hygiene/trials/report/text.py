@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from hygiene.terminal import counted, inert, one_line
-from hygiene.trials.consistency import ArmRuns
+from hygiene.trials.analyse.analysis import Analysis
+from hygiene.trials.analyse.consistency import ArmRuns
 from hygiene.trials.report import wording
-from hygiene.trials.report.analysis import Analysis
 
 MAX_CASES = 5
 MAX_ROWS = 4
@@ -29,16 +29,19 @@ def table(rows: list[wording.Row], width: int | None = None) -> list[str]:
 
 
 def _cases(arm: ArmRuns, everything: bool) -> Iterator[str]:
-    cases = wording.worst_first(arm)
-    shown = cases if everything else wording.troubled(cases)[:MAX_CASES]
+    shown, left_out = wording.cases_to_show(arm, None if everything else MAX_CASES)
     for case in shown:
         yield f"{arm.name}, case {one_line(case.id, 80)}: {wording.case_title(case)}"
-        if sentence := wording.where_runs_part(case):
+        if sentence := wording.where_runs_diverge(case):
             yield f"  {one_line(sentence)}"
         for rows, noun in ((wording.path_rows(case), "more path"), (wording.failure_rows(case), "more line")):
-            yield from table(rows) if everything else table(rows[:MAX_ROWS], WIDTH)
-            if not everything and len(rows) > MAX_ROWS:
-                yield f"  and {counted(len(rows) - MAX_ROWS, noun)}"
+            yield from table(rows) if everything else _short_table(rows, noun)
         yield ""
-    if shown and len(cases) > len(shown):
-        yield f"{arm.name}: --all shows {counted(len(cases) - len(shown), 'more case')}.\n"
+    if shown and left_out:
+        yield f"{arm.name}: --all shows {counted(left_out, 'more case')}.\n"
+
+
+def _short_table(rows: list[wording.Row], noun: str) -> Iterator[str]:
+    yield from table(rows[:MAX_ROWS], WIDTH)
+    if len(rows) > MAX_ROWS:
+        yield f"  and {counted(len(rows) - MAX_ROWS, noun)}"

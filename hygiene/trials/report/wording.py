@@ -5,21 +5,23 @@ from itertools import groupby
 from math import ceil
 
 from hygiene.terminal import counted, one_line
-from hygiene.trials import statistics
-from hygiene.trials.comparison import MARGIN, Comparison
-from hygiene.trials.consistency import ArmRuns, CaseRuns, Risk
-from hygiene.trials.divergence import Parting, first_divergence
+from hygiene.trials.analyse import statistics
+from hygiene.trials.analyse.analysis import Analysis
+from hygiene.trials.analyse.comparison import MARGIN, Comparison
+from hygiene.trials.analyse.consistency import ArmRuns, CaseRuns, Risk
+from hygiene.trials.analyse.divergence import Split, first_divergence
+from hygiene.trials.analyse.statistics import ALPHA, PassCount
 from hygiene.trials.model import Design
-from hygiene.trials.report.analysis import Analysis
-from hygiene.trials.statistics import ALPHA, Tally
 
 MAX_K = 10
 Row = tuple[str, str]
 
 
 def percent(share: float) -> str:
-    """Never rounded to all or nothing."""
-    return f"{min(max(share, 0.001), 0.999):.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+    """Write a share as a percentage, which is never rounded to all or nothing."""
+    if 0 < min(share, 1 - share) < 0.01:
+        return f"{min(max(share, 0.001), 0.999):.1%}"
+    return f"{share:.0%}"
 
 
 def points(difference: float) -> str:
@@ -27,7 +29,9 @@ def points(difference: float) -> str:
 
 
 def chance(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+    if p < 0.001:
+        return "p < 0.001"
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
 def provenance(design: Design) -> str:
@@ -35,15 +39,16 @@ def provenance(design: Design) -> str:
 
 
 def headline(arm: ArmRuns) -> str:
-    if not arm.tallies:
+    if not arm.counts:
         return "no run was judged"
-    every = f"all {arm.n} runs" if {tally.runs for tally in arm.tallies} == {arm.n} != {1} else "every run"
+    equally_many = all(count.runs == arm.n for count in arm.counts)
+    every = f"all {arm.n} runs" if equally_many and arm.n > 1 else "every run"
     return f"{percent(arm.all_n.rate)} of cases pass {every}"
 
 
 def arm_rows(arm: ArmRuns, analysis: Analysis) -> list[Row]:
     runs = [run for case in arm.cases for run in case.runs]
-    rows = _rates(arm) if arm.tallies else []
+    rows = _rates(arm) if arm.counts else []
     rows.append(("paths", f"{arm.paths} in {counted(len(runs), 'run')} of {counted(len(arm.cases), 'case')}"))
     if arm.causes:
         rows.append(("failures", ", ".join(f"{cause} {count}" for cause, count in arm.causes.items())))
@@ -51,10 +56,15 @@ def arm_rows(arm: ArmRuns, analysis: Analysis) -> list[Row]:
         rows.append(("tokens", f"{arm.tokens:,.0f} a run"))
     if risk := arm.risk(analysis.calls_per_day):
         rows.append(("at scale", _risk(risk)))
-    if errors := arm.errors:
-        commonest = Counter(one_line(run.error, 120) for run in errors).most_common(1)[0][0]
-        rows.append(("left out", f"{counted(len(errors), 'run')} that the harness lost, most often: {commonest}"))
-    if unjudged := sum(not run.judged for run in runs):
+    return rows + _uncounted_runs(arm, analysis)
+
+
+def _uncounted_runs(arm: ArmRuns, analysis: Analysis) -> list[Row]:
+    rows = []
+    if arm.errors:
+        commonest = Counter(one_line(run.error, 120) for run in arm.errors).most_common(1)[0][0]
+        rows.append(("left out", f"{counted(len(arm.errors), 'run')} that the harness lost, most often: {commonest}"))
+    if unjudged := sum(len(case.runs) - len(case.judged) for case in arm.cases):
         rows.append(("unjudged", f"{counted(unjudged, 'log')}; give --check, or sort logs into pass/ and fail/"))
     if missing := analysis.missing(arm):
         rows.append(("missing", f"{counted(missing, 'planned run')}; finish the trial, or add the other shards"))
@@ -63,9 +73,9 @@ def arm_rows(arm: ArmRuns, analysis: Analysis) -> list[Row]:
 
 def _rates(arm: ArmRuns) -> list[Row]:
     shown = [k for k in arm.pass_hat_k if k <= MAX_K or k == arm.n]
-    flaky = f"{len(arm.flaky)} of {counted(len(arm.tallies), 'case')}"
-    if partings := [case.parting for case in arm.flaky if case.parting]:
-        telling = sum(parting.chance < ALPHA for parting in partings)
+    flaky = f"{len(arm.flaky)} of {counted(len(arm.counts), 'case')}"
+    if splits := [case.split for case in arm.flaky if case.split]:
+        telling = len([split for split in splits if split.chance < ALPHA])
         flaky += f"; passing and failing runs part more clearly than by chance in {telling or 'none'}"
     return [
         ("all-N", _rate(arm.all_n, "case")),
@@ -76,9 +86,9 @@ def _rates(arm: ArmRuns) -> list[Row]:
     ]
 
 
-def _rate(tally: Tally, noun: str) -> str:
-    low, high = map(percent, statistics.interval(tally))
-    return f"{percent(tally.rate)}, {tally.passes} of {counted(tally.runs, noun)} (95% interval {low} to {high})"
+def _rate(count: PassCount, noun: str) -> str:
+    low, high = map(percent, statistics.interval(count))
+    return f"{percent(count.rate)}, {count.passes} of {counted(count.runs, noun)} (95% interval {low} to {high})"
 
 
 def _risk(risk: Risk) -> str:
@@ -130,31 +140,34 @@ def token_cost(comparison: Comparison) -> str:
 
 
 def evidence(comparison: Comparison, design: Design) -> str:
-    """One line that explains itself in a record, and in its renewal issue."""
+    """Put a verdict on one line that explains itself in a record, and in its renewal issue."""
     facts = [f"{comparison.after} runs passed against {comparison.before}", f"Fisher {chance(comparison.p)}"]
-    facts += [f"broke {counted(len(comparison.broken), 'stable case')}"] * bool(comparison.broken)
-    facts += [f"{comparison.rule_tokens:+,} tokens"] if comparison.rule_tokens else []
+    if comparison.broken:
+        facts.append(f"broke {counted(len(comparison.broken), 'stable case')}")
+    if comparison.rule_tokens:
+        facts.append(f"{comparison.rule_tokens:+,} tokens")
     about = ", ".join(filter(None, [design.rule, one_line(design.agent, 60), design.day]))
-    return f"Trial {design.name}{about and f' ({about})'}: {verdict(comparison)}; {', '.join(facts)}"
+    name = f"{design.name} ({about})" if about else design.name
+    return f"Trial {name}: {verdict(comparison)}; {', '.join(facts)}"
 
 
 def case_title(case: CaseRuns) -> str:
-    return f"{case.tally} pass" if case.tally.runs else counted(len(case.runs), "unjudged run")
+    return f"{case.count} pass" if case.count.runs else counted(len(case.runs), "unjudged run")
 
 
-def where_runs_part(case: CaseRuns) -> str:
-    if case.parting and case.separation and case.separation.step != case.parting.step:
+def where_runs_diverge(case: CaseRuns) -> str:
+    if case.split and case.separation and case.separation.step != case.split.step:
         apart = f"From step {case.separation.step}, no pass shares its path with a failure"
-        return f"{parting(case.parting)} {apart} (by chance: {percent(case.separation.chance)})."
-    if case.parting:
-        return parting(case.parting)
+        return f"{describe_split(case.split)} {apart} (by chance: {percent(case.separation.chance)})."
+    if case.split:
+        return describe_split(case.split)
     if case.flaky and any(case.paths):
         return "No tool call tells passing runs from failing ones."
     step = first_divergence(case.runs)
     return f"The runs diverge at step {step}." if step else ""
 
 
-def parting(found: Parting) -> str:
+def describe_split(found: Split) -> str:
     place = f"(most at step {found.step})" if found.at_any_step else f"at step {found.step}"
     others = "the others" if found.at_any_step else f"the others (most {found.instead})"
     odds = "0.1% of the time or less" if found.chance <= 0.001 else f"{percent(found.chance)} of the time"
@@ -164,40 +177,53 @@ def parting(found: Parting) -> str:
     )
 
 
-def path(tools: tuple[str, ...]) -> str:
-    """A tool that is called several times in a row is named once."""
+def _describe_path(tools: tuple[str, ...]) -> str:
+    """Write a run's tools in order. One that is called several times in a row is named once."""
     repeats = [(tool, len(list(calls))) for tool, calls in groupby(tools)]
     return " > ".join(tool if count == 1 else f"{tool} x{count}" for tool, count in repeats) or "no tool"
 
 
 def path_rows(case: CaseRuns) -> list[Row]:
+    """Return each path after its runs' outcomes; nothing if no run called a tool."""
+    if not any(case.paths):
+        return []
     rows = []
-    for tools, runs in case.paths.items() if any(case.paths) else ():
+    for tools, runs in case.paths.items():
         outcomes = Counter(run.outcome for run in runs)
-        rows.append((", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()), path(tools)))
+        rows.append((", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()), _describe_path(tools)))
     return rows
 
 
 def failure_rows(case: CaseRuns) -> list[Row]:
-    """The checks that were missed, then the causes. Runs that failed in one way stand together."""
-    numbers: dict[Row, list[str]] = {}
+    """Return the checks that were missed, then the causes. Runs that failed in one way share a row."""
+    numbers: dict[Row, list[int]] = {}
     missed = [(run, ("missed", miss.detail)) for run, _ in case.failures for miss in run.misses]
     for run, row in [*missed, *case.failures]:
-        numbers.setdefault(row, []).append(str(run.number))
-    return [
-        (label, f"{why} (run{'s' * (len(runs) > 1)} {one_line(', '.join(runs), 40)})")
-        for (label, why), runs in numbers.items()
-    ]
+        numbers.setdefault(row, []).append(run.number)
+    return [(label, f"{why} ({_name_runs(runs)})") for (label, why), runs in numbers.items()]
+
+
+def _name_runs(numbers: list[int]) -> str:
+    noun = "runs" if len(numbers) > 1 else "run"
+    return f"{noun} {one_line(', '.join(map(str, numbers)), 40)}"
 
 
 def worst_first(arm: ArmRuns) -> list[CaseRuns]:
-    """Flaky cases, the clearest split first; then those that always fail; then the rest."""
+    """Order an arm's cases: the flaky, with the clearest split first; those that always fail; the rest."""
 
     def rank(case: CaseRuns) -> tuple[bool, float, bool]:
-        return not case.flaky, case.parting.chance if case.parting else 2.0, not case.tally.failures
+        return not case.flaky, case.split.chance if case.split else 2.0, not case.count.failures
 
     return sorted((case for case in arm.cases if case.runs), key=rank)
 
 
-def troubled(cases: list[CaseRuns]) -> list[CaseRuns]:
-    return [case for case in cases if case.tally.failures or not case.judged]
+def is_troubled(case: CaseRuns) -> bool:
+    """Whether a case needs a look: some run failed, or none was judged."""
+    return case.count.failures > 0 or not case.judged
+
+
+def cases_to_show(arm: ArmRuns, limit: int | None) -> tuple[list[CaseRuns], int]:
+    """Return the worst troubled cases up to a limit, or with no limit every case; and how many that leaves out."""
+    cases = worst_first(arm)
+    shown = cases if limit is None else list(filter(is_troubled, cases))[:limit]
+    return shown, len(cases) - len(shown)

@@ -1,6 +1,5 @@
 """The one place where hygiene runs a user's commands: each in a process group of its own, under a time limit."""
 
-import json
 import os
 import re
 import subprocess
@@ -13,31 +12,41 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from hygiene.repo.text import decode_output
 from hygiene.terminal import one_line
-from hygiene.trials import janitor
+from hygiene.trials.run import janitor
 
 MAX_OUTPUT = 64 * 1024 * 1024
 NOT_FOUND = 9009 if sys.platform == "win32" else 127  # a shell's exit for a program that it cannot find
-Command = str | tuple[str, ...]  # a line for the shell, or a program and its arguments
+# The name that a line starts with. A path does not count, since a run may create it.
+_PROGRAM = re.compile(r"\s*(\w[\w.+-]*)(?:\s*$|\s+[^\s(])")
+CommandLine = str | tuple[str, ...]  # a line for the shell, or a program and its arguments
 
 
-class Failure(Exception):
+class HarnessFailure(Exception):
     """The harness let a run down. That says nothing about the agent."""
 
 
 class Finished(NamedTuple):
+    """A command's exit code and output."""
+
     code: int
     out: str
     err: str
 
     @property
-    def complaint(self) -> str:
-        return self.said("") or f"exit {self.code}"
+    def last_line(self) -> str:
+        """The last line of its errors, else of its output."""
+        printed = self.err.strip() or self.out.strip()
+        return one_line(printed.rpartition("\n")[2])
 
-    def said(self, lead: str) -> str:
-        """Its last line, if it printed any."""
-        last = (self.err.strip() or self.out.strip()).rpartition("\n")[2]
-        return last and lead + one_line(last)
+    @property
+    def complaint(self) -> str:
+        return self.last_line or f"exit {self.code}"
+
+    def explain(self, problem: str) -> str:
+        """Return the problem, followed by the last line if anything was printed."""
+        return f"{problem}: {self.last_line}" if self.last_line else problem
 
 
 class Processes:
@@ -59,7 +68,8 @@ class Processes:
     def __exit__(self, *_: object) -> None:
         self._janitor.communicate()
 
-    def start(self, command: Command, stdin: Path, **options: Any) -> "subprocess.Popen[bytes]":
+    def start(self, command: CommandLine, stdin: Path, **options: Any) -> "subprocess.Popen[bytes]":
+        """Start a command in a process group of its own, which the janitor knows of."""
         if sys.platform == "win32":
             with stdin.open("rb") as reader:
                 process = subprocess.Popen(command, shell=isinstance(command, str), stdin=reader, **options)
@@ -82,7 +92,7 @@ class Processes:
 
 
 @dataclass(frozen=True)
-class Place:
+class Workspace:
     """Where one run's commands are run."""
 
     processes: Processes
@@ -90,8 +100,8 @@ class Place:
     env: dict[str, str]
     timeout: float
 
-    def run(self, command: Command, what: str, stdin: str = "") -> Finished:
-        """Raises Failure if it cannot start or does not end in time."""
+    def run(self, command: CommandLine, what: str, stdin: str = "") -> Finished:
+        """Run a command to its end. Raises HarnessFailure, calling it `what`, if it cannot start or takes too long."""
         # Files, not pipes: a pipe stays open for as long as any child of the command lives.
         with tempfile.TemporaryDirectory(dir=self.processes.folder, ignore_cleanup_errors=True) as streams:
             given, out, err = (Path(streams, name) for name in ("in", "out", "err"))
@@ -101,9 +111,9 @@ class Place:
                     options = {"cwd": self.folder, "env": self.env, "stdout": writer, "stderr": complainer}
                     process = self.processes.start(command, given, **options)
             except OSError as error:
-                raise Failure(f"{what} cannot start: {error.strerror}") from None
+                raise HarnessFailure(f"{what} cannot start: {error.strerror}") from None
             except UnicodeError:
-                raise Failure(f"{what} cannot start: its words need a UTF-8 locale") from None
+                raise HarnessFailure(f"{what} cannot start: its words need a UTF-8 locale") from None
             try:
                 return Finished(self._wait(process, what, (out, err)), read_capped(out), read_capped(err))
             finally:
@@ -115,33 +125,39 @@ class Place:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.1)
             if any(os.path.getsize(output) > MAX_OUTPUT for output in outputs):
-                raise Failure(f"{what} printed more than {MAX_OUTPUT >> 20} MiB")
+                raise HarnessFailure(f"{what} printed more than {MAX_OUTPUT >> 20} MiB")
             if process.returncode is not None:
                 return process.returncode
             if self.processes.stopped.is_set():
-                raise Failure("the trial was stopped")
+                raise HarnessFailure("the trial was stopped")
             if time.monotonic() > deadline:
-                raise Failure(f"{what} timed out after {self.timeout:g} s")
+                raise HarnessFailure(f"{what} timed out after {self.timeout:g} s")
 
 
 def flaw_in(line: str, *, installed: bool) -> str:
-    """Why the shell could never run a line, found without running it. Unless `installed`, programs may yet appear."""
+    """Say why the shell could never run a line, without running it; empty if it could.
+
+    Unless `installed`, programs may yet appear, so only the syntax is checked.
+    """
     if sys.platform == "win32":  # cmd has no way to ask
         return ""
+    parsed = _ask_shell("-n", "-c", "--", line)
+    if parsed.returncode:
+        return one_line(decode_output(parsed.stderr), 200)
+    has_fallback = "||" in line
+    program = _PROGRAM.match(line)
+    if not installed or has_fallback or not program:
+        return ""
+    return f"{program[1]} is not found" if _ask_shell("-c", f"command -v {program[1]}").returncode else ""
 
-    def ask(*words: str) -> "subprocess.CompletedProcess[bytes]":
-        command = [word.encode(errors="replace") for word in ("/bin/sh", *words)]
-        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
 
-    if (parsed := ask("-n", "-c", "--", line)).returncode:
-        return one_line(parsed.stderr.decode(errors="replace"), 200)
-    # Not a path, which a run may create; nor a program for which the line has a fallback.
-    program = re.match(r"\s*(\w[\w.+-]*)(?:\s*$|\s+[^\s(])", line) if installed and "||" not in line else None
-    return f"{program[1]} is not found" if program and ask("-c", f"command -v {program[1]}").returncode else ""
+def _ask_shell(*words: str) -> "subprocess.CompletedProcess[bytes]":
+    command = [word.encode(errors="replace") for word in ("/bin/sh", *words)]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
 
 
 def read_capped(path: Path) -> str:
-    """The start of whatever a command wrote, in whichever encoding of Unicode."""
+    """Return the text of a file that a command wrote, up to the limit on output."""
     with path.open("rb") as file:
         data = file.read(min(MAX_OUTPUT, os.fstat(file.fileno()).st_size))
-    return data.decode(json.detect_encoding(data), "replace")
+    return decode_output(data)

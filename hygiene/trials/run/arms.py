@@ -1,4 +1,4 @@
-"""An arm's edits, made to a copy of the repository."""
+"""Makes an arm's edits in a copy of the repository."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,42 +13,39 @@ from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import encode_like
 from hygiene.repo.tree import WorkingTree
-from hygiene.survey.load import fill, load_config
+from hygiene.repo.write import apply
+from hygiene.survey.items import RecordItem
+from hygiene.survey.load import load
 from hygiene.survey.lookup import find_item, rule_at, split_address
-from hygiene.survey.memo import Memo
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
-from hygiene.trials.trialfile import Arm, Edit
+from hygiene.trials.run.trialfile import Arm, ArmEdit
 
 
 class _Splice(NamedTuple):
+    """New lines for a range of a file's lines, which count from 1 and include the last."""
+
     first: int
     last: int
     lines: tuple[str, ...]
 
 
 def survey_of(folder: Path, today: date) -> Survey:
-    """Of this very folder, whatever repository lies around it."""
-    tree, memo = WorkingTree(folder), Memo(str(folder), enabled=False)
-    return fill(Survey(tree, load_config(tree, memo), today), memo)
+    """Survey this very folder, whatever repository lies around it."""
+    return load(WorkingTree(folder), today, cache=False)
 
 
-def apply(arm: Arm, folder: Path, today: date) -> set[str]:
-    """Returns the paths that it reworded, wrote or removed. Raises Unreadable, with the line of the trial file."""
+def edit_copy(arm: Arm, folder: Path, today: date) -> set[str]:
+    """Make an arm's edits, and return the paths reworded, written or removed.
+
+    Raises Unreadable, with the line of the trial file.
+    """
     survey = survey_of(folder, today)
-    splices: dict[str, set[_Splice]] = defaultdict(set)
-    changed = set()
     # Every address counts lines as the repository has them, so all are looked up before any file changes.
-    for edit in arm.edits:
-        if edit.action in ("without", "reword"):
-            try:
-                for path, splice in _splices(edit, survey):
-                    splices[path].add(splice)
-            except HygieneError as error:
-                raise Unreadable(str(error), edit.line) from None
+    splices = _splices_by_path(arm, survey)
     for path, found in splices.items():
-        _splice(survey, folder / path, path, found)
-        changed.add(path)
+        _write_splices(survey, folder / path, path, found)
+    changed = set(splices)
     for edit in arm.edits:
         if edit.action in ("write", "append"):
             changed.add(_write(edit, folder))
@@ -57,52 +54,82 @@ def apply(arm: Arm, folder: Path, today: date) -> set[str]:
     return changed
 
 
-def _splices(edit: Edit, survey: Survey) -> Iterator[tuple[str, _Splice]]:
-    path, line = split_address(survey, edit.target.strip())
-    if path is None:
-        if any(mark in edit.target for mark in "./:"):
-            raise HygieneError(f"{edit.target} names no file of the repository")
-        item = find_item(survey, edit.target.strip())
-        path, line = item.path, None if item.record else item.line
-    lines = _read(survey, path).split("\n")
-    words = edit.text.rstrip("\n").split("\n") if edit.text else []
+def _splices_by_path(arm: Arm, survey: Survey) -> dict[str, set[_Splice]]:
+    splices: dict[str, set[_Splice]] = defaultdict(set)
+    for edit in arm.edits:
+        if edit.action not in ("without", "reword"):
+            continue
+        try:
+            for path, splice in _splices(edit, survey):
+                splices[path].add(splice)
+        except HygieneError as error:
+            raise Unreadable(str(error), edit.line) from None
+    return splices
+
+
+def _splices(edit: ArmEdit, survey: Survey) -> Iterator[tuple[str, _Splice]]:
+    """Yield the splices that remove or reword an edit's target, each after its file's path."""
+    path, line = _locate(edit.target, survey)
+    new_lines = edit.text.rstrip("\n").split("\n") if edit.text else []
     # A record is one decision, whichever of its lines is named, but a rewording may be of one paragraph.
-    if line is None or (not words and any(record.path == path for record in survey.records)):
-        keeps_head = words and words[0] != "---"
-        yield (
-            path,
-            _Splice(1 + (front_matter_end(lines) if keeps_head else 0), len(lines), (*words, "") if words else ()),
-        )
+    removes_record = not new_lines and any(record.path == path for record in survey.records)
+    if line is None or removes_record:
+        yield path, _whole_file(_read(survey, path).split("\n"), new_lines)
         return
+    for other, document, block in _copies_of_block(survey, path, line):
+        if new_lines:
+            yield other, _reworded(block, document, new_lines)
+        else:
+            yield other, _removed(survey, other, block, document)
+
+
+def _locate(target: str, survey: Survey) -> tuple[str, int | None]:
+    """Return the path and the line that an address or an id names. A whole file has no line."""
+    path, line = split_address(survey, target.strip())
+    if path is not None:
+        return path, line
+    if any(mark in target for mark in "./:"):
+        raise HygieneError(f"{target} names no file of the repository")
+    item = find_item(survey, target.strip())
+    return item.path, None if isinstance(item, RecordItem) else item.line
+
+
+def _whole_file(old_lines: list[str], new_lines: list[str]) -> _Splice:
+    """Remove a file's text, or replace it. Its front matter stays, unless the new text brings its own."""
+    if not new_lines:
+        return _Splice(1, len(old_lines), ())
+    kept = 0 if new_lines[0] == "---" else front_matter_end(old_lines)
+    return _Splice(kept + 1, len(old_lines), (*new_lines, ""))
+
+
+def _copies_of_block(survey: Survey, path: str, line: int) -> Iterator[tuple[str, Document, Block]]:
+    """Yield the block on a line, and its copies in any instruction file: a rule left in one would seem idle."""
     wanted = next((block for block in _document(survey, path).blocks if block.line <= line <= block.last_line), None)
     if wanted is None:
         raise HygieneError(f"{path} has no paragraph, list item, table row or heading on line {line}")
-    # A rule that stayed in one of its copies would seem to do nothing.
     for other in dict.fromkeys([path, *(file.path for file in survey.files)]):
         document = _document(survey, other)
         for block in document.blocks:
             if (other, block.line) == (path, wanted.line) or _same_rule(block, wanted):
-                yield other, _reworded(block, document, words) if words else _removed(survey, other, block, document)
+                yield other, document, block
 
 
 def _same_rule(block: Block, wanted: Block) -> bool:
-    def words(block: Block | None) -> str:
-        return one_line(block.inline.text).casefold() if block else ""
-
+    if _words(block) != _words(wanted):
+        return False
+    if "heading" in (block.kind, wanted.kind):
+        return block.kind == wanted.kind and block.reach - block.line == wanted.reach - wanted.line
     # "lodash" under "Never use:" is not the rule that it is under "Prefer:".
-    leads = [words(lead) for each in (block, wanted) if (lead := each.parent or each.lead_in)]
-    same_lead = len(set(leads)) == 1 or not any(lead.endswith(":") for lead in leads)
-    if wanted.kind == "heading" or block.kind == "heading":
-        return (
-            block.kind == wanted.kind
-            and block.reach - block.line == wanted.reach - wanted.line
-            and words(block) == words(wanted)
-        )
-    return same_lead and words(block) == words(wanted)
+    leads = {_words(lead) for each in (block, wanted) if (lead := each.parent or each.lead_in)}
+    return len(leads) == 1 or not any(lead.endswith(":") for lead in leads)
+
+
+def _words(block: Block) -> str:
+    return one_line(block.inline.text).casefold()
 
 
 def _removed(survey: Survey, path: str, block: Block, document: Document) -> _Splice:
-    """A rule goes as `sweep` would take it: with its lease, and with an example that it introduces."""
+    """Remove a rule as `sweep` would: with its lease, and with an example or a list that it introduces."""
     rule = rule_at(survey, path, block.line)
     lines = extent(document, rule) if rule else range(block.line, block.reach + 1)
     # Left behind without its "Never use:", a list would read as advice.
@@ -112,7 +139,7 @@ def _removed(survey: Survey, path: str, block: Block, document: Document) -> _Sp
 
 
 def _reworded(block: Block, document: Document, words: list[str]) -> _Splice:
-    """In the old one's place in its list or quote."""
+    """Replace a block's words, keeping its place in its list or quote."""
     marker = "" if block.kind == "row" else document.lines[block.line - 1][: block.columns[0]]
     indent = "".join(character if character in ">\t" else " " for character in marker)
     first = words[0].removeprefix("- ") if block.kind == "item" else words[0]
@@ -133,7 +160,8 @@ def _document(survey: Survey, path: str) -> Document:
         raise error.within(path) from None
 
 
-def _splice(survey: Survey, file: Path, path: str, splices: set[_Splice]) -> None:
+def _write_splices(survey: Survey, file: Path, path: str, splices: set[_Splice]) -> None:
+    """Make the splices in a file, and delete it if nothing is left."""
     old = _read(survey, path).split("\n")
     new: list[str] = []
     done = 0
@@ -147,7 +175,8 @@ def _splice(survey: Survey, file: Path, path: str, splices: set[_Splice]) -> Non
         file.unlink()
 
 
-def _write(edit: Edit, folder: Path) -> str:
+def _write(edit: ArmEdit, folder: Path) -> str:
+    """Write a file or append to it, and return its path."""
     tree = WorkingTree(folder)
     path = tree.resolve(edit.target) or edit.target
     file, text = folder / path, edit.text.rstrip("\n") + "\n"
@@ -162,8 +191,7 @@ def _write(edit: Edit, folder: Path) -> str:
     return path
 
 
-def _sweep(edit: Edit, folder: Path, today: date) -> None:
-    draft = sweep(survey_of(folder, today)).draft
-    if not draft.changes:
+def _sweep(edit: ArmEdit, folder: Path, today: date) -> None:
+    swept = apply(folder, lambda _: sweep(survey_of(folder, today)))
+    if not swept.draft.changes:
         raise Unreadable(f"nothing has expired by {today}, so there is nothing to sweep", edit.line)
-    draft.apply()

@@ -1,20 +1,23 @@
 """How consistently one arm passes: its cases, and its rates."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
-from hygiene.trials import divergence, statistics
-from hygiene.trials.attribution import Attribution, attribute
+from hygiene.trials.analyse import divergence, statistics
+from hygiene.trials.analyse.attribution import Attribution, attribute
+from hygiene.trials.analyse.statistics import PassCount
 from hygiene.trials.model import Results, Run
-from hygiene.trials.statistics import Tally
 
 
 @dataclass(frozen=True)
 class CaseRuns:
+    """The runs of one case in one arm."""
+
     id: str
     runs: list[Run]  # all that finished
     errors: list[Run]
@@ -25,26 +28,26 @@ class CaseRuns:
         return [run for run in self.runs if run.judged]
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally(sum(run.passed for run in self.judged), len(self.judged))
+    def count(self) -> PassCount:
+        return count_passes(self.judged)
 
     @property
     def flaky(self) -> bool:
-        return 0 < self.tally.passes < self.tally.runs
+        return 0 < self.count.passes < self.count.runs
 
     @property
     def stable(self) -> bool:
-        return self.tally.runs > 1 and not self.tally.failures
+        return self.count.runs > 1 and not self.count.failures
 
     @cached_property
     def paths(self) -> dict[tuple[str, ...], list[Run]]:
-        """The commonest first."""
+        """The runs by the tools that they called, the commonest path first."""
         counts = Counter(run.path for run in self.runs)
         return {path: [run for run in self.runs if run.path == path] for path, _ in counts.most_common()}
 
     @cached_property
-    def parting(self) -> divergence.Parting | None:
-        return divergence.parting(self.judged) if self.flaky else None
+    def split(self) -> divergence.Split | None:
+        return divergence.best_split(self.judged) if self.flaky else None
 
     @cached_property
     def separation(self) -> divergence.Separation | None:
@@ -52,6 +55,7 @@ class CaseRuns:
 
     @cached_property
     def failures(self) -> list[tuple[Run, Attribution]]:
+        """Each failed run with its cause."""
         failed = [run for run in self.judged if not run.passed]
         return list(zip(failed, attribute(failed, self.passing), strict=True))
 
@@ -68,31 +72,33 @@ class Risk(NamedTuple):
 
 @dataclass(frozen=True)
 class ArmRuns:
+    """The runs of one arm, by case."""
+
     name: str
     cases: list[CaseRuns]
     added_tokens: int | None  # by its edits; unknown for imported runs
 
     @cached_property
-    def tallies(self) -> list[Tally]:
-        return [case.tally for case in self.cases if case.tally.runs]
+    def counts(self) -> list[PassCount]:
+        return [case.count for case in self.cases if case.count.runs]
 
     @property
-    def per_run(self) -> Tally:
-        return statistics.total(self.tallies)
+    def per_run(self) -> PassCount:
+        return statistics.total(self.counts)
 
     @property
-    def all_n(self) -> Tally:
-        """Of the cases, those that passed every time."""
-        return Tally(sum(not tally.failures for tally in self.tallies), len(self.tallies))
+    def all_n(self) -> PassCount:
+        """How many of the cases passed every time."""
+        return PassCount(len([count for count in self.counts if not count.failures]), len(self.counts))
 
     @property
     def n(self) -> int:
-        """The runs that every judged case has."""
-        return min((tally.runs for tally in self.tallies), default=0)
+        """The number of runs that every judged case has."""
+        return min((count.runs for count in self.counts), default=0)
 
     @cached_property
     def pass_hat_k(self) -> dict[int, float]:
-        return {k: statistics.pass_hat_k(self.tallies, k) for k in range(1, self.n + 1)}
+        return {k: statistics.pass_hat_k(self.counts, k) for k in range(1, self.n + 1)}
 
     @property
     def flaky(self) -> list[CaseRuns]:
@@ -112,12 +118,12 @@ class ArmRuns:
 
     @property
     def tokens(self) -> float | None:
-        """The mean of a run, if the agent says what it used."""
+        """The mean tokens of a run, if the agent says what it used."""
         counts = [run.tokens for case in self.cases for run in case.runs if run.tokens is not None]
         return fmean(counts) if counts else None
 
     def risk(self, calls_per_day: int | None) -> Risk | None:
-        if not calls_per_day or not self.tallies:
+        if not calls_per_day or not self.counts:
             return None
         needed = statistics.clean_runs_needed(1 / calls_per_day)
         return Risk(
@@ -125,12 +131,12 @@ class ArmRuns:
             (1 - self.per_run.rate) * calls_per_day,
             statistics.highest_failure_rate(self.per_run) * calls_per_day,
             needed,
-            ceil(needed / len(self.tallies)),
+            ceil(needed / len(self.counts)),
         )
 
 
 def arms_of(results: Results) -> list[ArmRuns]:
-    """Arms and cases in the order of the design, then in the order met."""
+    """Group runs by arm and case: in the order of the design, then in the order met."""
     design = results.design
     grouped: dict[str, dict[str, list[Run]]] = defaultdict(lambda: {case: [] for case in design.cases})
     passing = defaultdict(list)
@@ -148,3 +154,7 @@ def arms_of(results: Results) -> list[ArmRuns]:
         ArmRuns(name, [case_runs(*pair) for pair in grouped[name].items()], design.added_tokens.get(name))
         for name in dict.fromkeys([*design.arms, *grouped])
     ]
+
+
+def count_passes(runs: Sequence[Run]) -> PassCount:
+    return PassCount(len([run for run in runs if run.passed]), len(runs))

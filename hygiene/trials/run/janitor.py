@@ -22,12 +22,14 @@ def end_group(leader: int) -> None:
 
 
 def remove_folder(folder: str | os.PathLike[str]) -> None:
-    """Read-only files too, such as git's objects on Windows and Go's module cache."""
+    """Remove a folder even if it has read-only files, such as git's objects on Windows and Go's module cache."""
     shutil.rmtree(folder, ignore_errors=True)
     for parent, folders, files in os.walk(folder):
-        # Elsewhere it is the folder's mode that decides, and a file may be a hard link to one outside.
-        for name in folders + files if sys.platform == "win32" else folders:
-            if not os.path.islink(path := os.path.join(parent, name)):
+        # Outside Windows it is the folder's mode that decides, and a file may be a hard link to one outside.
+        names = folders + files if sys.platform == "win32" else folders
+        for name in names:
+            path = os.path.join(parent, name)
+            if not os.path.islink(path):
                 with suppress(OSError):
                     os.chmod(path, 0o700)
     shutil.rmtree(folder, ignore_errors=True)
@@ -36,7 +38,11 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
 def main(folder: str) -> None:
     running: set[int] = set()
     for line in sys.stdin:
-        (running.add if line[0] == "+" else running.discard)(int(line[1:]))
+        sign, leader = line[0], int(line[1:])
+        if sign == "+":
+            running.add(leader)
+        else:
+            running.discard(leader)
     for leader in running:
         end_group(leader)
     remove_folder(folder)

@@ -11,7 +11,9 @@ POWER = 0.8
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
-class Tally(NamedTuple):
+class PassCount(NamedTuple):
+    """How many of some runs passed."""
+
     passes: int
     runs: int
 
@@ -27,24 +29,26 @@ class Tally(NamedTuple):
         return f"{self.passes} of {self.runs}"
 
 
-def total(tallies: Sequence[Tally]) -> Tally:
-    return Tally(sum(tally.passes for tally in tallies), sum(tally.runs for tally in tallies))
+def total(counts: Sequence[PassCount]) -> PassCount:
+    return PassCount(sum(count.passes for count in counts), sum(count.runs for count in counts))
 
 
-def pass_hat_k(cases: Sequence[Tally], k: int) -> float:
-    """The chance that k runs of a case all pass, averaged over the cases."""
+def pass_hat_k(cases: Sequence[PassCount], k: int) -> float:
+    """Return the chance that k runs of a case all pass, averaged over the cases."""
     return fmean(comb(case.passes, k) / comb(case.runs, k) for case in cases)
 
 
-def interval(tally: Tally) -> tuple[float, float]:
+def interval(count: PassCount) -> tuple[float, float]:
     """Wilson's 95% interval of the rate."""
     weight = _Z * _Z
-    middle = (tally.passes + weight / 2) / (tally.runs + weight)
-    radius = _Z * sqrt(tally.passes * tally.failures / tally.runs + weight / 4) / (tally.runs + weight)
-    return (middle - radius if tally.passes else 0.0), (middle + radius if tally.failures else 1.0)
+    middle = (count.passes + weight / 2) / (count.runs + weight)
+    radius = _Z * sqrt(count.passes * count.failures / count.runs + weight / 4) / (count.runs + weight)
+    low = middle - radius if count.passes else 0.0
+    high = middle + radius if count.failures else 1.0
+    return low, high
 
 
-def difference_interval(before: Tally, after: Tally) -> tuple[float, float]:
+def difference_interval(before: PassCount, after: PassCount) -> tuple[float, float]:
     """Newcombe's 95% interval of the rise in the rate."""
     (low_before, high_before), (low_after, high_after) = interval(before), interval(after)
     rise = after.rate - before.rate
@@ -55,7 +59,7 @@ def difference_interval(before: Tally, after: Tally) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1 << 16)
-def fisher(first: Tally, second: Tally) -> float:
+def fisher(first: PassCount, second: PassCount) -> float:
     """Fisher's exact test, two-sided: the weight of all tables with these margins that are no likelier than this."""
     passes = first.passes + second.passes
     everything = _log_comb(first.runs + second.runs, passes)
@@ -70,7 +74,7 @@ def fisher(first: Tally, second: Tally) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values raised so that trying several arms does not buy several chances of a false alarm."""
+    """Raise p-values by Holm's method, so that trying several arms does not buy several chances of a false alarm."""
     adjusted = [0.0] * len(p_values)
     floor = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
@@ -78,16 +82,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted
 
 
-def highest_failure_rate(tally: Tally) -> float:
-    """The exact one-sided 95% bound (Clopper and Pearson): any higher rate would have shown more failures."""
-    low, high = tally.failures / tally.runs, 1.0
+def highest_failure_rate(count: PassCount) -> float:
+    """Return the highest failure rate that the runs leave open: the one-sided 95% bound of Clopper and Pearson."""
+    low, high = count.failures / count.runs, 1.0
     while high - low > 1e-12:
         rate = (low + high) / 2
         as_few = sum(
-            exp(_log_comb(tally.runs, failures) + failures * log(rate) + (tally.runs - failures) * log1p(-rate))
-            for failures in range(tally.failures + 1)
+            exp(_log_comb(count.runs, failures) + failures * log(rate) + (count.runs - failures) * log1p(-rate))
+            for failures in range(count.failures + 1)
         )
-        low, high = (rate, high) if as_few > ALPHA else (low, rate)
+        if as_few > ALPHA:
+            low = rate
+        else:
+            high = rate
     return high
 
 
@@ -96,10 +103,10 @@ def clean_runs_needed(failure_rate: float) -> int:
     return 1 if failure_rate >= 1 else ceil(log(ALPHA) / log1p(-failure_rate))
 
 
-def runs_needed(before: Tally, after: Tally, margin: float) -> int:
+def runs_needed(before: PassCount, after: PassCount, margin: float) -> int:
     """About how many runs in each arm would show a difference of the size seen, or of the margin if that is more."""
     # Half a pass and half a failure keep a rate of 0 or 1 from promising that no run will ever differ.
-    rates = [(tally.passes + 0.5) / (tally.runs + 1) for tally in (before, after)]
+    rates = [(count.passes + 0.5) / (count.runs + 1) for count in (before, after)]
     difference = max(abs(rates[1] - rates[0]), margin)
     mean = fmean(rates)
     runs = (_Z + NormalDist().inv_cdf(POWER)) ** 2 * 2 * mean * (1 - mean) / difference**2

@@ -14,6 +14,10 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+from hygiene.repo.text import decode_output, unify_line_ends
+from hygiene.terminal import one_line
+from hygiene.untyped import Table
+
 MAX_TURNS = 25
 MAX_RESULT = 20_000
 MAX_REPLY = 16 * 1024 * 1024
@@ -24,18 +28,18 @@ _TOOLS = {
     "read_file": ("Read a file of the repository.", ("path",)),
     "write_file": ("Create or replace a file of the repository.", ("path", "content")),
 }
-Json = dict[str, Any]
 
 
 class _NoRedirect(urllib.request.HTTPRedirectHandler):
-    """urllib would send the key on to wherever it is pointed."""
+    """Refuses redirects, since urllib would send the key on to wherever it is pointed."""
 
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
 
 
-def converse(request: Json) -> list[Json]:
-    messages: list[Json] = [{"role": "system", "content": request["context"]}] if request["context"] else []
+def converse(request: Table) -> list[Table]:
+    """Ask the model until it calls no more tools, and return the conversation with each reply's usage."""
+    messages: list[Table] = [{"role": "system", "content": request["context"]}] if request["context"] else []
     messages.append({"role": "user", "content": request["prompt"]})
     body = {key: request[key] for key in ("model", "temperature", "max_tokens") if request[key] is not None}
     if request["tools"]:
@@ -45,7 +49,7 @@ def converse(request: Json) -> list[Json]:
         reply = _post(request, body | {"messages": messages})
         message = {"role": "assistant"} | reply["choices"][0]["message"]
         calls = message.get("tool_calls") or []
-        results = [{"role": "tool", "tool_call_id": call.get("id"), "content": _use(call)} for call in calls]
+        results = [{"role": "tool", "tool_call_id": call.get("id"), "content": _run_tool(call)} for call in calls]
         messages += [message, *results]
         log += [message | {"usage": reply.get("usage")}, *results]
         if not calls or not request["tools"]:
@@ -53,13 +57,14 @@ def converse(request: Json) -> list[Json]:
     return log
 
 
-def _schema(name: str, description: str, arguments: tuple[str, ...]) -> Json:
+def _schema(name: str, description: str, arguments: tuple[str, ...]) -> Table:
     properties = {argument: {"type": "string"} for argument in arguments}
     parameters = {"type": "object", "properties": properties, "required": list(arguments)}
     return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
 
 
-def _post(request: Json, body: Json) -> Any:
+def _post(request: Table, body: Table) -> Any:
+    """Ask for one completion, trying again while the endpoint is busy."""
     address = urlsplit(request["endpoint"])
     path = address.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
     headers = {"Content-Type": "application/json", "User-Agent": "rule-hygiene"}
@@ -79,28 +84,36 @@ def _post(request: Json, body: Json) -> Any:
             time.sleep(pauses.pop(0))
 
 
-def _use(call: Json) -> str:
-    """A tool's result. The model's mistakes go back to the model."""
+def _run_tool(call: Table) -> str:
+    """Return a tool's result. The model's mistakes go back to the model, as errors."""
     name, root = call["function"]["name"], Path.cwd().resolve()
+    if name not in _TOOLS:
+        return f"Error: no tool {name}"
     try:
         if name == "list_files":
-            paths = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
-            return "\n".join(sorted(path.as_posix() for path in paths if path.parts[0] != ".git"))[:MAX_RESULT]
-        if name not in _TOOLS:
-            return f"Error: no tool {name}"
-        arguments = call["function"]["arguments"]
-        arguments = json.loads(arguments) if isinstance(arguments, str) else arguments
-        path: Path = (root / arguments["path"]).resolve()
-        if not path.is_relative_to(root) or path.is_relative_to(root / ".git"):
-            return "Error: that path is outside the repository"
-        if name == "read_file":
-            return path.read_text("utf-8", "replace")[:MAX_RESULT]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(arguments["content"], "utf-8")
+            return _list_files(root)
+        return _read_or_write(name, call["function"]["arguments"], root)
     except OSError as error:
         return f"Error: {error.strerror}"
     except (ValueError, LookupError, TypeError):
         return f"Error: {name} takes the strings {' and '.join(_TOOLS[name][1])}"
+
+
+def _list_files(root: Path) -> str:
+    paths = (path.relative_to(root) for path in root.rglob("*") if path.is_file())
+    return "\n".join(sorted(path.as_posix() for path in paths if path.parts[0] != ".git"))[:MAX_RESULT]
+
+
+def _read_or_write(name: str, arguments: Any, root: Path) -> str:
+    if isinstance(arguments, str):
+        arguments = json.loads(arguments)
+    path: Path = (root / arguments["path"]).resolve()
+    if not path.is_relative_to(root) or path.is_relative_to(root / ".git"):
+        return "Error: that path is outside the repository"
+    if name == "read_file":
+        return unify_line_ends(decode_output(path.read_bytes()))[:MAX_RESULT]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(arguments["content"], "utf-8")
     return "Written."
 
 
@@ -108,7 +121,7 @@ def main() -> None:
     try:
         print(json.dumps(converse(json.load(sys.stdin))))
     except HTTPError as error:
-        sys.exit(f"the endpoint answered {error.code}: {' '.join(error.read(2000).decode(errors='replace').split())}")
+        sys.exit(f"the endpoint answered {error.code}: {one_line(decode_output(error.read(2000)))}")
     except (OSError, HTTPException) as error:
         sys.exit(f"cannot reach the endpoint: {getattr(error, 'reason', error)}")
     except (ValueError, LookupError, TypeError, AttributeError):

@@ -1,4 +1,0 @@
-# SHIM
-from hygiene.recall.selection import ChosenBlocks
-
-Basket = ChosenBlocks

@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.untyped import string as string
