@@ -42,7 +42,8 @@ def _compose(word: re.Match[str]) -> str:
 
 def _plain_letter(character: str) -> str:
     """The one character that is left of this one without its accents or its special width."""
-    base, *rest = normalize("NFKD", character)
+    parts = normalize("NFKD", character)
+    base, rest = parts[0], parts[1:]
     only_accents = character < FIRST_UNSPACED and all(map(combining, rest))
     plain = base if only_accents or not rest else character
     lower = plain.lower()[0]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from hygiene.config import DEFAULT_LEVELS
+from hygiene.catalog import CHECKS
 from hygiene.documents.blocks import Block, Comment, Document
 from hygiene.documents.markdown import parse
 from hygiene.documents.span import Problem, Span
@@ -17,37 +17,55 @@ _OURS = re.compile(r"hygiene\s*[:：]\s*|h[yi]g[a-z]{2,5}\s*:?\s*(?=until\b|revi
 _OUR_MARKER = re.compile(r"(begin|end)\b", re.I)
 _BEGIN = re.compile(r"(?<![a-z])(?:begin|start)(?![a-z])", re.I)
 _END = re.compile(r"(?<![a-z])end(?![a-z])", re.I)
-_MAX_MARKER_WORDS = 12
+_MOST_MARKER_WORDS = 12
+_MOST_LINES_BETWEEN = 20  # that are looked at between a block and a comment below it
+_MOST_LINES_TO_CODE = 3  # from an ignore comment to the first line of the code that it covers
+
+
+class LeaseComment(NamedTuple):
+    """A comment that gives a block a lease."""
+
+    statement: Statement | None  # None if it cannot be read
+    span: Span
 
 
 class Directives(NamedTuple):
-    leases: dict[Block, list[tuple[Statement | None, Span]]]  # None for one that cannot be read
+    """What a document's comments say to us."""
+
+    leases: dict[Block, list[LeaseComment]]
     ignores: list[Ignore]
     problems: list[Problem]
 
 
+class ManagedBlock(NamedTuple):
+    """A stretch that another tool rewrites, such as BEGIN x ... END x. Its lines include both markers."""
+
+    first_line: int
+    last_line: int
+    marker: str  # the one that opens it
+
+
 def read_directives(document: Document) -> Directives:
+    """The document's leases and ignore comments, with a problem for each that cannot be read."""
     found = Directives({}, [], [])
     for comment in document.comments:
         ours = _OURS.match(comment.text)
-        if not ours or _OUR_MARKER.match(body := comment.text[ours.end() :]):
+        if not ours:
             continue
-        try:
-            if body.lower().startswith("ignore"):
-                found.ignores.extend(_ignores(body[len("ignore") :], comment, document))
-            else:
-                _add_lease(found, body, comment, document)
-        except Unreadable as error:
-            found.problems.append(Problem(comment.span.line, error.cause))
+        body = comment.text[ours.end() :]
+        if body.lower().startswith("ignore"):
+            _add_ignores(found, body[len("ignore") :], comment, document)
+        elif not _OUR_MARKER.match(body):
+            _add_lease(found, body, comment, document)
     for block in document.blocks:
-        if "<!--" in block.text and (span := _unclosed(block)):
-            found.leases.setdefault(block, []).append((None, span))
+        if "<!--" in block.text and (span := _unclosed_comment(block)):
+            found.leases.setdefault(block, []).append(LeaseComment(None, span))
             found.problems.append(Problem(span.line, "this comment is never closed; end it with -->"))
     return found
 
 
 def whole_file_ignores(text: str) -> tuple[Ignore, ...]:
-    """A record is one item, so an ignore comment anywhere in it holds for all of it."""
+    """The ignore comments of a record. It is one item, so each holds for all of it."""
     document = parse(text)
     return tuple(Ignore(ignore.check, 1, len(document.lines)) for ignore in read_directives(document).ignores)
 
@@ -55,8 +73,9 @@ def whole_file_ignores(text: str) -> tuple[Ignore, ...]:
 def reach(block: Block, document: Document) -> int:
     """The last line that a directive on the block covers. A lead-in covers its list, and a header its table."""
     last = block.reach
-    if block.kind == "row" or (block.kind == "paragraph" and block.inline.text.rstrip().endswith((":", "："))):
-        for index in range(_index(document, block.line + 1), len(document.blocks)):
+    is_lead_in = block.kind == "paragraph" and block.inline.text.rstrip().endswith((":", "："))
+    if is_lead_in or block.kind == "row":
+        for index in range(_first_block_from(document, block.line + 1), len(document.blocks)):
             following = document.blocks[index]
             if following.line > last and block not in (following.lead_in, following.header):
                 break
@@ -64,84 +83,137 @@ def reach(block: Block, document: Document) -> int:
     return last
 
 
-def managed_blocks(document: Document) -> list[tuple[int, int, str]]:
-    """First line, last line and opening marker of each stretch that a tool rewrites, such as BEGIN x ... END x."""
-    blocks, opened = [], []
+def managed_blocks(document: Document) -> list[ManagedBlock]:
+    """The stretches between a comment that says "begin" or "start" and one that says "end"."""
+    blocks = []
+    opened: list[tuple[int, str]] = []
     for comment in document.comments:
         marker = comment.text.partition("\n")[0]
-        if comment.block or len(marker.split()) > _MAX_MARKER_WORDS:
+        if comment.block or len(marker.split()) > _MOST_MARKER_WORDS:
             continue
         if _BEGIN.search(marker):
             opened.append((comment.span.line, marker))
         elif _END.search(marker) and opened:
-            line, marker = opened.pop()
-            blocks.append((line, comment.span.end_line, marker))
+            first_line, opening_marker = opened.pop()
+            blocks.append(ManagedBlock(first_line, comment.span.end_line, opening_marker))
     return blocks
 
 
-def _unclosed(block: Block) -> Span | None:
-    """A comment of ours that is still among the block's words, so that nothing ended it."""
-    inline = block.inline
-    for opener in re.finditer(r"<!--\s*", inline.text):
-        if _OURS.match(inline.text, opener.end()) and not any(a <= opener.start() < b for a, b in inline.code):
-            escaped = block.text[: inline.source_offset(opener.start())].endswith("\\")
-            literal = block.text.startswith("<!--", inline.source_offset(opener.start()))
-            return block.span(opener.start(), len(inline.text)) if literal and not escaped else None
-    return None
-
-
 def _add_lease(found: Directives, body: str, comment: Comment, document: Document) -> None:
-    blocks = _neighbours(comment, document)
-    statement = None
+    """Gives the lease to its block. One that cannot be read still counts as the block's, and is a problem too."""
+    line = comment.span.line
+    blocks = _touching_blocks(comment, document)
     try:
-        statement = parse_statement(body, comment.span.line)
-    finally:
-        if blocks:
-            found.leases.setdefault(blocks[0], []).append((statement, comment.span))
-    if not blocks:
-        raise Unreadable("this lease stands apart from any rule; put it at the end of the rule's own line")
+        statement = parse_statement(body, line)
+    except Unreadable as error:
+        statement = None
+        found.problems.append(Problem(line, error.cause))
+    if blocks:
+        found.leases.setdefault(blocks[0], []).append(LeaseComment(statement, comment.span))
+    elif statement:
+        cause = "this lease stands apart from any rule; put it at the end of the rule's own line"
+        found.problems.append(Problem(line, cause))
 
 
-def _ignores(names: str, comment: Comment, document: Document) -> list[Ignore]:
-    checks = re.split(r"\s--\s|\sreason=", names)[0].lower().replace(",", " ").strip(": ").split()
+def _add_ignores(found: Directives, names: str, comment: Comment, document: Document) -> None:
+    """Turns the named checks off on the lines that the comment covers."""
+    try:
+        checks = _parse_checks(names)
+    except Unreadable as error:
+        found.problems.append(Problem(comment.span.line, error.cause))
+        return
+    stretches = _ignored_lines(comment, document)
+    found.ignores.extend(Ignore(check, first, last) for check in checks for first, last in stretches)
+
+
+def _parse_checks(names: str) -> list[str]:
+    """The checks that an ignore comment names before its reason. Raises Unreadable."""
+    without_reason = re.split(r"\s--\s|\sreason=", names)[0]
+    checks = without_reason.lower().replace(",", " ").strip(": ").split()
     if not checks:
         raise Unreadable("ignore needs the name of a check")
     for check in checks:
-        if check not in DEFAULT_LEVELS:
-            raise Unreadable(f"no check is named {check!r}; {suggestion(check, list(DEFAULT_LEVELS))}")
-    following = _index(document, comment.span.end_line)
-    blocks = _neighbours(comment, document) or document.blocks[following : following + 1]
-    # Below a heading or between two items, it is meant for what follows, as in other linters.
-    if len(blocks) == 2 and comment.span.column <= blocks[1].columns[0] + 1 and not _indented_under(comment, blocks[0]):
-        blocks = blocks[1:]
-    code = [code for code in document.code if 0 < code.line - comment.span.end_line <= 3 and not comment.block]
-    lines = [(block.line, reach(block, document)) for block in blocks[:1]]
-    lines += [(first.line, first.line + first.text.count("\n")) for first in code[:1]]
-    return [Ignore(check, first, last) for check in checks for first, last in lines]
+        if check not in CHECKS:
+            raise Unreadable(f"no check is named {check!r}; {suggestion(check, list(CHECKS))}")
+    return checks
 
 
-def _neighbours(comment: Comment, document: Document) -> list[Block]:
+def _ignored_lines(comment: Comment, document: Document) -> list[tuple[int, int]]:
+    """The first and last lines of the block that an ignore comment is meant for, and of any code just below it."""
+    stretches = []
+    if block := _ignored_block(comment, document):
+        stretches.append((block.line, reach(block, document)))
+    if not comment.block:
+        for code in document.code:
+            if 0 < code.line - comment.span.end_line <= _MOST_LINES_TO_CODE:
+                stretches.append((code.line, code.line + code.text.count("\n")))
+                break
+    return stretches
+
+
+def _ignored_block(comment: Comment, document: Document) -> Block | None:
+    """The block that an ignore comment is meant for. In doubt it is the one that follows, as in other linters."""
+    touching = _touching_blocks(comment, document)
+    if not touching:
+        following = _first_block_from(document, comment.span.end_line)
+        return document.blocks[following] if following < len(document.blocks) else None
+    if len(touching) == 1:
+        return touching[0]
+    above, below = touching
+    lines_up_with_below = comment.span.column <= below.columns[0] + 1
+    return below if lines_up_with_below and not _is_indented_under(comment, above) else above
+
+
+def _touching_blocks(comment: Comment, document: Document) -> list[Block]:
     """The block that holds the comment, else those that touch it: the one above, then the one below."""
     if comment.block:
         return [comment.block]
-    index = _index(document, comment.span.line)
-    above = document.blocks[index - 1] if index else None
-    below = document.blocks[index] if index < len(document.blocks) else None
-    touching = [below] if below and below.line <= comment.span.end_line + 1 else []
-    if above:
-        between = [line.strip() for line in document.lines[above.last_line : comment.span.line - 1][:20]]
-        only_comments = all(line.startswith("<!--") for line in between)
-        if only_comments or (not any(between) and (_indented_under(comment, above) or (above.level and not touching))):
-            while above.parent and not _indented_under(comment, above):
+    index = _first_block_from(document, comment.span.line)
+    touching = [below for below in document.blocks[index : index + 1] if below.line <= comment.span.end_line + 1]
+    if index > 0:
+        above = document.blocks[index - 1]
+        if _follows(comment, above, document, touches_below=bool(touching)):
+            while above.parent and not _is_indented_under(comment, above):
                 above = above.parent
             touching.insert(0, above)
     return touching
 
 
-def _indented_under(comment: Comment, block: Block) -> bool:
-    return (block.kind == "item" or block.parent is not None) and comment.span.column > block.columns[0]
+def _follows(comment: Comment, block: Block, document: Document, touches_below: bool) -> bool:
+    """Whether the comment goes with the block above it.
+
+    It does if only comments stand between them. After blank lines it must be indented under an item, or be all that
+    follows a heading.
+    """
+    lines = document.lines[block.last_line : comment.span.line - 1]
+    between = [line.strip() for line in lines[:_MOST_LINES_BETWEEN]]
+    if all(line.startswith("<!--") for line in between):
+        return True
+    if any(between):
+        return False
+    return _is_indented_under(comment, block) or (block.kind == "heading" and not touches_below)
 
 
-def _index(document: Document, line: int) -> int:
-    """Of the first block that starts on the line or after it."""
+def _is_indented_under(comment: Comment, block: Block) -> bool:
+    is_in_list = block.kind == "item" or block.parent is not None
+    return is_in_list and comment.span.column > block.columns[0]
+
+
+def _unclosed_comment(block: Block) -> Span | None:
+    """The place of a comment of ours that is still among the block's words, because nothing ended it."""
+    inline = block.inline
+    for opener in re.finditer(r"<!--\s*", inline.text):
+        if not _OURS.match(inline.text, opener.end()):
+            continue
+        if any(start <= opener.start() < end for start, end in inline.code):
+            continue
+        # Written as \<!-- or &lt;!-- it is only text.
+        offset = inline.source_offset(opener.start())
+        is_real = block.text.startswith("<!--", offset) and not block.text.endswith("\\", 0, offset)
+        return block.span(opener.start(), len(inline.text)) if is_real else None
+    return None
+
+
+def _first_block_from(document: Document, line: int) -> int:
+    """The index of the first block that starts on the line or after it."""
     return bisect_left(document.blocks, line, key=lambda block: block.line)

@@ -4,10 +4,9 @@ from typing import Literal, NamedTuple
 
 from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Lease
+from hygiene.references.model import Reference
 
 Kind = Literal["perishable", "convention", "safety"]
-# A `path` stands in prose, an `entry` in a diagram of folders, an `argument` in a command.
-ReferenceKind = Literal["link", "import", "path", "entry", "argument", "script", "version", "record"]
 
 
 class Absolute(NamedTuple):
@@ -20,6 +19,11 @@ class Absolute(NamedTuple):
     technology: str = ""  # the one that makes it perishable
     passing_state: str = ""  # or the words that do: "for now", "legacy"
     names: tuple[str, ...] = ()  # objects of the order that would make it perishable if a manifest listed them
+    phrase: str = ""  # for debugging: the phrase that found it and, on a second line, what decided its kind
+
+    def resting_on(self, technology: str, ground: str) -> "Absolute":
+        """The order as a perishable one, since one of its `names` has turned out to be this technology."""
+        return self._replace(kind="perishable", technology=technology, phrase=f"{self.phrase}\n{ground}")
 
 
 class Rule(NamedTuple):
@@ -45,27 +49,17 @@ class Rule(NamedTuple):
         return self.id or self.fingerprint
 
 
-class Reference(NamedTuple):
-    """Something outside the file that its text relies on."""
-
-    kind: ReferenceKind
-    target: str
-    span: Span
-    detail: str = ""  # the top of an entry's diagram, a script's folder, a version, a record's number
-    # The lines whose words say how it is meant; they are read only if it turns out to be gone.
-    first_line: int = 0
-    last_line: int = 0
-    lead_in_line: int = 0
-    heading_line: int = 0
-
-
 class Ignore(NamedTuple):
+    """The lines on which a comment turns a check off."""
+
     check: str
     line: int
     last_line: int
 
 
 class InstructionFile(NamedTuple):
+    """All that is read from one instruction file."""
+
     path: str
     rules: tuple[Rule, ...] = ()
     imports: tuple[str, ...] = ()  # the targets of @path, as written

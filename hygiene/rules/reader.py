@@ -7,11 +7,11 @@ from hygiene.documents.blocks import Block, Document
 from hygiene.documents.fingerprint import fingerprint
 from hygiene.documents.markdown import parse
 from hygiene.leases.model import Lease
+from hygiene.references.links import written_imports
+from hygiene.references.reader import find_references
 from hygiene.rules.absolute import find_absolutes
 from hygiene.rules.directives import Directives, managed_blocks, reach, read_directives
 from hygiene.rules.model import Absolute, InstructionFile, Rule
-from hygiene.rules.references import find_references
-from hygiene.rules.references.links import written_imports
 from hygiene.terminal import one_line
 
 _YEAR = re.compile(r"20\d\d")
@@ -21,67 +21,91 @@ _GENERATED = re.compile(
     re.IGNORECASE,
 )
 _BANNER_LINES = 6
+_MOST_MANAGED_BLOCKS = 100
 
 
 def read_instructions(path: str, text: str) -> InstructionFile:
-    """Raises Unreadable past a limit."""
+    """The rules, imports, references and problems in a file's text. Raises Unreadable past a limit."""
     document = parse(text)
     directives = read_directives(document)
-    banner = document.lines[: document.body_line + _BANNER_LINES]
     return InstructionFile(
         path,
         rules=tuple(_rules(document, directives)),
-        imports=tuple(dict.fromkeys(_imports(document))) if "@" in text else (),
+        imports=_imports(document),
         references=tuple(find_references(document)),
         ignores=tuple(directives.ignores),
         problems=tuple(sorted(document.problems + directives.problems)),
         characters=len(text),
-        generated=any("enerated" in line.lower() and _GENERATED.search(line) for line in banner),
+        generated=_says_it_is_generated(document),
     )
 
 
 def rule_on_line(text: str, line: int) -> Rule | None:
     """The block whose own text or lease is on a line, as a rule, even if it is mildly worded. Raises Unreadable."""
     document = parse(text)
-    rules = _rules(document, read_directives(document), also=line)
-    spans = ((rule, span) for rule in rules for span in (rule.span, *rule.lease_spans))
-    return next((rule for rule, span in spans if span.line <= line <= span.end_line), None)
+    for rule in _rules(document, read_directives(document), wanted_line=line):
+        if any(span.line <= line <= span.end_line for span in (rule.span, *rule.lease_spans)):
+            return rule
+    return None
 
 
-def _rules(document: Document, directives: Directives, also: int = 0) -> Iterator[Rule]:
-    absolutes: dict[Block, list[Absolute]] = {}
-    for block, absolute in find_absolutes(document):
-        absolutes.setdefault(block, []).append(absolute)
-    managers = {line: marker for first, last, marker in managed_blocks(document)[:100] for line in range(first, last)}
+def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> Iterator[Rule]:
+    """The blocks that hold an absolute order, a lease or a deadline, and the block on `wanted_line` in any case."""
+    absolutes = _absolutes_by_block(document)
+    markers = _managed_lines(document)
     covered_to = 0
     for block in document.blocks:
         comments = directives.leases.get(block, [])
         if comments:
             covered_to = max(covered_to, reach(block, document))
         covered = block.line <= covered_to
-        statements = [statement for statement, _ in comments if statement]
-        leases = tuple(statement.lease for statement in statements) if covered else _deadlines(block)
-        if not (comments or leases or block in absolutes or block.line <= also <= block.last_line):
-            continue
-        text = one_line(block.inline.text)
-        yield Rule(
-            text,
-            fingerprint(text),
-            block.source_span(0, len(block.text)),
-            max([reach(block, document), *(span.end_line for _, span in comments)]),
-            block.kind,
-            headings=_headings(block),
-            absolutes=tuple(absolutes.get(block, ())),
-            leases=leases,
-            lease_spans=tuple(span for _, span in comments),
-            id=next((statement.id for statement in statements if statement.id), ""),
-            reason=next((statement.reason for statement in statements if statement.reason), ""),
-            covered=covered,
-            managed_by=managers.get(block.line, ""),
-        )
+        # A lease that covers the block overrules a date in its words.
+        deadlines = () if covered else _deadlines(block)
+        is_wanted = block.line <= wanted_line <= block.last_line
+        if comments or deadlines or block in absolutes or is_wanted:
+            rule = _block_as_rule(block, document, directives)
+            yield rule._replace(
+                absolutes=tuple(absolutes.get(block, ())),
+                leases=rule.leases + deadlines,
+                covered=covered,
+                managed_by=markers.get(block.line, ""),
+            )
+
+
+def _block_as_rule(block: Block, document: Document, directives: Directives) -> Rule:
+    """The block's words and place, with what its own lease comments say."""
+    comments = directives.leases.get(block, [])
+    statements = [comment.statement for comment in comments if comment.statement]
+    text = one_line(block.inline.text)
+    return Rule(
+        text,
+        fingerprint(text),
+        span=block.source_span(0, len(block.text)),
+        reach=max([reach(block, document), *(comment.span.end_line for comment in comments)]),
+        block_kind=block.kind,
+        headings=_headings(block),
+        leases=tuple(statement.lease for statement in statements),
+        lease_spans=tuple(comment.span for comment in comments),
+        id=next((statement.id for statement in statements if statement.id), ""),
+        reason=next((statement.reason for statement in statements if statement.reason), ""),
+    )
+
+
+def _absolutes_by_block(document: Document) -> dict[Block, list[Absolute]]:
+    absolutes: dict[Block, list[Absolute]] = {}
+    for block, absolute in find_absolutes(document):
+        absolutes.setdefault(block, []).append(absolute)
+    return absolutes
+
+
+def _managed_lines(document: Document) -> dict[int, str]:
+    """For each line that another tool rewrites, the marker that says so."""
+    blocks = managed_blocks(document)[:_MOST_MANAGED_BLOCKS]
+    return {line: block.marker for block in blocks for line in range(block.first_line, block.last_line)}
 
 
 def _deadlines(block: Block) -> tuple[Lease, ...]:
+    """A review for each deadline in the block's words, outside code and struck text."""
     if not _YEAR.search(block.text):
         return ()
     from hygiene.documents.deadlines import find_deadlines
@@ -95,8 +119,18 @@ def _deadlines(block: Block) -> tuple[Lease, ...]:
 
 
 def _headings(block: Block) -> tuple[str, ...]:
-    return (*_headings(block.heading), one_line(block.heading.inline.text)) if block.heading else ()
+    """The titles of the sections that hold the block, outermost first."""
+    if block.heading is None:
+        return ()
+    return (*_headings(block.heading), one_line(block.heading.inline.text))
 
 
-def _imports(document: Document) -> Iterator[str]:
-    return (target for block in document.blocks if "@" in block.text for target, _, _ in written_imports(block))
+def _imports(document: Document) -> tuple[str, ...]:
+    """The target of each @path, once."""
+    blocks = (block for block in document.blocks if "@" in block.text)
+    return tuple(dict.fromkeys(written[0] for block in blocks for written in written_imports(block)))
+
+
+def _says_it_is_generated(document: Document) -> bool:
+    banner = document.lines[: document.body_line + _BANNER_LINES]
+    return any("generated" in line.lower() and _GENERATED.search(line) for line in banner)

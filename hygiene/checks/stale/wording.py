@@ -12,55 +12,60 @@ from hygiene.repo.tree import Tree
 _STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]"
 # Words in code and in other paths are names. The mark that replaces them joins a list of them into one.
 _NAME = r"(?a)`[^`]{0,200}`|\]\([^)]{0,300}\)|(?<![\w./-])(?:[\w/-]*+\.[a-z]{2}|[\w-]*+/[\w-]*+/)[\w./-]*"
-_LIST_TAIL = r"(?: (?:§|and|or|the|a|an)){1,30} $"
 _WORD = r"[^\W_]+|[§❌→]"
 _NEAR_WORDS = 5
-_MAX_SENTENCE = 600
+_LONGEST_LIST = 30  # words
+_LONGEST_SENTENCE = 600  # characters
 
 
 class Wording:
-    """Only what turns out to be missing comes here, so its lines are read again rather than stored."""
+    """The words around one reference. A `key` names a list under [references] in the language files."""
 
     def __init__(self, lines: list[str], citation: Citation) -> None:
         reference, span = citation.reference, citation.reference.span
-        before = "\n".join([*lines[reference.first_line - 1 : span.line - 1], lines[span.line - 1][: span.column - 1]])
-        after = "\n".join(
-            [lines[span.end_line - 1][span.end_column - 1 :], *lines[span.end_line : reference.last_line]]
-        )
-        if before.count("`") % 2 and reference.kind != "entry":
-            before, after = before.rpartition("`")[0], after.partition("`")[2]
+        before, after = _text_around(lines, citation)
         self.passage = f"{before} {after}"
-        self.before = _words(re.split(_STOP, before[-_MAX_SENTENCE:])[-1])
-        self.after = _words(re.split(_STOP, after[:_MAX_SENTENCE])[0])
-        lead_in = lines[reference.lead_in_line - 1] if reference.lead_in_line else ""
-        # A paragraph that ends in a full stop only happens to stand above.
-        self.lead_in = _words(re.split(_STOP, lead_in[-_MAX_SENTENCE:] + " ")[-1])
-        self.heading = _words(lines[reference.heading_line - 1] if reference.heading_line else "")
-        self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1]) if citation.is_explicit else ""
-        self._leading = re.sub(_LIST_TAIL, " ", self.before)
+        self.before = _words(_last_sentence(before))
+        self.after = _words(re.split(_STOP, after[:_LONGEST_SENTENCE])[0])
+        # A paragraph that ends in a full stop only happens to stand above, and its last sentence is empty.
+        self.lead_in = _words(_last_sentence(_line(lines, reference.lead_in_line) + " "))
+        self.heading = _words(_line(lines, reference.heading_line))
+        self.label = ""
+        if citation.is_explicit:
+            self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1])
+        self._before_list = _without_list(self.before)
 
     def in_sentence(self, key: str) -> bool:
+        """Whether such a phrase is anywhere in the sentence, or in the link's label."""
         return any(_holds(text, key) for text in (self.before, self.label, self.after))
 
     def above(self, key: str) -> bool:
+        """Whether such a phrase is in the lead-in or the heading."""
         return _holds(self.lead_in, key) or _holds(self.heading, key)
 
     def just_before(self, key: str) -> bool:
-        return self._leading.endswith(_cues(key))
+        """Whether such a phrase stands directly before the reference, or before the list that it is in."""
+        return self._before_list.endswith(_cues(key))
 
     def shortly_before(self, key: str) -> bool:
-        return _holds(f" {' '.join(self._leading.split()[-_NEAR_WORDS:])} ", key)
+        """Whether such a phrase is among the last few words before the reference or its list."""
+        return _holds(_spaced(self._before_list.split()[-_NEAR_WORDS:]), key)
 
     def is_history(self) -> bool:
+        """Whether it is told of as something that used to be there."""
         if self.shortly_before("earlier") or self.just_before("denied"):
             return True
-        return not self.just_before("relied_on") and (self.in_sentence("gone") or self.above("history"))
+        if self.just_before("relied_on"):
+            return False
+        return self.in_sentence("gone") or self.above("history")
 
     def is_example(self) -> bool:
+        """Whether it only shows what such a name looks like."""
         shows_a_form = not self.label and self.in_sentence("pattern")
         return shows_a_form or self.shortly_before("example") or _holds(self.lead_in, "example")
 
     def is_optional(self) -> bool:
+        """Whether the sentence allows for its absence."""
         return self.in_sentence("optional") or (self.in_sentence("if") and self.in_sentence("there"))
 
     def expects_it(self) -> bool:
@@ -69,31 +74,69 @@ class Wording:
             return False
         if self.just_before("relied_on"):
             return True
-        made = self.in_sentence("generated") or self.above("generated") or self.shortly_before("made")
-        made = made or (self.shortly_before("to_make") and not self.just_before("inside"))
-        elsewhere = self.in_sentence("elsewhere") or self.above("elsewhere")
-        return not (made or elsewhere or self.above("banned"))
+        is_elsewhere = self.in_sentence("elsewhere") or self.above("elsewhere")
+        return not (self._is_to_be_made() or is_elsewhere or self.above("banned"))
+
+    def _is_to_be_made(self) -> bool:
+        if self.in_sentence("generated") or self.above("generated") or self.shortly_before("made"):
+            return True
+        return self.shortly_before("to_make") and not self.just_before("inside")
 
 
 class Wordings:
+    """The wording of any citation. Only what turns out to be missing needs one, so its file is read again."""
+
     def __init__(self, tree: Tree) -> None:
         self._lines = cache(lambda path: tree.read(path).split("\n"))
 
     def of(self, citation: Citation) -> Wording:
+        """The words around the citation."""
         return Wording(self._lines(citation.path), citation)
 
 
+def _text_around(lines: list[str], citation: Citation) -> tuple[str, str]:
+    """The text of its passage before and after the reference, or before and after the code span that holds it."""
+    reference, span = citation.reference, citation.reference.span
+    lines_before = [*lines[reference.first_line - 1 : span.line - 1], lines[span.line - 1][: span.column - 1]]
+    lines_after = [lines[span.end_line - 1][span.end_column - 1 :], *lines[span.end_line : reference.last_line]]
+    before, after = "\n".join(lines_before), "\n".join(lines_after)
+    is_in_code_span = before.count("`") % 2 == 1 and reference.kind != "entry"
+    if is_in_code_span:
+        return before.rpartition("`")[0], after.partition("`")[2]
+    return before, after
+
+
+def _line(lines: list[str], number: int) -> str:
+    """The line of this number; nothing for 0."""
+    return lines[number - 1] if number else ""
+
+
+def _last_sentence(text: str) -> str:
+    return re.split(_STOP, text[-_LONGEST_SENTENCE:])[-1]
+
+
 def _words(text: str) -> str:
+    """The text's folded words, with a space on each side of each, and § for each name."""
     plain = fold(re.sub(_NAME, " § ", text)).replace("n't", " not")
-    return f" {' '.join(re.findall(_WORD, plain))} "
+    return _spaced(re.findall(_WORD, plain))
 
 
-def _holds(text: str, key: str) -> bool:
-    return any(map(text.__contains__, _cues(key)))
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "
+
+
+def _without_list(words: str) -> str:
+    """The words without the list of names that they end in."""
+    in_list = "|".join(map(re.escape, ("§", *vocabulary.phrases("references.list_words"))))
+    return re.sub(rf"(?: (?:{in_list})){{1,{_LONGEST_LIST}}} $", " ", words)
+
+
+def _holds(words: str, key: str) -> bool:
+    return any(cue in words for cue in _cues(key))
 
 
 @cache
-def _cues(name: str) -> tuple[str, ...]:
-    """A list under [references] in every language, each phrase with the spaces that must stand around it."""
-    phrases = vocabulary.phrases(f"references.{name}")
+def _cues(key: str) -> tuple[str, ...]:
+    """A list's phrases in every language, each with the spaces that must stand around it."""
+    phrases = vocabulary.phrases(f"references.{key}")
     return tuple(f" {phrase} ".replace("* ", "") if is_spaced(phrase[0]) else phrase for phrase in phrases)

@@ -1,5 +1,9 @@
-"""Finds the orders that allow no other way and state no condition."""
+"""Finds the orders that allow no other way and state no condition.
 
-from hygiene.rules.absolute.finder import find_absolutes
+`prose` and `sentences` prepare the text, `orders` and `lead_ins` find the orders, `exceptions` sets aside those with a
+condition, and `kinds` and `technologies` judge the rest. `finder` leads a document through these steps.
+"""
 
-__all__ = ["find_absolutes"]
+from hygiene.rules.absolute.finder import Safeguard, find_absolutes, find_safeguards
+
+__all__ = ["Safeguard", "find_absolutes", "find_safeguards"]

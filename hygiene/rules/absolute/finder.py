@@ -2,60 +2,117 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from hygiene.documents.blocks import Block, Document
-from hygiene.rules.absolute.conditions import is_limited, limits_parent
-from hygiene.rules.absolute.kind import judge
-from hygiene.rules.absolute.lead_ins import LeadIn, LeadIns, inherited_order, marked_order
-from hygiene.rules.absolute.orders import Order, find_orders
+from hygiene.rules.absolute.exceptions import is_limited, limits_parent
+from hygiene.rules.absolute.kinds import judge
+from hygiene.rules.absolute.lead_ins import NO_LEAD_IN, LeadIn, LeadIns, inherited_order, marked_order
+from hygiene.rules.absolute.orders import Order, find_orders, scope_of
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import Sentence
+from hygiene.rules.absolute.technologies import MentionedPackages
 from hygiene.rules.model import Absolute
 
-_REFERENCE = re.compile(r"\[[^\]]*\]\(#[^)]*\)$|[|* ]*`--?\w[^`]*`[* ]*[-:|]")
+_CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)$")
+_COMMAND_OPTION = re.compile(r"[|* ]*`--?\w[^`]*`[* ]*[-:|]")
+
+
+class Safeguard(NamedTuple):
+    """A sentence that gives a safety order."""
+
+    line: int
+    sentence: str
+    mixed: bool  # it gives an order of another kind too
 
 
 def find_absolutes(document: Document) -> Iterator[tuple[Block, Absolute]]:
     """Each sentence that holds an absolute order with no condition, in the document's order."""
     prose = Prose(document)
     lead_ins = LeadIns(document, prose)
+    packages = MentionedPackages(document)
     for block in document.blocks:
-        above = lead_ins.over(block)
-        if (block in prose.candidates or above.orders) and not _is_reference(block):
-            for absolute in _read(block, above, prose, lead_ins):
-                yield block, absolute
+        lead_in = lead_ins.over(block)
+        may_give_orders = block in prose.candidates or lead_in.gives_orders
+        if may_give_orders and not _only_documents(block):
+            for absolute in _read_block(block, lead_in, prose, lead_ins):
+                yield block, packages.reclassify(absolute)
 
 
-def _is_reference(block: Block) -> bool:
-    """A table's header, an entry in a table of contents or a command's option gives no rule, whatever its words."""
-    return (block.kind == "row" and block.header is None) or bool(_REFERENCE.match(block.text))
+def find_safeguards(document: Document) -> Iterator[Safeguard]:
+    """Every safety order, in the document's order.
+
+    Unlike `find_absolutes`, it includes those that state a condition or share their sentence with another order.
+    """
+    prose = Prose(document)
+    for block in document.blocks:
+        if block not in prose.candidates:
+            continue
+        for sentence in prose.sentences(block):
+            orders = find_orders(sentence)
+            if _has_safety_order(sentence, orders):
+                worst = judge(sentence, orders)
+                yield Safeguard(worst.span.line, worst.sentence, mixed=worst.kind != "safety")
 
 
-def _read(block: Block, above: LeadIn, prose: Prose, lead_ins: LeadIns) -> Iterator[Absolute]:
+def _only_documents(block: Block) -> bool:
+    """Whether it is a table's header, an entry in a table of contents or a command's option. These give no rule."""
+    if block.kind == "row" and block.header is None:
+        return True
+    return bool(_CONTENTS_ENTRY.match(block.text) or _COMMAND_OPTION.match(block.text))
+
+
+def _read_block(block: Block, lead_in: LeadIn, prose: Prose, lead_ins: LeadIns) -> Iterator[Absolute]:
+    """The absolute orders in one block."""
     sentences = prose.sentences(block)
-    heir = next((sentence for sentence in sentences if sentence.cell == above.column), None)
-    found = [_orders(sentence, above.force if sentence is heir else "", lead_ins) for sentence in sentences]
-    if not any(found) or lead_ins.limit(block):
+    governors = _governors(sentences, lead_in)
+    orders = [_orders_in(sentence, governor, lead_ins) for sentence, governor in zip(sentences, governors, strict=True)]
+    if not any(orders) or lead_ins.limit(block):
         return
     if any(limits_parent(prose.sentences(child)) for child in block.children):
         return
     for index, sentence in enumerate(sentences):
-        if free := [order for order in found[index] if not is_limited(order, sentences, index)]:
-            # A neighbour that gives no order of its own may give this one's reason.
-            context = [sentences[near] for near in (index + 1, index - 1) if 0 <= near < len(found) and not found[near]]
-            absolute = judge(sentence, free, context, above.sentence if sentence is heir else None)
-            package = next((name for name in absolute.names if name in prose.packages), "")
-            yield absolute._replace(kind="perishable", technology=package, names=()) if package else absolute
+        unconditional = [order for order in orders[index] if not is_limited(order, sentences, index)]
+        if unconditional:
+            yield judge(sentence, unconditional, _neighbours(sentences, orders, index), governors[index].sentence)
 
 
-def _orders(sentence: Sentence, force: str, lead_ins: LeadIns) -> list[Order]:
-    block = sentence.block
-    own = find_orders(sentence)
-    if any(order.form == "fragments" for order in own) and not force and (block.header or lead_ins.describe(block)):
-        own = [order for order in own if order.form != "fragments"]
-    if not (own and own[0].start == 0):
-        if (marked := marked_order(sentence)) and not lead_ins.describe(block) and not lead_ins.is_caption(block):
-            own.insert(0, marked)
-        elif inherited := inherited_order(sentence, force):
-            own.insert(0, inherited)
-    return [] if own and lead_ins.hands_on(sentence) else own
+def _governors(sentences: list[Sentence], lead_in: LeadIn) -> list[LeadIn]:
+    """The lead-in of each sentence. A block's lead-in governs only its first sentence, or the first in one column."""
+    governed = next((sentence for sentence in sentences if sentence.column == lead_in.column), None)
+    return [lead_in if sentence is governed else NO_LEAD_IN for sentence in sentences]
+
+
+def _neighbours(sentences: list[Sentence], orders: list[list[Order]], index: int) -> list[Sentence]:
+    """The sentences after and before this one that give no order of their own, and so may give its reason."""
+    nearby = [near for near in (index + 1, index - 1) if 0 <= near < len(sentences)]
+    return [sentences[near] for near in nearby if not orders[near]]
+
+
+def _orders_in(sentence: Sentence, lead_in: LeadIn, lead_ins: LeadIns) -> list[Order]:
+    """A sentence's own orders, after any that a ban mark or its lead-in makes of it."""
+    orders = find_orders(sentence)
+    has_fragments = any(order.form == "fragments" for order in orders)
+    if has_fragments and not lead_in.force and lead_ins.states_facts(sentence.block):
+        orders = [order for order in orders if order.form != "fragments"]
+    opens_with_order = bool(orders) and orders[0].start == 0
+    if not opens_with_order and (implied := _implied_order(sentence, lead_in, lead_ins)):
+        orders.insert(0, implied)
+    if orders and lead_ins.only_introduces(sentence):
+        return []
+    return orders
+
+
+def _implied_order(sentence: Sentence, lead_in: LeadIn, lead_ins: LeadIns) -> Order | None:
+    """The order that a ban mark, or else the lead-in, makes of the whole sentence."""
+    marked = marked_order(sentence)
+    if marked and not lead_ins.under_description(sentence.block) and not lead_ins.is_caption(sentence.block):
+        return marked
+    return inherited_order(sentence, lead_in)
+
+
+def _has_safety_order(sentence: Sentence, orders: list[Order]) -> bool:
+    if any(judge(sentence, [order]).kind == "safety" for order in orders):
+        return True
+    # In "Never use Gulp and never commit secrets" each order reaches over the other, so both read as perishable.
+    return len(orders) > 1 and any(sentence.has("kinds.safety", scope_of(sentence, order)) for order in orders)

@@ -5,52 +5,55 @@ from typing import NamedTuple
 
 from hygiene.documents.blocks import Block, Document
 from hygiene.languages.words import MARKS
-from hygiene.rules.absolute.conditions import limits_items
-from hygiene.rules.absolute.orders import Order, advises, find_orders, instructs
+from hygiene.rules.absolute.exceptions import limits_items
+from hygiene.rules.absolute.orders import FORCES, Order, find_orders, instructs
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import BAN_MARKS, PRAISE_MARKS, Sentence
 
-_FORCES = ("bans", "demands", "duties")
-_LONGEST_TITLE = 60
-_LONGEST_CAPTION = 3  # words, of a title whose force is its mark: "❌ Bad"
+_LONGEST_TITLE = 60  # characters
+_LONGEST_MARKED_TITLE = 3  # words, of a title whose force is its mark: "❌ Bad"
+_BAN_MARK = "a ban mark"  # stands for the phrase where a mark gives the force
 
 
 class LeadIn(NamedTuple):
-    force: str = ""  # the list under [lead_ins] that its words are in
+    """A sentence that introduces a list, a table's column or a section."""
+
     sentence: Sentence | None = None
+    force: str = ""  # the key under [lead_ins] that its words are listed under
+    phrase: str = ""  # what gave it that force
     column: int = 0  # the cell of each row that it governs
 
     @property
-    def orders(self) -> bool:
-        return self.force in _FORCES
+    def gives_orders(self) -> bool:
+        """Whether it makes orders of what it introduces."""
+        return self.force in FORCES
 
 
-_NONE = LeadIn()
+NO_LEAD_IN = LeadIn()
 
 
 class LeadIns:
+    """The lead-ins of one document, each of which is read once."""
+
     def __init__(self, document: Document, prose: Prose) -> None:
         self._prose = prose
         self._introducers = {block.lead_in for block in document.blocks}
-        self._previous = {later: earlier for earlier, later in pairwise(document.blocks)}
         self._captions = {code.lead_in for code in document.code}
-        self._known: dict[Block | None, LeadIn] = {None: _NONE}
-        self._wrappers: dict[str, Block] = {}
-        self._limiting: dict[Block | None, bool] = {None: False}
+        self._previous = {later: earlier for earlier, later in pairwise(document.blocks)}
+        self._by_block: dict[Block, LeadIn] = {}
+        self._by_tag: dict[str, LeadIn] = {}
+        self._limiting: dict[Block | None, bool] = {}
 
     def over(self, block: Block) -> LeadIn:
         """The lead-in that makes an order of this item or row, if any."""
-        direct, heading = block.lead_in, block.heading
+        direct = block.lead_in
         for source in (block.header, direct):
-            if source in self._prose.candidates and (found := self._read(source)).orders:
-                return found
-        if block.wrapper and block.kind == "item" and not (direct and direct.wrapper == block.wrapper):
-            return self._read_wrapper(block.wrapper)
-        # A heading's ban reaches past an opening remark, but not past a lead-in of the list's own.
-        follows_heading = direct and direct.kind == "paragraph" and self._previous.get(direct) is heading
-        if follows_heading and heading in self._prose.candidates and self._read(heading).force == "bans":
-            return _NONE if self._read(direct).sentence else self._read(heading)
-        return _NONE
+            if source in self._prose.candidates and self._read(source).gives_orders:
+                return self._read(source)
+        has_lead_in_inside_tag = direct is not None and direct.wrapper == block.wrapper
+        if block.wrapper and block.kind == "item" and not has_lead_in_inside_tag:
+            return self._read_tag(block.wrapper)
+        return self._ban_in_heading(block)
 
     def limit(self, block: Block) -> bool:
         """Whether the lead-in of its list, or of a list around that, states a condition."""
@@ -59,95 +62,141 @@ class LeadIns:
             self._limiting[block.lead_in] = sentence is not None and limits_items(sentence)
         return self._limiting[block.lead_in] or (block.parent is not None and self.limit(block.parent))
 
-    def describe(self, block: Block) -> bool:
-        """Whether it stands where "No X" states a fact, as under "Limitations"."""
+    def under_description(self, block: Block) -> bool:
+        """Whether its lead-in or heading is a title such as "Limitations"."""
         return any(self._read(source).force == "descriptions" for source in (block.lead_in, block.heading))
 
+    def states_facts(self, block: Block) -> bool:
+        """Whether it stands where "No X" states a fact: in a table, or under a description."""
+        return block.header is not None or self.under_description(block)
+
     def is_caption(self, block: Block) -> bool:
+        """Whether it is the paragraph above a block of code."""
         return block.kind == "paragraph" and block in self._captions
 
-    def hands_on(self, sentence: Sentence) -> bool:
+    def only_introduces(self, sentence: Sentence) -> bool:
         """Whether its force goes to the items or the example below, so that it is no rule itself."""
         block = sentence.block
-        may_introduce = block in self._introducers or block.kind == "heading" or block in self._captions
-        if not may_introduce or (found := self._read(block)).sentence is not sentence:
+        has_items = block in self._introducers
+        if not (has_items or block.kind == "heading" or block in self._captions):
             return False
-        if block in self._introducers and found.orders:
-            return found.force != "duties" or block.kind == "heading"
-        return bool(sentence.find("lead_ins.bare"))
+        lead_in = self._read(block)
+        if lead_in.sentence is not sentence:
+            return False
+        if has_items and lead_in.gives_orders:
+            # "You must follow these steps:" is a rule in its own right.
+            return lead_in.force != "duties" or block.kind == "heading"
+        return sentence.has("lead_ins.bare")
 
-    def _read_wrapper(self, name: str) -> LeadIn:
-        """The name of a tag such as <never_do> is a heading of sorts."""
-        if name not in self._wrappers:
-            self._wrappers[name] = Block("heading", name.replace("_", " ").replace("-", " "), 1, [0])
-        found = self._read(self._wrappers[name])
-        return found if found.orders else _NONE
+    def _ban_in_heading(self, block: Block) -> LeadIn:
+        """The heading's ban, which reaches past an opening remark, but not past a lead-in of the list's own."""
+        remark, heading = block.lead_in, block.heading
+        if remark is None or remark.kind != "paragraph" or self._previous.get(remark) is not heading:
+            return NO_LEAD_IN
+        if heading not in self._prose.candidates or self._read(heading).force != "bans":
+            return NO_LEAD_IN
+        return NO_LEAD_IN if self._read(remark).sentence else self._read(heading)
+
+    def _read_tag(self, name: str) -> LeadIn:
+        """The name of a tag such as <never_do>, read as a heading."""
+        if name not in self._by_tag:
+            lead_in = self._read(Block("heading", name.replace("_", " ").replace("-", " "), 1, [0]))
+            self._by_tag[name] = lead_in if lead_in.gives_orders else NO_LEAD_IN
+        return self._by_tag[name]
 
     def _read(self, block: Block | None) -> LeadIn:
-        if block and block not in self._known:
+        if block is None:
+            return NO_LEAD_IN
+        if block not in self._by_block:
             sentences = self._prose.sentences(block)
-            self._known[block] = _read_header(sentences) if block.kind == "row" else _read_lead_in(block, sentences)
-        return self._known[block]
+            self._by_block[block] = _read_header(sentences) if block.kind == "row" else _read_lead_in(block, sentences)
+        return self._by_block[block]
 
 
-def _read_header(cells: list[Sentence]) -> LeadIn:
-    return next((LeadIn("bans", cell, cell.cell) for cell in cells if _force(cell, True) == "bans"), _NONE)
-
-
-def _read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
-    if not sentences:
-        return _NONE
-    last = sentences[-1]
-    is_short = len(sentences) == 1 and len(last.text) <= _LONGEST_TITLE and last.text[-1] not in ".。"
-    is_title = block.kind == "heading" or is_short
-    introduces = is_title or last.words[-1] == ":" or last.find("lead_ins.pointers")
-    return LeadIn(_force(last, is_title), last) if introduces else _NONE
-
-
-def _force(sentence: Sentence, is_title: bool) -> str:
-    if sentence.find("lead_ins.lookalikes"):
-        return ""
-    for force in ("bans", "demands"):
-        if sentence.find(f"lead_ins.{force}"):
-            return force
-    if sentence.find("lead_ins.pointers"):
-        for order in find_orders(sentence)[-1:]:
-            if order.form in ("bans", "demands"):
-                return "bans" if order.bans else "duties"
-    if not is_title:
-        return ""
-    if sentence.text[0] in BAN_MARKS and len(sentence.words) <= _LONGEST_CAPTION and not _is_status(sentence):
-        return "bans"
-    return next((force for force in ("duties", "descriptions") if sentence.find(f"lead_ins.{force}")), "")
-
-
-def inherited_order(sentence: Sentence, force: str) -> Order | None:
-    """The order that an item's first sentence becomes under a lead-in of this force."""
-    if not force or sentence.asks or sentence.text[0] in (PRAISE_MARKS if force == "bans" else BAN_MARKS):
+def inherited_order(sentence: Sentence, lead_in: LeadIn) -> Order | None:
+    """The order that an item's first sentence becomes under this lead-in."""
+    if not lead_in.force or sentence.is_question:
         return None
-    if sentence.find("lead_ins.remarks", range(1)):
+    bans = lead_in.force == "bans"
+    opposite_marks = PRAISE_MARKS if bans else BAN_MARKS
+    if sentence.text[0] in opposite_marks or sentence.has("lead_ins.remarks", range(1)):
         return None
-    whole = range(len(sentence.words))
-    if force != "bans" and (
-        advises(sentence, sentence.part(0)) or (force == "duties" and not instructs(sentence, whole))
-    ):
+    if not bans and sentence.has("orders.advice", sentence.part(0)):
         return None
-    return _whole_sentence(sentence, force == "bans")
+    if lead_in.force == "duties" and not instructs(sentence, range(len(sentence.words))):
+        return None
+    return _whole_sentence_order(sentence, bans, lead_in.phrase)
 
 
 def marked_order(sentence: Sentence) -> Order | None:
     """The ban that a mark such as ❌ makes of a sentence, unless it captions an example or reports a status."""
-    if sentence.text[0] not in BAN_MARKS or sentence.block.kind in ("heading", "row") or sentence.words[-1] == ":":
+    if sentence.text[0] not in BAN_MARKS or not sentence.opens_line:
         return None
-    if not sentence.opens_line or _is_status(sentence) or sentence.find("lead_ins.captions"):
+    if sentence.block.kind in ("heading", "row") or sentence.words[-1] == ":":
         return None
-    return _whole_sentence(sentence, True)
+    if sentence.has("lead_ins.statuses") or sentence.has("lead_ins.captions"):
+        return None
+    return _whole_sentence_order(sentence, bans=True, phrase=_BAN_MARK)
 
 
-def _whole_sentence(sentence: Sentence, bans: bool) -> Order | None:
-    """An order that starts at its first word. A cell that holds only a dash has none."""
-    return next((Order(index, index, bans) for index, word in enumerate(sentence.words) if word not in MARKS), None)
+def _whole_sentence_order(sentence: Sentence, bans: bool, phrase: str) -> Order | None:
+    """An order that starts at the sentence's first word. A cell that holds only a dash has none."""
+    for position, word in enumerate(sentence.words):
+        if word not in MARKS:
+            return Order(position, position, bans, form="", phrase=phrase)
+    return None
 
 
-def _is_status(sentence: Sentence) -> bool:
-    return bool(sentence.find("lead_ins.statuses"))
+def _read_header(cells: list[Sentence]) -> LeadIn:
+    """The first cell of a table's header that bans what is in its column."""
+    for cell in cells:
+        lead_in = _with_force(cell, is_title=True)
+        if lead_in.force == "bans":
+            return lead_in._replace(column=cell.column)
+    return NO_LEAD_IN
+
+
+def _read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
+    """The block's last sentence, if it is a title, ends in a colon or points to what follows."""
+    if not sentences:
+        return NO_LEAD_IN
+    last = sentences[-1]
+    is_short = len(sentences) == 1 and len(last.text) <= _LONGEST_TITLE
+    is_title = block.kind == "heading" or (is_short and not last.text.endswith((".", "。")))
+    if is_title or last.words[-1] == ":" or last.has("lead_ins.pointers"):
+        return _with_force(last, is_title)
+    return NO_LEAD_IN
+
+
+def _with_force(sentence: Sentence, is_title: bool) -> LeadIn:
+    """The sentence as a lead-in, with the force that its words give it."""
+    if sentence.has("lead_ins.lookalikes"):
+        return LeadIn(sentence)
+    lead_in = _listed_under(sentence, "bans", "demands") or _pointing_order(sentence)
+    if not lead_in and is_title:
+        lead_in = _marked_title(sentence) or _listed_under(sentence, "duties", "descriptions")
+    return lead_in or LeadIn(sentence)
+
+
+def _listed_under(sentence: Sentence, *forces: str) -> LeadIn | None:
+    """The lead-in of the first of these forces whose words the sentence has."""
+    for force in forces:
+        if matches := sentence.find(f"lead_ins.{force}"):
+            return LeadIn(sentence, force, matches[0].phrase)
+    return None
+
+
+def _pointing_order(sentence: Sentence) -> LeadIn | None:
+    """The lead-in that an order such as "Never do any of the following" is."""
+    orders = find_orders(sentence) if sentence.has("lead_ins.pointers") else []
+    if not orders or not orders[-1].stands_alone:
+        return None
+    return LeadIn(sentence, "bans" if orders[-1].bans else "duties", orders[-1].phrase)
+
+
+def _marked_title(sentence: Sentence) -> LeadIn | None:
+    """The ban that a short title such as "❌ Bad" is."""
+    is_marked = sentence.text[0] in BAN_MARKS and len(sentence.words) <= _LONGEST_MARKED_TITLE
+    if is_marked and not sentence.has("lead_ins.statuses"):
+        return LeadIn(sentence, "bans", _BAN_MARK)
+    return None
