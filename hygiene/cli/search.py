@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from hygiene.agents.serving import described, find
-from hygiene.cli.options import add_common, print_json, survey_here, tell
+from hygiene.cli.options import add_common, print_json, survey_here
 from hygiene.errors import HygieneError
 from hygiene.reports.items import listing
-from hygiene.terminal import counted
+from hygiene.terminal import counted, tell
 
 _PROSE_ROOM = 400
 _TEXT_LIMIT = 20
@@ -26,7 +26,8 @@ def run(args: Namespace) -> int:
         raise HygieneError("--limit takes a number from 1 up")
     survey = survey_here(args)
     found = find(survey, " ".join(args.query), args.tags, args.type)
-    shown = found[: args.limit or (_TEXT_LIMIT if args.format == "text" else None)]
+    default_limit = _TEXT_LIMIT if args.format == "text" else len(found)
+    shown = found[: args.limit or default_limit]
     if args.format == "json":
         print_json(listing(shown))
     elif shown:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from hygiene.documents.blocks import Block, Code, Comment, Document, Kind
-from hygiene.documents.frontmatter import front_matter_end as front_matter_end
+from hygiene.documents.frontmatter import front_matter_end
 from hygiene.documents.span import Problem, Span
 from hygiene.errors import Unreadable
 

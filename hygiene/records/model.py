@@ -3,7 +3,7 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from hygiene.documents.dates import DayOrder as DayOrder  # SHIM
+from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
 from hygiene.leases.model import Lease
 

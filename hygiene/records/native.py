@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 
-from hygiene.documents.dates import LONGEST_DATE, DayOrder, add_days, find_dates, parse_date
+from hygiene.documents.dates import LONGEST_DATE, DateMatch, DayOrder, add_days, find_dates, parse_date
 from hygiene.documents.frontmatter import FrontMatter, FrontMatterEntry, plain_key, read_front_matter
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable, suggestion
@@ -98,7 +98,7 @@ def read_native(
     if status in ENDED and front.end:
         problems.clear()
     decision, reason = _decision_and_reason("\n".join(lines[front.end :]) if front.end else "")
-    dates = [found for key in _DATE_KEYS for found in find_dates(front.text(key)[:LONGEST_DATE])]
+    dates = keys.dates()
     return Record(
         path=path,
         native=True,
@@ -161,6 +161,10 @@ class _KeyReader:
         if name not in lifetimes:
             self.report("type", f"type {name!r} is unknown; {suggestion(name, tuple(lifetimes))}")
         return name
+
+    def dates(self) -> list[DateMatch]:
+        """Its dates as they are written, which may show or need an order of day and month."""
+        return [found for key in _DATE_KEYS for found in find_dates(self.front.text(key)[:LONGEST_DATE])]
 
     def latest_day(self) -> date | None:
         """The day on which it was created or renewed. No lease rests on this, so a fault here is no problem."""

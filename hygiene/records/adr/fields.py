@@ -93,7 +93,7 @@ def _body_fields(outline: Outline) -> Iterator[Field]:
             continue
         zone = outline.zones[index]
         if _starts_table(lines, index):
-            table_end = next((below for below in range(index, len(lines)) if "|" not in lines[below]), len(lines))
+            table_end = _end_of_table(lines, index)
             yield from _table_fields(lines, range(index, table_end), zone)
         elif zone != "body" or _may_be_field(line):
             for field in _line_fields(line, index, zone):
@@ -190,6 +190,10 @@ def cells(line: str) -> list[tuple[int, int]]:
 def _starts_table(lines: list[str], index: int) -> bool:
     line = lines[index]
     return line.lstrip("> \t").startswith("|") or ("|" in line and is_table_rule(lines, index + 1))
+
+
+def _end_of_table(lines: list[str], start: int) -> int:
+    return next((index for index in range(start, len(lines)) if "|" not in lines[index]), len(lines))
 
 
 def _table_fields(lines: list[str], rows: range, zone: Zone) -> Iterator[Field]:

@@ -107,6 +107,9 @@ class Outline:
     def _folded(self) -> str:
         return "\n".join(map(fold, self.lines))
 
+    def in_zone(self, wanted: Zone) -> set[int]:
+        return {index for index, zone in enumerate(self.zones) if zone == wanted}
+
     def set_zone(self, start: int, stop: int, zone: Zone) -> None:
         self.zones[start:stop] = [zone] * (stop - start)
 

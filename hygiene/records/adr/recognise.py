@@ -89,8 +89,7 @@ def _is_template(adr: Adr) -> bool:
     if not other_words or _UNFILLED_TITLE.fullmatch(adr.title) or ".template." in adr.path.lower():
         return True
     if _has_serial_number(adr):
-        status_is_blank = bool(adr.own_fields("status")) and not adr.status_field
-        return status_is_blank and not _is_dated(adr)
+        return _status_is_blank(adr) and not _is_dated(adr)
     has_subject = words[0] in other_words and len(other_words) >= 2
     return not (has_subject and adr.status_field and _is_dated(adr))
 
@@ -101,6 +100,11 @@ def _is_unfilled_copy(adr: Adr, words: list[str]) -> bool:
         return False
     is_unfilled = _UNFILLED_TITLE.fullmatch(adr.title) and not adr.status_field
     return bool(_are_words_for("unnamed", words) or is_unfilled) and not _is_dated(adr)
+
+
+def _status_is_blank(adr: Adr) -> bool:
+    """Whether it has a field for its status, with no status in it."""
+    return bool(adr.own_fields("status")) and adr.status_field is None
 
 
 def _has_serial_number(adr: Adr) -> bool:

@@ -297,8 +297,8 @@ def _is_only_a_date(line: str) -> bool:
 def _changelog_entries(outline: Outline, labelled_lines: set[int]) -> list[str]:
     """The changelog's dated headings if it has them, else its lines that have a number and continue no other."""
     lines = outline.lines
-    history = [index for index, zone in enumerate(outline.zones) if zone == "history" and index not in labelled_lines]
-    numbered = [index for index in history if re.search(r"\d", lines[index][:200])]
+    unlabelled = sorted(outline.in_zone("history") - labelled_lines)
+    numbered = [index for index in unlabelled if re.search(r"\d", lines[index][:200])]
     headings = [index for index in numbered if outline.is_heading(index) and dates_in(lines[index], None)]
     entries = (lines[index] for index in headings or numbered)
     return [entry for entry in entries if not re.match(r" +\w", entry)]

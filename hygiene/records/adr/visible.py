@@ -92,6 +92,15 @@ def _unclosed(document: Document) -> list[Problem]:
 
 
 def _visible_asciidoc(body: list[str]) -> VisibleText:
+    body, problems = _without_asciidoc_code(body)
+    # A template that was first written in Markdown may keep its comments.
+    text = "\n".join(body)
+    comments = parse(text, allow_long_blocks=True).comments if "<!--" in text else []
+    return VisibleText(_prose_of(body, comments), problems)
+
+
+def _without_asciidoc_code(body: list[str]) -> VisibleText:
+    """The lines less AsciiDoc's own fenced blocks and comments."""
     hidden = []
     fence, opener = "", 0
     for index, line in enumerate(body):
@@ -103,11 +112,7 @@ def _visible_asciidoc(body: list[str]) -> VisibleText:
         elif mark and mark["fence"].startswith(fence) and not mark["info"]:
             fence = ""
     problems = [unclosed_fence(fence, opener + 1)] if fence and _holds_lease_or_status(body[opener:]) else []
-    body = _emptied(body, hidden)
-    # A template that was first written in Markdown may keep its comments.
-    text = "\n".join(body)
-    comments = parse(text, allow_long_blocks=True).comments if "<!--" in text else []
-    return VisibleText(_prose_of(body, comments), problems)
+    return VisibleText(_emptied(body, hidden), problems)
 
 
 def _holds_lease_or_status(lines: list[str]) -> bool:
