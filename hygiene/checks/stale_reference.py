@@ -23,36 +23,37 @@ fail a change that did not cause it, and is a notice once the record is swept.
 
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
+from hygiene.checks.finding import Finding, Note
+from hygiene.references.model import PATH_KINDS
 from hygiene.survey.model import Survey
 
 
-def check(survey: Survey) -> Iterator[Finding]:
+def check(survey: Survey) -> Iterator[Finding | Note]:
     if not any(file.references for file in survey.files):
         return
-    from hygiene.checks.stale.citation import PATH_KINDS, Citation
+    from hygiene.checks.stale.citation import Citation
     from hygiene.checks.stale.wording import Wordings
 
     citations = [Citation(file.path, reference) for file in survey.files for reference in file.references]
     wordings = Wordings(survey.tree)
 
-    def of(*kinds: str) -> list[Citation]:
+    def of_kind(*kinds: str) -> list[Citation]:
         return [citation for citation in citations if citation.reference.kind in kinds]
 
-    # Each judge is loaded only if it has work, as this runs on every commit.
-    if paths := of(*PATH_KINDS):
+    # Each part is loaded only if it has work, as this runs on every commit.
+    if paths := of_kind(*PATH_KINDS):
         from hygiene.checks.stale.paths import check_paths
 
         yield from check_paths(survey, paths, wordings)
-    if scripts := of("script"):
+    if scripts := of_kind("script"):
         from hygiene.checks.stale.scripts import check_scripts
 
         yield from check_scripts(survey, scripts, wordings)
-    if versions := of("version"):
+    if versions := of_kind("version"):
         from hygiene.checks.stale.versions import check_versions
 
         yield from check_versions(survey, versions, wordings)
     if survey.whole.records:
         from hygiene.checks.stale.records import check_records
 
-        yield from check_records(survey, of("record", *PATH_KINDS), wordings)
+        yield from check_records(survey, of_kind("record", *PATH_KINDS), wordings)

@@ -1,6 +1,7 @@
 """The words of a lease: `until dependency react >= 19 or 2027-06-01 id=k3f9`."""
 
 import re
+from datetime import date
 from typing import NamedTuple
 
 from hygiene.errors import Unreadable, suggestion
@@ -27,10 +28,15 @@ class Statement(NamedTuple):
     reason: str = ""
 
     def comment(self) -> str:
+        """Return the HTML comment that states it."""
         keyword = next(word for word, kind in KEYWORDS.items() if kind == self.lease.kind)
         # Nothing in a reason may end its quotes, the comment, or a table's cell.
         reason = re.sub("-{2,}", "-", " ".join(self.reason.split())).translate(str.maketrans('"`|', "''/"))
-        parts = (keyword, self.lease.terms(), self.id and f"id={self.id}", reason and f'reason="{reason}"')
+        parts = [keyword, self.lease.terms()]
+        if self.id:
+            parts.append(f"id={self.id}")
+        if reason:
+            parts.append(f'reason="{reason}"')
         return f"<!-- hygiene: {' '.join(filter(None, parts))} -->"
 
 
@@ -40,13 +46,8 @@ def parse_statement(text: str, line: int) -> Statement:
     kind = KEYWORDS.get(keyword.lower().rstrip(":"))
     if kind is None:
         raise Unreadable(f"{keyword!r} starts no lease; {suggestion(keyword, [*KEYWORDS, 'ignore'])}", line)
-    attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(rest)}
-    for name in sorted(attributes.keys() - _ATTRIBUTES):
-        if (advice := suggestion(name, _ATTRIBUTES)).endswith("?") and f"dependency {name}=" not in rest.lower():
-            raise Unreadable(f"a lease has no {name}=; {advice}", line)
-    terms = _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in _ATTRIBUTES else match[0], rest).strip()
-    if "id" in attributes and not _ID.fullmatch(attributes["id"]):
-        raise Unreadable(f"an id is letters, digits, - and _, not {attributes['id']!r}", line)
+    attributes = _attributes(rest, line)
+    terms = _without_attributes(rest)
     if kind == "permanent" and terms:
         raise Unreadable(f'permanent takes no date or condition; to say why, write reason="{terms}"', line)
     lease = Lease(kind, line) if kind == "permanent" else parse_terms(terms, kind, line)
@@ -57,26 +58,55 @@ def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
     """Read dates and conditions joined by `or`. Raises Unreadable."""
     days, conditions = [], []
     for term in _alternatives(text):
-        word, _, subject = term.partition(" ")
         if not term:
             raise Unreadable("a date or a condition is missing", line)
+        word, _, subject = term.partition(" ")
         if word.lower() in CONDITIONS:
             conditions.append(_condition(word.lower(), subject, kind, line))
-            continue
-        from hygiene.documents.dates import parse_date
-
-        try:
-            days.append(parse_date(term))
-        except Unreadable as error:
-            advice = suggestion(word, CONDITIONS)
-            misspelt = word.isalpha() and (advice.endswith("?") or not re.search(r"\d{4}", term))
-            cause = f"{term!r} is neither a date nor a condition; {advice}" if misspelt else error.cause
-            raise Unreadable(cause, line) from None
+        else:
+            days.append(_date(term, line))
     return Lease(kind, line, min(days, default=None), tuple(conditions))
 
 
+def _attributes(text: str, line: int) -> dict[str, str]:
+    """Return each NAME=VALUE. Refuses a malformed id, and a name that looks like a misspelling of ours."""
+    attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(text)}
+    for name in sorted(attributes.keys() - _ATTRIBUTES):
+        advice = suggestion(name, _ATTRIBUTES)
+        is_a_package = f"dependency {name}=" in text.lower()
+        if _is_near_miss(advice) and not is_a_package:
+            raise Unreadable(f"a lease has no {name}=; {advice}", line)
+    if "id" in attributes and not _ID.fullmatch(attributes["id"]):
+        raise Unreadable(f"an id is letters, digits, - and _, not {attributes['id']!r}", line)
+    return attributes
+
+
+def _without_attributes(text: str) -> str:
+    return _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in _ATTRIBUTES else match[0], text).strip()
+
+
+def _is_near_miss(advice: str) -> bool:
+    """Return whether a `suggestion` asks "did you mean ...?", rather than listing every choice."""
+    return advice.endswith("?")
+
+
+def _date(term: str, line: int) -> date:
+    """Read a term that starts with no condition's word. The error says so if it was hardly meant as a date."""
+    from hygiene.documents.dates import parse_date
+
+    try:
+        return parse_date(term)
+    except Unreadable as error:
+        word = term.partition(" ")[0]
+        advice = suggestion(word, CONDITIONS)
+        has_year = re.search(r"\d{4}", term)
+        if word.isalpha() and (_is_near_miss(advice) or not has_year):
+            raise Unreadable(f"{term!r} is neither a date nor a condition; {advice}", line) from None
+        raise Unreadable(error.cause, line) from None
+
+
 def _alternatives(text: str) -> list[str]:
-    """An `or` inside quotes belongs to a file's name."""
+    """Split at each `or`. One inside quotes belongs to a file's name."""
     terms: list[list[str]] = [[]]
     for token in _TOKEN.findall(" ".join(text.split())):
         if token.lower() == "or":
@@ -97,18 +127,24 @@ def _condition(word: str, subject: str, kind: LeaseKind, line: int) -> Condition
     if word == "dependency":
         return _dependency(subject.replace("`", ""), line)
     if word == "closed":
-        if not _ISSUE.fullmatch(subject):
-            raise Unreadable(f"closed takes OWNER/REPO#N, not {subject!r}", line)
-        if kind != "review":
-            raise Unreadable(
-                "closed cannot be tested offline, so it can only end a review: write `review closed ...`", line
-            )
-        return Condition("closed", subject)
+        return _closed(subject, kind, line)
     return Condition("exists" if word == "exists" else "missing", _glob(word, subject, line))
 
 
+def _closed(issue: str, kind: LeaseKind, line: int) -> Condition:
+    if not _ISSUE.fullmatch(issue):
+        raise Unreadable(f"closed takes OWNER/REPO#N, not {issue!r}", line)
+    if kind != "review":
+        cause = "closed cannot be tested offline, so it can only end a review: write `review closed ...`"
+        raise Unreadable(cause, line)
+    return Condition("closed", issue)
+
+
 def _glob(word: str, subject: str, line: int) -> str:
-    """A stray word or mark beside the glob would make `missing` true at once, and end the lease on a typo."""
+    """Read the glob of `exists` or `missing`.
+
+    A stray word or mark beside it is refused: it would make `missing` true at once, and end the lease on a typo.
+    """
     glob = _unquoted(subject).replace("\\", "/").removeprefix("./")
     if not glob or ".." in glob.split("/"):
         raise Unreadable(f"{word} takes a path or a glob inside the repository, not {subject!r}", line)
@@ -126,7 +162,8 @@ def _dependency(text: str, line: int) -> Condition:
     name, operator, version = match.groups()
     operator = "==" if operator == "=" else operator
     if operator not in OPERATORS:
-        advice = f"did you mean {operator[::-1]}?" if operator[::-1] in OPERATORS else suggestion(operator, OPERATORS)
+        backwards = operator[::-1]
+        advice = f"did you mean {backwards}?" if backwards in OPERATORS else suggestion(operator, OPERATORS)
         raise Unreadable(f"{operator!r} is no comparison; {advice}", line)
     if not _VERSION.fullmatch(version) or version.lower().endswith(".x"):
         raise Unreadable(f"{version!r} is no version; write one such as 6 or 5.10.2", line)

@@ -7,6 +7,8 @@ LeaseKind = Literal["expiry", "review", "permanent"]
 
 
 class Condition(NamedTuple):
+    """Something that a program can test, and that ends a lease when it is true."""
+
     kind: Literal["dependency", "exists", "missing", "closed"]
     subject: str  # a package, a glob, or OWNER/REPO#N
     operator: str = ""
@@ -25,7 +27,7 @@ class Answer(NamedTuple):
 
 
 class Lease(NamedTuple):
-    """Ends after `last_day`, or as soon as one of its conditions is true."""
+    """The term of a rule or a record. It ends after `last_day`, or as soon as one of its conditions is true."""
 
     kind: LeaseKind
     line: int  # where the file states it, or the date that it is counted from
@@ -34,5 +36,8 @@ class Lease(NamedTuple):
     in_prose: bool = False  # a deadline in a sentence, rather than a label or a comment
 
     def terms(self) -> str:
-        """What ends it, as the grammar spells it."""
-        return " or ".join([*map(str, self.conditions), *([self.last_day.isoformat()] if self.last_day else [])])
+        """Return what ends it, as the grammar spells it."""
+        terms = [str(condition) for condition in self.conditions]
+        if self.last_day:
+            terms.append(self.last_day.isoformat())
+        return " or ".join(terms)

@@ -10,6 +10,8 @@ NOTICE_DAYS = 14
 
 
 class Verdict(NamedTuple):
+    """What the leases of one item come to on one day."""
+
     state: Literal["live", "expiring", "due", "expired"] = "live"
     lease: Lease | None = None  # the one that decided the state; of a live item, the next to end
     met: Condition | None = None  # set when a condition, not the calendar, ended it
@@ -26,17 +28,30 @@ class Verdict(NamedTuple):
 
 
 def judge(leases: Sequence[Lease], today: date, ask: Callable[[Condition], Answer]) -> Verdict:
-    """A lease holds through its last day, an unknown condition ends nothing, and an expiry outranks a review."""
+    """Return whether an item's leases have ended, and which of them decides that.
+
+    A lease holds through its last day, an unknown condition ends nothing, and an expiry outranks a review.
+    """
+    if not leases:
+        return Verdict()
     answers = {condition: ask(condition) for lease in leases for condition in lease.conditions}
     unknown = tuple((condition, answer.evidence) for condition, answer in answers.items() if answer.truth is None)
     soonest_first = sorted(leases, key=lambda lease: (lease.last_day or date.max, lease.kind == "permanent"))
-    for lease in sorted(soonest_first, key=lambda lease: lease.kind != "expiry"):
-        met = next((condition for condition in lease.conditions if answers[condition].truth), None)
-        if met or (lease.last_day and lease.last_day < today):
-            evidence = answers[met].evidence if met else ""
-            return Verdict("expired" if lease.kind == "expiry" else "due", lease, met, evidence, unknown)
-    if not leases:
-        return Verdict()
-    lease = soonest_first[0]
-    near = lease.last_day is not None and (lease.last_day - today).days <= NOTICE_DAYS
-    return Verdict("expiring" if near else "live", lease, unknown=unknown)
+    expiries_first = sorted(soonest_first, key=lambda lease: lease.kind != "expiry")
+    for lease in expiries_first:
+        if ended := _ending(lease, today, answers):
+            return ended._replace(unknown=unknown)
+    next_to_end = soonest_first[0]
+    is_near = next_to_end.last_day is not None and (next_to_end.last_day - today).days <= NOTICE_DAYS
+    return Verdict("expiring" if is_near else "live", next_to_end, unknown=unknown)
+
+
+def _ending(lease: Lease, today: date, answers: dict[Condition, Answer]) -> Verdict | None:
+    """Return the verdict on a lease that has ended; None if it still holds."""
+    ended = Verdict("expired" if lease.kind == "expiry" else "due", lease)
+    for condition in lease.conditions:
+        if answers[condition].truth:
+            return ended._replace(met=condition, evidence=answers[condition].evidence)
+    if lease.last_day and lease.last_day < today:
+        return ended
+    return None

@@ -3,42 +3,48 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.manifests.data import require
+from hygiene.manifests.locks import require_format
 from hygiene.manifests.model import Dependency, Ecosystem, Manifest
 
 
 def normalise(name: str) -> str:
-    """A module changes its path with each major version, and a condition must outlast that."""
+    """Return a module's path without its major version, so that a condition outlasts an upgrade."""
     return re.sub(r"[/.]v\d+$", "", name.lower())
 
 
 def read_manifest(name: str, text: str) -> Manifest:
-    require(r"^[ \t]*(?:module|require|go)\b", text, "a go.mod")
-    found, replacements = [], {}
+    require_format(text, r"^[ \t]*(?:module|require|go)\b", "a go.mod")
+    required = []
+    replacements: dict[tuple[str, ...], str] = {}  # by a module's path and, if only one is replaced, its version
     for (verb, *words), comment in _directives(text):
         if verb == "require" and len(words) == 2:
-            found.append(Dependency(words[0], words[1], not comment.strip().startswith("indirect")))
+            required.append(Dependency(words[0], words[1], direct=not comment.strip().startswith("indirect")))
         elif verb == "go" and words:
-            found.append(Dependency("go", words[0]))
+            required.append(Dependency("go", words[0]))
         elif verb == "replace" and "=>" in words[1:-1]:
             replacements[tuple(words[: words.index("=>")])] = words[-1]
-    return Manifest(
-        [
-            wanted._replace(spec=replacements.get(wanted[:2]) or replacements.get(wanted[:1]) or wanted.spec)
-            for wanted in found
-        ]
-    )
+    return Manifest([_replaced(dependency, replacements) for dependency in required])
+
+
+def _replaced(dependency: Dependency, replacements: dict[tuple[str, ...], str]) -> Dependency:
+    replacement = replacements.get((dependency.name, dependency.spec)) or replacements.get((dependency.name,))
+    return dependency._replace(spec=replacement) if replacement else dependency
 
 
 def _directives(text: str) -> Iterator[tuple[list[str], str]]:
-    block: list[str] = []
+    """Yield each line's words and its comment. A line in a block such as `require (...)` gets the block's verb."""
+    block_verb: list[str] = []
     for line in text.split("\n"):
         code, _, comment = line.partition("//")
         words = code.replace('"', "").replace("(", " ( ").split()
-        if words[-1:] in (["("], [")"]):
-            block = words[:-1][:1] if words[-1] == "(" else []
-        elif words:
-            yield block + words, comment
+        if not words:
+            continue
+        if words[-1] == "(":
+            block_verb = words[:-1][:1]
+        elif words[-1] == ")":
+            block_verb = []
+        else:
+            yield block_verb + words, comment
 
 
-ECOSYSTEM = Ecosystem("exact", normalise, read_manifest)
+ECOSYSTEM = Ecosystem("go", "exact", normalise, "go.mod", read_manifest)

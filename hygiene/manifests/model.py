@@ -9,11 +9,13 @@ Dialect = Literal["npm", "cargo", "python", "exact"]
 
 class Dependency(NamedTuple):
     name: str
-    spec: str  # a range as written; empty if any version will do
+    spec: str  # a range; empty if any version will do
     direct: bool = True
 
 
 class Manifest(NamedTuple):
+    """What a project asks for."""
+
     dependencies: list[Dependency]
     members: tuple[str, ...] = ()  # globs for the folders that share its lock file
     includes: tuple[str, ...] = ()  # more files of the same form, from its own folder
@@ -21,7 +23,7 @@ class Manifest(NamedTuple):
 
 
 class Lock(NamedTuple):
-    """Names are normalised."""
+    """The versions that a project gets, under the packages' normalised names."""
 
     copies: dict[str, list[str]]  # every version of each package
     placed: Mapping[tuple[str, str], str] = {}  # by name and folder, the copy that code in the folder gets
@@ -29,12 +31,14 @@ class Lock(NamedTuple):
 
 
 class Ecosystem(NamedTuple):
-    """Its readers raise Unreadable."""
+    """One family of package managers: its files, and how to read them. The readers raise Unreadable."""
 
+    name: str
     dialect: Dialect
-    normalise: Callable[[str], str]
+    normalise: Callable[[str], str]  # gives every spelling of a package's name the same form
+    manifest_name: str
     read_manifest: Callable[[str, str], Manifest]  # from the file's name and its text
-    read_lock: Callable[[str, str], Lock] | None = None
+    lock_readers: Mapping[str, Callable[[str], Lock]] = {}  # by the file's name
 
 
 class Listing(NamedTuple):

@@ -2,66 +2,96 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from hygiene.manifests.data import grouped, load_toml, locked_packages, strings, table, text_at
+from hygiene.manifests.locks import toml_packages, versions_by_name
 from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
+from hygiene.untyped import Table, load_toml, string, strings, table
 
-# packaging.requirements would do, but importing it costs more than a whole warm run.
-_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*+) *+(?:\[[^\]]*\])? *+\(?((?:[<>=!~@][^;)#\\]*)?)(?:[;)#\\-]|$)")
+REQUIREMENTS_ENDINGS = (".txt", ".in")
+_REQUIREMENTS_FILE = re.compile(
+    r"(?:(?P<folder>.*)/)??(?:requirements/[^/]+|(?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]*)?)\.\w+"
+)
 _INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*(\S+)")
+# What may follow a requirement: a marker, a comment, the continuation of its line, or one of pip's options.
+_REQUIREMENT_END = re.compile(r"[;#\\]|\s--")
 
 
 def normalise(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name.partition("[")[0]).lower()
 
 
+def requirements_folder(path: str) -> str | None:
+    """Return the folder of the project that a requirements file belongs to; None for any other file."""
+    if not path.endswith(REQUIREMENTS_ENDINGS) or ("requirements" not in path and "constraints" not in path):
+        return None
+    match = _REQUIREMENTS_FILE.fullmatch(path)
+    if not match:
+        return None
+    return match["folder"] or ""
+
+
 def read_manifest(name: str, text: str) -> Manifest:
     if name == "pyproject.toml":
-        return _pyproject(load_toml(text))
+        return _read_pyproject(load_toml(text))
     lines = [line.strip() for line in text.split("\n")]
-    includes = tuple(match[1] for line in lines if (match := _INCLUDE.match(line)))
+    includes = tuple(match[1] for match in map(_INCLUDE.match, lines) if match)
     # What pip-compile or uv writes holds the dependencies' own dependencies too.
     direct = "# via" not in text and not name.startswith("constraints")
-    return Manifest([found._replace(direct=direct) for found in _requirements(lines)], includes=includes)
+    return Manifest([dependency._replace(direct=direct) for dependency in _requirements(lines)], includes=includes)
 
 
-def read_lock(name: str, text: str) -> Lock:
-    return Lock(grouped([(normalise(package), version) for package, version in locked_packages(text)]))
+def read_lock(text: str) -> Lock:
+    return Lock(versions_by_name((normalise(package), version) for package, version in toml_packages(text)))
 
 
-def _pyproject(data: dict[str, Any]) -> Manifest:
-    project, tool = table(data, "project"), table(data, "tool")
-    lists = [
-        project.get("dependencies"),
-        *table(project, "optional-dependencies").values(),
-        *table(data, "dependency-groups").values(),
-        *table(tool, "pdm", "dev-dependencies").values(),
-        *(table(tool, name).get("dev-dependencies") for name in ("uv", "rye")),
-        *(table(environment).get("dependencies") for environment in table(tool, "hatch", "envs").values()),
-    ]
-    found = [*_requirements(line for lines in lists for line in strings(lines)), *_poetry(table(tool, "poetry"))]
-    if python := text_at(project, "requires-python"):
-        found.append(Dependency("python", python))
-    named = {normalise(dependency.name) for dependency in found}
-    building = _requirements(strings(table(data, "build-system").get("requires")))
-    found += (dependency for dependency in building if normalise(dependency.name) not in named)
-    name = text_at(project, "name") or text_at(table(tool, "poetry"), "name")
-    return Manifest(found, strings(table(tool, "uv", "workspace").get("members")), name=name)
+def _read_pyproject(data: Table) -> Manifest:
+    poetry = table(data, "tool", "poetry")
+    dependencies = [*_requirements(_requirement_lines(data)), *_poetry_dependencies(poetry)]
+    if python := string(data, "project", "requires-python"):
+        dependencies.append(Dependency("python", python))
+    # What the build needs counts only where the project itself says nothing of that package.
+    named = {normalise(dependency.name) for dependency in dependencies}
+    for_building = _requirements(strings(data, "build-system", "requires"))
+    dependencies += [dependency for dependency in for_building if normalise(dependency.name) not in named]
+    members = tuple(strings(data, "tool", "uv", "workspace", "members"))
+    return Manifest(dependencies, members, name=string(data, "project", "name") or string(poetry, "name"))
+
+
+def _requirement_lines(data: Table) -> Iterator[str]:
+    """Yield the requirements in the standard tables of a pyproject.toml, and in those of PDM, uv, Rye and Hatch."""
+    yield from strings(data, "project", "dependencies")
+    for keys in (("project", "optional-dependencies"), ("dependency-groups",), ("tool", "pdm", "dev-dependencies")):
+        for group in table(data, *keys).values():
+            yield from strings(group)
+    yield from strings(data, "tool", "uv", "dev-dependencies")
+    yield from strings(data, "tool", "rye", "dev-dependencies")
+    for environment in table(data, "tool", "hatch", "envs").values():
+        yield from strings(environment, "dependencies")
 
 
 def _requirements(lines: Iterable[str]) -> Iterator[Dependency]:
+    """Yield the dependency that each line asks for. Blank lines, options and bare addresses ask for none."""
+    from packaging.requirements import Requirement
+
     for line in lines:
-        if match := _REQUIREMENT.match(" ".join(line.split())):
-            yield Dependency(match[1], match[2].partition(" --")[0].strip())
+        written = _REQUIREMENT_END.split(" ".join(line.split()), maxsplit=1)[0]
+        try:
+            requirement = Requirement(written)
+        except ValueError:
+            continue
+        # A message quotes the range, so its clauses keep the file's order.
+        clauses = sorted(map(str, requirement.specifier), key=written.replace(" ", "").find)
+        yield Dependency(requirement.name, f"@ {requirement.url}" if requirement.url else ",".join(clauses))
 
 
-def _poetry(poetry: dict[str, Any]) -> Iterator[Dependency]:
-    groups = (table(group, "dependencies") for group in table(poetry, "group").values())
+def _poetry_dependencies(poetry: Table) -> Iterator[Dependency]:
+    groups = [table(group, "dependencies") for group in table(poetry, "group").values()]
     for dependencies in (table(poetry, "dependencies"), table(poetry, "dev-dependencies"), *groups):
         for name, wanted in dependencies.items():
-            for choice in wanted if isinstance(wanted, list) else [wanted]:
-                yield Dependency(name, choice if isinstance(choice, str) else text_at(choice, "version"))
+            choices = wanted if isinstance(wanted, list) else [wanted]
+            for choice in choices:
+                yield Dependency(name, string(choice) or string(choice, "version"))
 
 
-ECOSYSTEM = Ecosystem("python", normalise, read_manifest, read_lock)
+_LOCK_READERS = dict.fromkeys(("uv.lock", "poetry.lock", "pdm.lock"), read_lock)
+ECOSYSTEM = Ecosystem("python", "python", normalise, "pyproject.toml", read_manifest, _LOCK_READERS)

@@ -2,7 +2,7 @@
 
 import re
 
-from hygiene.manifests.data import require
+from hygiene.manifests.locks import require_format
 from hygiene.manifests.model import Dependency, Ecosystem, Manifest
 
 # What follows a hyphen is a platform: nokogiri (1.16.0-x86_64-linux).
@@ -12,10 +12,11 @@ _RUBY = re.compile(r"^RUBY VERSION\n +ruby ([\d.]+)", re.MULTILINE)
 
 
 def read_manifest(name: str, text: str) -> Manifest:
-    require("^(?:GEM|PATH|GIT|DEPENDENCIES)$", text, "a Bundler lock")
-    direct = set(_ASKED_FOR.findall(text.partition("\nDEPENDENCIES\n")[2].partition("\n\n")[0]))
+    require_format(text, "^(?:GEM|PATH|GIT|DEPENDENCIES)$", "a Bundler lock")
+    gemfile_section = text.partition("\nDEPENDENCIES\n")[2].partition("\n\n")[0]
+    direct = set(_ASKED_FOR.findall(gemfile_section))
     gems = [Dependency(gem, version, gem in direct) for gem, version in _GEM.findall(text)]
     return Manifest(gems + [Dependency("ruby", version) for version in _RUBY.findall(text)])
 
 
-ECOSYSTEM = Ecosystem("exact", str.lower, read_manifest)
+ECOSYSTEM = Ecosystem("ruby", "exact", str.lower, "Gemfile.lock", read_manifest)

@@ -1,56 +1,64 @@
-"""Where a version, or every version that a range allows, stands against another."""
+"""Compares a version, or every version that a range allows, with another version."""
 
 import re
 from typing import Any, NamedTuple
 
 from hygiene.manifests.model import Dialect, Listing
 
+BELOW, SAME, ABOVE = -1, 0, 1
+
 _MAX_LENGTH = 256
-_VERSION = re.compile(r"v?(\d+(?:\.\d+)*)((?:-|\.?[A-Za-z])[\w.-]*)?(?:\+.*)?", re.ASCII)
+_VERSION = re.compile(r"v?(?P<release>\d+(?:\.\d+)*)(?P<prerelease>(?:-|\.?[A-Za-z])[\w.-]*)?(?:\+.*)?", re.ASCII)
 _COMPARATOR = re.compile(r"(\^|~[=>]?|[<>]=?|={1,3}|!=)?v?(\d+(?:\.\d+)*)((?:\.[xX*])*)(.*)", re.ASCII)
 
 
 class _Bound(NamedTuple):
+    side: int  # the range lies ABOVE or BELOW it
     version: str
-    side: int  # 1 if the range lies above it, -1 if below
-    inclusive: bool
+    inclusive: bool = False
 
 
 def compare(left: str, right: str, dialect: Dialect) -> int:
-    """-1, 0 or 1. Missing numbers are zeros, and a pre-release comes before its release. Raises ValueError."""
-    first, second = _order(left, dialect), _order(right, dialect)
-    return int(first > second) - int(first < second)
+    """Return whether one version is BELOW, the SAME as or ABOVE another. Raises ValueError.
+
+    Missing numbers are zeros, and a pre-release comes before its release.
+    """
+    first, second = _sort_key(left, dialect), _sort_key(right, dialect)
+    if first == second:
+        return SAME
+    return BELOW if first < second else ABOVE
 
 
-def standings(listing: Listing, version: str) -> set[int]:
-    """Each result that `compare` could give for a version that the listing allows. Raises ValueError."""
+def possible_orderings(listing: Listing, version: str) -> set[int]:
+    """Return each result that `compare` could give for a version that the listing allows. Raises ValueError."""
     if listing.locked or listing.dialect == "exact":
         return {compare(listing.version, version, listing.dialect)}
     if len(listing.version) > _MAX_LENGTH:
         raise ValueError(listing.version)
+    without_alias = re.sub(r"^npm:@?[^@]+@", "", listing.version)
     possible = set()
-    for choice in re.split(r"\|\|?", re.sub(r"^npm:@?[^@]+@", "", listing.version)):
-        signs = {-1, 0, 1}
-        for bound in _bounds(choice, listing.dialect):
-            sign = compare(bound.version, version, listing.dialect)
-            if sign != -bound.side:
-                signs &= {bound.side, 0} if sign == 0 and bound.inclusive else {bound.side}
-        possible |= signs
+    for alternative in re.split(r"\|\|?", without_alias):
+        orderings = {BELOW, SAME, ABOVE}
+        for bound in _bounds(alternative, listing.dialect):
+            orderings &= _orderings_within(bound, version, listing.dialect)
+        possible |= orderings
     return possible
 
 
 def allows(listing: Listing, version: str) -> bool:
+    """Return whether a listing allows a version; False if either cannot be read."""
     try:
-        return 0 in standings(listing, version)
+        return SAME in possible_orderings(listing, version)
     except ValueError:
         return False
 
 
 def is_pinned(listing: Listing) -> bool:
+    """Return whether a range is one exact version, as in `==4.2.1`."""
     return bool(re.fullmatch(r"===? ?[\w.+!-]+", listing.version))
 
 
-def _order(text: str, dialect: Dialect) -> Any:
+def _sort_key(text: str, dialect: Dialect) -> Any:
     if dialect == "python":
         from packaging.version import Version
 
@@ -58,43 +66,69 @@ def _order(text: str, dialect: Dialect) -> Any:
     match = _VERSION.fullmatch(text) if len(text) <= _MAX_LENGTH else None
     if not match:
         raise ValueError(text)
-    release = [int(number) for number in match[1].split(".")]
-    while release and not release[-1]:
+    release = [int(number) for number in match["release"].split(".")]
+    while release and release[-1] == 0:
         release.pop()
-    labels = re.findall(r"\d+|[A-Za-z]+", match[2] or "")
-    return release, not labels, [(0, int(label)) if label.isdigit() else (1, label.lower()) for label in labels]
+    labels = re.findall(r"\d+|[A-Za-z]+", match["prerelease"] or "")
+    numbers_before_words = [(0, int(label)) if label.isdigit() else (1, label.lower()) for label in labels]
+    is_final = not labels
+    return release, is_final, numbers_before_words
+
+
+def _orderings_within(bound: _Bound, version: str, dialect: Dialect) -> set[int]:
+    """Return how the versions that one bound allows can compare with a version."""
+    ordering = compare(bound.version, version, dialect)
+    if ordering == bound.side:
+        return {bound.side}
+    if ordering == SAME:
+        return {bound.side, SAME} if bound.inclusive else {bound.side}
+    return {BELOW, SAME, ABOVE}
 
 
 def _bounds(spec: str, dialect: Dialect) -> list[_Bound]:
+    """Return the bounds of a range without alternatives, such as `>= 1.2, < 2` or `1.2 - 1.9`."""
     spec = re.sub(r"(\S+) +- +(\S+)", r">=\1 <=\2", spec)
     terms = re.sub(r"(?<=[<>=~^]) +", "", spec).replace(",", " ").split()
-    return [bound for term in terms if term not in ("*", "x", "X") for bound in _comparator(term, dialect)]
+    return [bound for term in terms if term not in ("*", "x", "X") for bound in _bounds_of_term(term, dialect)]
 
 
-def _comparator(term: str, dialect: Dialect) -> list[_Bound]:
+def _bounds_of_term(term: str, dialect: Dialect) -> list[_Bound]:
+    """Return the bounds that one operator and its version set. Raises ValueError."""
     match = _COMPARATOR.fullmatch(term)
     if not match:
         raise ValueError(term)
     operator, release, wildcard, suffix = match.groups()
-    numbers, version = [int(number) for number in release.split(".")], release + suffix
-    operator = operator or ("^" if dialect == "cargo" and not wildcard else "=")
+    if not operator and dialect == "cargo" and not wildcard:
+        operator = "^"
+    numbers = [int(number) for number in release.split(".")]
+    version = release + suffix
     # To npm and Cargo 5.1 stands for every 5.1.x; to Python it is 5.1.0.
-    partial = bool(wildcard) or (dialect != "python" and len(numbers) < 3 and not suffix)
+    is_series = bool(wildcard) or (dialect != "python" and len(numbers) < 3 and not suffix)
 
-    def below_next(kept: int) -> _Bound:
-        return _Bound(".".join(map(str, [*numbers[: kept - 1], numbers[kept - 1] + 1])), -1, False)
-
-    floor = _Bound(version, 1, True)
-    ceiling = below_next(len(numbers)) if partial else _Bound(version, -1, True)
-    significant = next((place for place, number in enumerate(numbers, 1) if number), len(numbers))
+    floor = _Bound(ABOVE, version, inclusive=True)
+    ceiling = _end_of_series(numbers) if is_series else _Bound(BELOW, version, inclusive=True)
     meanings = {
-        "^": [floor, below_next(significant)],
-        "~": [floor, below_next(min(len(numbers), 2))],
-        "~=": [floor, below_next(max(len(numbers) - 1, 1))],
+        "^": [floor, _end_of_series(_through_first_nonzero(numbers))],
+        "~": [floor, _end_of_series(numbers[:2])],
+        "~>": [floor, _end_of_series(numbers[:2])],
+        "~=": [floor, _end_of_series(numbers[:-1] or numbers)],
         ">=": [floor],
-        ">": [_Bound(ceiling.version, 1, partial)],
+        ">": [_Bound(ABOVE, ceiling.version, inclusive=is_series)],
         "<=": [ceiling],
-        "<": [_Bound(version, -1, False)],
+        "<": [_Bound(BELOW, version)],
         "!=": [],  # leaving it out only widens the range
     }
-    return meanings.get("~" if operator == "~>" else operator, [floor, ceiling])
+    return meanings.get(operator, [floor, ceiling])
+
+
+def _end_of_series(numbers: list[int]) -> _Bound:
+    """Return the bound above all versions that start with some numbers: below 1.3 for 1.2."""
+    *leading, last = numbers
+    return _Bound(BELOW, ".".join(map(str, [*leading, last + 1])))
+
+
+def _through_first_nonzero(numbers: list[int]) -> list[int]:
+    for count, number in enumerate(numbers, 1):
+        if number:
+            return numbers[:count]
+    return numbers

@@ -18,43 +18,58 @@ _ELSEWHERE = re.compile(r" (?:-[CfFwr]\b|--(?:if-present|prefix|workspace|filter
 _MAKES_PATHS = re.compile(r"(?<!\S)(?:touch|mkdir|rm|mv|echo|curl|wget|tee|ln|clone|init|new|create|checkout|switch) ")
 _OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20})[ =]*$")
 _LONGEST_OPTION = 50
+_LONGEST_COMMAND = 1000
 
 
 def commands_in_prose(text: str) -> Iterator[Mention]:
-    if any(map(text.__contains__, _TOOLS)):
-        moves = _CHANGE_FOLDER.findall(text)
-        for found in _scripts(text, moves[-1] if moves else ""):
-            if text.count("`", 0, found.start) % 2:
-                yield found
+    """Yield the scripts that a block's code spans run. Its last `cd` says in which folder."""
+    if not _names_a_tool(text):
+        return
+    folders = _CHANGE_FOLDER.findall(text)
+    for script in _scripts(text, folders[-1] if folders else ""):
+        is_in_code = text.count("`", 0, script.start) % 2 == 1
+        if is_in_code:
+            yield script
 
 
 def read_shell(rows: list[str]) -> Iterator[tuple[int, Mention]]:
+    """Yield the scripts that a code block runs and the paths that it needs, each with the index of its row."""
     folder = ""
     for index, row in enumerate(rows):
-        command = row[:1000].partition(" #")[0]
+        command = row[:_LONGEST_COMMAND].partition(" #")[0]
         if command.lstrip().startswith(("#", "//")):
             continue
         if "<<" in command:
             return  # what follows is a file's content
-        if "d " in command and (move := _CHANGE_FOLDER.search(command)):
-            folder = move[1]
-        if any(map(command.__contains__, _TOOLS)):
-            yield from ((index, found) for found in _scripts(command, folder))
-        yield from ((index, found) for found in _inputs(command))
+        if change := _CHANGE_FOLDER.search(command):
+            folder = change[1]
+        scripts = _scripts(command, folder) if _names_a_tool(command) else ()
+        for mention in (*scripts, *_inputs(command)):
+            yield index, mention
+
+
+def _names_a_tool(text: str) -> bool:
+    return any(tool in text for tool in _TOOLS)
 
 
 def _inputs(command: str) -> Iterator[Mention]:
-    """The paths that a command needs, without those that it makes."""
+    """Yield the paths that a command needs, without those that it makes."""
     paths = list(path_words(command))
-    maker = _MAKES_PATHS.search(command) if paths else None
-    for found in paths[:1] if "cp " in command else paths:
-        is_output = _OUTPUT.search(command, max(found.start - _LONGEST_OPTION, 0), found.start)
-        if not is_output and not (maker and maker.start() < found.start):
-            yield found._replace(kind="argument")
+    if not paths:
+        return
+    if "cp " in command:
+        paths = paths[:1]
+    maker = _MAKES_PATHS.search(command)
+    for path in paths:
+        is_made = maker is not None and maker.start() < path.start
+        is_output = _OUTPUT.search(command, max(path.start - _LONGEST_OPTION, 0), path.start)
+        if not is_made and not is_output:
+            yield path._replace(kind="argument")
 
 
 def _scripts(text: str, folder: str) -> Iterator[Mention]:
-    """The target is the whole command; the detail, the folder that it is run in."""
+    """Yield each command that runs a script or a make target, with the folder that it runs in as its detail."""
     for match in _RUN.finditer(text):
         if not _ELSEWHERE.search(match["rest"]) and match["name"][-1].isalnum():
-            yield Mention("script", f"{match['tool']} {match['name']}", match.start("tool"), match.end("name"), folder)
+            command = f"{match['tool']} {match['name']}"
+            yield Mention("script", command, match.start("tool"), match.end("name"), folder)

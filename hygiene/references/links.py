@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from hygiene.documents.blocks import Block
 from hygiene.references.model import Mention, covered_offsets
-from hygiene.references.paths import has_extension, is_path
+from hygiene.references.paths import has_extension, is_path, with_slashes
 
 _IMPORT = re.compile(r"@(?<![\w@/.`\\]@)((?:\\ |[^\s`@<>()\[\]\"',;*，。、（）])+)")
 _DEFINITION = re.compile(r"^\[[^\]^][^\]]{0,200}\]: +<?([^\s<>]++)>?(?: +[\"'(].*)?$", re.MULTILINE)
@@ -16,23 +17,23 @@ _PLACE_IN_FILE = re.compile(r"[#?].*|:L?\d[\d:L-]*$")
 
 
 def links(block: Block) -> Iterator[Mention]:
-    """Each from its label to its end. One that leads outside the repository has no target."""
+    """Yield a block's links, each from its label to its end. One that leads out of the repository has no target."""
     inline, text = block.inline, block.text
     for link in inline.links:
         start = inline.source_offset(link.start - 1)
-        closer = text.find("](", inline.source_offset(link.end - 1))
-        written = text.find(link.target, max(closer, start))
-        end = text.find(")", written + len(link.target)) + 1
+        label_end = text.find("](", inline.source_offset(link.end - 1))
+        target_start = text.find(link.target, max(label_end, start))
+        end = text.find(")", target_start + len(link.target)) + 1
         yield _link(link.target, start, max(end, start + 1))
     for definition in _DEFINITION.finditer(text):
         yield _link(definition[1], *definition.span(1))
 
 
 def written_imports(block: Block) -> Iterator[tuple[str, int, int]]:
-    """Whatever follows an @ outside code and comments, with its place in the block's source."""
+    """Yield whatever follows an @ outside code and comments, with its start and end in the block's source."""
     inline = block.inline
-    inert = [(inline.source_offset(start), inline.source_offset(end - 1)) for start, end in inline.code]
-    covered = covered_offsets(inert + inline.comments)
+    code = [(inline.source_offset(start), inline.source_offset(end - 1)) for start, end in inline.code]
+    covered = covered_offsets(code + inline.comments)
     for match in _IMPORT.finditer(block.text):
         if match.start() not in covered:
             written = match[1].partition("#")[0].rstrip(".:!?")
@@ -40,19 +41,22 @@ def written_imports(block: Block) -> Iterator[tuple[str, int, int]]:
 
 
 def imports(block: Block) -> Iterator[Mention]:
+    """Yield the imports that name a path. One that may be something else is a mere `path`."""
     for target, start, end in written_imports(block):
         if is_path(target) and not _NOT_LITERAL.search(target):
-            # @scope/name is a package or a team, and @/name an alias.
-            certain = target.startswith(("./", "../")) or (has_extension(target) and not target.endswith("js"))
-            yield Mention("import" if certain and target[0] != "/" else "path", target, start, end)
+            yield Mention("import" if _is_surely_a_file(target) else "path", target, start, end)
+
+
+def _is_surely_a_file(target: str) -> bool:
+    """Return whether an import names a file, unlike a package or a team (@scope/name) and an alias (@/name)."""
+    if target.startswith(("./", "../")):
+        return True
+    return has_extension(target) and not target.endswith("js") and not target.startswith("/")
 
 
 def _link(written: str, start: int, end: int) -> Mention:
-    target = _PLACE_IN_FILE.sub("", written.removeprefix("mdc:")).replace("\\_", "_").replace("\\", "/")
-    if "%" in target:
-        from urllib.parse import unquote
-
-        target = unquote(target)
+    """Return a link with the path that it leads to. One that may be a site's page is a mere `path`."""
+    target = unquote(with_slashes(_PLACE_IN_FILE.sub("", written.removeprefix("mdc:"))))
     if _NOT_LITERAL.search(target) or not is_path(target) or not target.isprintable():
         return Mention("link", "", start, end)
     # A site serves guide.md as guide or guide.html.

@@ -7,66 +7,101 @@ from hygiene.references.model import Mention
 
 _MAX_LENGTH = 300
 _MAX_NAME = 100
-_EXTENSIONS = """
+_EXTENSION_LIST = """
     adoc astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts dart dockerfile erb ex example exs gql go
     gradle graphql h hcl hpp hs html ini ipynb java jpg js json json5 jsonc jsonl jsx kt kts less lock lua md mdc mdx
     mjs mk mts nix pdf php plist png prisma properties proto ps1 py pyi rb rs rst sample sass scala scss sh sln sql
     svelte svg swift tf toml ts tsx txt vue xml yaml yml zig zsh
 """
-EXTENSIONS = frozenset(_EXTENSIONS.split())
+_EXTENSIONS = frozenset(_EXTENSION_LIST.split())
 # Scanning for the first mark and looking back from it is several times faster than trying at every word.
 _MARK = re.compile(r"[/.\\](?:(?<=/)|(?=[\w./]))(?:[\w./\\+-]++|(?<=/)(?:\[[\w.\[\]-]{1,40}\]|\([\w-]{1,40}\)(?=/)))*+")
 _BACKWARDS = re.compile(r"[\w-]*+")
-# Chinese, Japanese and Korean run straight into a path.
+_SIGILS = frozenset("@$~%+")
+_PLACEHOLDER_EDGES = frozenset("*}>)]:<")
+# The scripts that put spaces between words.
 _SPACED = re.compile("[\x00-\u2e7f]+")
 
 
 def paths_in_prose(text: str) -> Iterator[Mention]:
+    """Yield the paths in a block: any in a code span, and outside one those that can be nothing else."""
     ticks = counted_to = 0
-    for found in path_words(text):
-        ticks, counted_to = ticks + text.count("`", counted_to, found.start), found.start
-        _, slash, name = found.target.rpartition("/")
-        # Outside code, most slashes mean "or", and Node.js is a name.
-        if ticks % 2 or not name or (has_extension(name) and (slash or name.islower() or not name.endswith(".js"))):
-            yield found
+    for mention in path_words(text):
+        ticks += text.count("`", counted_to, mention.start)
+        counted_to = mention.start
+        is_in_code = ticks % 2 == 1
+        if is_in_code or _is_surely_a_path(mention.target):
+            yield mention
 
 
 def path_words(text: str) -> Iterator[Mention]:
+    """Yield each word that is spelt like a path, with `/` for Windows' backslashes."""
     for match in _MARK.finditer(text):
         mark, end = match.span()
         first_name = _BACKWARDS.match(text[max(mark - _MAX_NAME, 0) : mark][::-1])
         start = mark - (first_name.end() if first_name else 0)
-        word, before = text[start:end], text[start - 1 : start]
+        word, before, after = text[start:end], text[start - 1 : start], text[end : end + 2]
         if not word.isascii() and before != "`":
-            runs = [run for run in _SPACED.finditer(text, start, end) if "." in run[0] or "/" in run[0]]
-            word, start = (runs[0][0], runs[0].start()) if len(runs) == 1 else ("", start)
-        if word and len(word) <= _MAX_LENGTH and _stands_alone(word, before, text[end : end + 2]):
-            word = word if word.endswith("..") else word.rstrip(".-\\")
-            target = word.replace("\\_", "_").replace("\\", "/") if "\\" in word else word
-            if is_path(target):
-                yield Mention("path", target, start, start + len(word))
+            word, start = _without_unspaced_script(text, start, end)
+        if not word or len(word) > _MAX_LENGTH or not _stands_alone(word, before, after):
+            continue
+        if not word.endswith(".."):
+            word = word.rstrip(".-\\")
+        target = with_slashes(word)
+        if is_path(target):
+            yield Mention("path", target, start, start + len(word))
 
 
-def _stands_alone(word: str, before: str, after: str) -> bool:
-    """Unlike a piece of a pattern, of a variable, of an address or of a call."""
-    bold = before == "*" and after == "**"
-    if before and (before in "@$~%+" or (before in "*}>)]:<" and not word[0].isalnum() and not bold)):
-        return False
-    return not after.startswith(("{", "<", "$", "(", "*.")) and not (
-        after[:1] == "*" and word[-1] in "/._-" and not bold
-    )
+def with_slashes(written: str) -> str:
+    """Return a path with `/` between its names. A backslash before `_` is Markdown's escape, and is dropped."""
+    return written.replace("\\_", "_").replace("\\", "/")
 
 
 def is_path(word: str) -> bool:
-    name = word.rpartition("/")[2]
+    """Return whether a word could name a file or a folder of the repository."""
     if "/" not in word:
-        return has_extension(word) or (word[:1] == "." and len(word) > 5 and word.islower() and ".." not in word)
-    # /docs is a route, and //host the rest of an address.
-    if "//" in word or "..." in word or word[0] == "-" or (word[0] == "/" and not has_extension(name)):
+        return has_extension(word) or _is_dotfile(word)
+    if "//" in word or "..." in word or word.startswith("-"):
         return False
-    return bool(word.strip("./0123456789"))
+    is_route = word.startswith("/") and not has_extension(word.rpartition("/")[2])
+    return not is_route and bool(word.strip("./0123456789"))
 
 
 def has_extension(name: str) -> bool:
+    """Return whether a name ends in the extension of a kind of file that projects hold."""
     stem, _, extension = name.rpartition(".")
-    return bool(stem) and extension.lower() in EXTENSIONS
+    return bool(stem) and extension.lower() in _EXTENSIONS
+
+
+def _is_dotfile(word: str) -> bool:
+    """Return whether a word is a name such as .gitignore. A shorter one, such as .json, is an extension."""
+    return word.startswith(".") and len(word) > 5 and word.islower() and ".." not in word
+
+
+def _is_surely_a_path(target: str) -> bool:
+    """Return whether a word outside code is a path. There most slashes mean "or", and Node.js is a name."""
+    _, slash, name = target.rpartition("/")
+    if not name:
+        return True
+    is_product_name = not slash and name.endswith(".js") and not name.islower()
+    return has_extension(name) and not is_product_name
+
+
+def _without_unspaced_script(text: str, start: int, end: int) -> tuple[str, int]:
+    """Return the path that Chinese, Japanese or Korean runs into, and its start; "" unless there is just one."""
+    runs = [run for run in _SPACED.finditer(text, start, end) if "." in run[0] or "/" in run[0]]
+    if len(runs) != 1:
+        return "", start
+    return runs[0][0], runs[0].start()
+
+
+def _stands_alone(word: str, before: str, after: str) -> bool:
+    """Return whether a word is whole, unlike a piece of a pattern, a variable, an address or a call."""
+    if before in _SIGILS or after.startswith(("{", "<", "$", "(", "*.")):
+        return False
+    is_bold = before == "*" and after == "**"
+    if is_bold:
+        return True
+    ends_a_pattern = before in _PLACEHOLDER_EDGES and not word[0].isalnum()
+    starts_a_glob = after.startswith("*") and word[-1] in "/._-"
+    return not ends_a_pattern and not starts_a_glob

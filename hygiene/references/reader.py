@@ -1,4 +1,4 @@
-"""What an instruction file names outside itself. Whether it is still there is for a check to say."""
+"""Finds every reference in a document, and gives each its place and the lines that explain it."""
 
 import re
 from collections.abc import Iterator
@@ -14,58 +14,89 @@ from hygiene.references.paths import paths_in_prose
 
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "terminal", "powershell", "pwsh", "ps1", "cmd", "bat")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
-_SIGN = re.compile(r"[/.\\`0-9](?<!\.(?![\w./]))")  # most blocks have none, and cost no more than this
+# Every reference holds one of these. Most blocks hold none, and cost no more than this search.
+_SIGN = re.compile(r"[/.\\`0-9](?<!\.(?![\w./]))")
 _DIGIT = re.compile("[0-9]")
 
 
 def find_references(document: Document) -> Iterator[Reference]:
+    """Yield the references in a document's prose, and then those in its code blocks."""
     for block in document.blocks:
-        if _SIGN.search(block.text) and (found := _in_block(block)):
-            lead_in = block.header or block.lead_in or block.parent
-            around = (block.line, block.last_line, *_introduction(lead_in, block.heading))
-            for kind, target, start, end, detail in found:
-                yield Reference(kind, target, block.source_span(start, end), detail, *around)
+        if _SIGN.search(block.text):
+            yield from _references_in_block(block)
     for code in document.code:
-        yield from _in_code(code, document.lines)
+        yield from _references_in_code(code, document.lines)
 
 
-def _in_block(block: Block) -> list[Mention]:
+def _references_in_block(block: Block) -> Iterator[Reference]:
+    lead_in = block.header or block.lead_in or block.parent
+    for mention in _mentions_in_block(block):
+        span = block.source_span(mention.start, mention.end)
+        yield _place(mention, span, (block.line, block.last_line), lead_in, block.heading)
+
+
+def _mentions_in_block(block: Block) -> list[Mention]:
     text = block.text.replace("\xa0", " ")
-    found = list(paths_in_prose(text))
+    mentions = list(paths_in_prose(text))
     if "`" in text:
-        found += commands_in_prose(text)
+        mentions += commands_in_prose(text)
     if _DIGIT.search(text):
-        found += (*stated_versions(text), *record_numbers(text))
+        mentions += stated_versions(text)
+        mentions += record_numbers(text)
     if "](" in text or "]: " in text or "@" in text:
-        marked = [*links(block), *imports(block)]
+        explicit = [*links(block), *imports(block)]
         # A link's label may spell its target shorter, or name a file somewhere else.
-        found = _outside(found, [(link.start, link.end) for link in marked]) + [link for link in marked if link.target]
-    if found and ("<!--" in text or "~~" in text):
-        inline = block.inline
-        struck = [(inline.source_offset(start), inline.source_offset(end - 1) + 1) for start, end in inline.struck]
-        found = _outside(found, inline.comments + struck)
-    return found
+        mentions = _outside(mentions, [(link.start, link.end) for link in explicit])
+        mentions += [link for link in explicit if link.target]
+    if mentions and ("<!--" in text or "~~" in text):
+        mentions = _outside(mentions, _withdrawn_ranges(block))
+    return mentions
 
 
-def _outside(found: list[Mention], ranges: list[tuple[int, int]]) -> list[Mention]:
-    covered = covered_offsets(ranges) if found else set()
-    return [one for one in found if one.start not in covered]
+def _withdrawn_ranges(block: Block) -> list[tuple[int, int]]:
+    """Return the parts of a block's source that are commented out or struck through."""
+    inline = block.inline
+    struck = [(inline.source_offset(start), inline.source_offset(end - 1) + 1) for start, end in inline.struck]
+    return inline.comments + struck
 
 
-def _in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
-    language = code.info.partition(" ")[0].lower()
+def _outside(mentions: list[Mention], ranges: list[tuple[int, int]]) -> list[Mention]:
+    covered = covered_offsets(ranges) if mentions else set()
+    return [mention for mention in mentions if mention.start not in covered]
+
+
+def _references_in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
     rows = code.text.split("\n")
-    entries = read_diagram(rows) if language in _PLAIN or "├" in code.text else None
-    if entries is None:
-        entries = list(read_shell(rows)) if language in _PLAIN + _SHELLS else []
-    for index, (kind, target, start, end, detail) in entries:
+    for index, mention in _mentions_in_code(code, rows):
         line = code.line + index
-        margin = max(len(lines[line - 1]) - len(rows[index]), -start)
-        span = Span(line, margin + start + 1, line, min(margin + end, len(lines[line - 1])) + 1)
+        width = len(lines[line - 1])
+        # In a list or a quote, a row of code lacks the start of its line.
+        margin = max(width - len(rows[index]), -mention.start)
+        span = Span(line, margin + mention.start + 1, line, min(margin + mention.end, width) + 1)
         # A comment on the line before a command describes it.
-        first = line - (index > 0 and rows[index - 1].lstrip().startswith("#"))
-        yield Reference(kind, target, span, detail, first, line, *_introduction(code.lead_in, code.heading))
+        follows_comment = index > 0 and rows[index - 1].lstrip().startswith("#")
+        first_line = line - 1 if follows_comment else line
+        yield _place(mention, span, (first_line, line), code.lead_in, code.heading)
 
 
-def _introduction(lead_in: Block | None, heading: Block | None) -> tuple[int, int]:
-    return lead_in.last_line if lead_in else 0, heading.line if heading else 0
+def _mentions_in_code(code: Code, rows: list[str]) -> list[tuple[int, Mention]]:
+    """Return the mentions in a diagram of folders or in shell commands, each with the index of its row."""
+    language = code.info.partition(" ")[0].lower()
+    if language in _PLAIN or "├" in code.text:
+        entries = read_diagram(rows)
+        if entries is not None:
+            return entries
+    if language in _PLAIN or language in _SHELLS:
+        return list(read_shell(rows))
+    return []
+
+
+def _place(
+    mention: Mention, span: Span, passage: tuple[int, int], lead_in: Block | None, heading: Block | None
+) -> Reference:
+    first_line, last_line = passage
+    lead_in_line = lead_in.last_line if lead_in else 0
+    heading_line = heading.line if heading else 0
+    return Reference(
+        mention.kind, mention.target, span, mention.detail, first_line, last_line, lead_in_line, heading_line
+    )

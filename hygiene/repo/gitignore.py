@@ -3,7 +3,7 @@
 import posixpath
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hygiene.errors import Unreadable
 from hygiene.repo.paths import folders_above
@@ -22,12 +22,7 @@ class Gitignore:
         self._specs: dict[str, GitIgnoreSpec | None] = {}
 
     def covers(self, path: str) -> bool:
-        """Return whether a path is ignored, itself or by a folder above it. A folder's path ends in `/`."""
-        folders = [f"{folder}/" for folder in folders_above(path.rstrip("/")) if folder]
-        return any(map(self._excludes, [*reversed(folders), path]))
-
-    def _excludes(self, path: str) -> bool:
-        """Return the verdict of the nearest .gitignore that has one."""
+        """Return whether the nearest .gitignore that speaks of a path ignores it. A folder's path ends in `/`."""
         for folder in folders_above(path.rstrip("/")):
             if folder not in self._specs:
                 self._specs[folder] = self._read(folder)
@@ -45,7 +40,7 @@ class Gitignore:
 
         from pathspec import GitIgnoreSpec
 
-        patterns = []
+        patterns: list[Any] = []
         for line in text.split("\n"):
             if len(re.findall(r"\*+", line)) <= _MAX_WILDCARDS:
                 with suppress(ValueError, re.error):  # git, too, passes over a line that makes no sense

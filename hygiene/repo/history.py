@@ -176,7 +176,7 @@ class History:
 
         `deleted_in` gives the latest commit that deleted a path, if any did.
         """
-        arrived = {}
+        arrived: dict[str, str] = {}
         on_the_way = {file: file for file in files}
         for _ in range(_MAX_RENAMES):
             steps = self._rename_once(on_the_way.values(), deleted_in)

@@ -1,4 +1,4 @@
-"""The files of a repository as they are on disk."""
+"""A tree is the files of a repository in one state. The working tree is that state on disk."""
 
 import os
 import stat
@@ -26,21 +26,21 @@ class Tree(ABC):
 
     @abstractmethod
     def resolve(self, path: str) -> str | None:
-        """The path with every link followed; None if that leads out of the root."""
+        """Return the path with every link followed; None if that leads out of the root."""
 
     @abstractmethod
     def exists(self, path: str) -> bool:
-        """Whether a file or a folder is there, inside the root."""
+        """Return whether a file or a folder is there, inside the root."""
 
     @abstractmethod
     def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
-        """Raises Unreadable."""
+        """Return a file's content. Raises Unreadable."""
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(os.path.join(self.root, path))
 
     def read(self, path: str, limit: int = MAX_BYTES) -> str:
-        """The text, with \\n for every line end. Raises Unreadable."""
+        """Return a file's text, with \\n for every line end. Raises Unreadable."""
         return decode(self.read_bytes(path, limit))
 
     @cached_property
@@ -57,7 +57,7 @@ def too_large(limit: int) -> Unreadable:
 
 
 def typed_path(typed: str | os.PathLike[str]) -> str:
-    """A path from a command line, which must exist. Windows' backslashes are understood everywhere."""
+    """Return a path from a command line, which must exist. Windows' backslashes are understood everywhere."""
     for path in (os.fspath(typed), os.fspath(typed).replace("\\", "/")):
         if os.path.lexists(path):
             return path
@@ -65,17 +65,21 @@ def typed_path(typed: str | os.PathLike[str]) -> str:
 
 
 class WorkingTree(Tree):
+    """The files on disk, in a git repository or in a plain folder."""
+
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
-        self._inside = os.path.join(self.root, "")
+        self._root_prefix = os.path.join(self.root, "")
         self.named_outside: set[str] = set()  # files beyond the root that the user named outright
         self._resolved: dict[str, str | None] = {"": ""}
 
     @classmethod
     def around(cls, path: str | os.PathLike[str]) -> "WorkingTree":
-        """The repository that holds a path, else the path's own folder."""
+        """Return the tree of the repository that holds a path, else that of the path's own folder."""
         path = typed_path(path)
-        start = folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path) or ".")
+        if not os.path.isdir(path):
+            path = os.path.dirname(path) or "."
+        start = folder = os.path.realpath(path)
         while not os.path.lexists(os.path.join(folder, ".git")):
             folder, name = os.path.split(folder)
             if not name:
@@ -83,10 +87,10 @@ class WorkingTree(Tree):
         return cls(folder)
 
     def absolute(self, path: str) -> str:
-        return self._inside + path.replace("/", os.sep)
+        return self._root_prefix + path.replace("/", os.sep)
 
     def relative(self, typed: str | os.PathLike[str]) -> str:
-        """A path as the user typed it, counted from the root instead. A link at its end is not followed."""
+        """Return a path that the user typed, counted from the root. A link at its end is not followed."""
         folder, name = os.path.split(os.path.abspath(typed))
         full = os.path.realpath(typed) if os.path.isdir(typed) else os.path.join(os.path.realpath(folder), name)
         try:
@@ -96,11 +100,12 @@ class WorkingTree(Tree):
 
     @cached_property
     def files(self) -> list[str]:
-        listing = git.ask(self.root, "ls-files", "-z", "-co", "--exclude-standard") if self.in_git else None
-        return sorted(self._walk("")) if listing is None else listing.split("\0")[:-1]
+        listed = git.listed_files(self.root) if self.in_git else None
+        return sorted(self._walk()) if listed is None else listed
 
-    def _walk(self, start: str) -> list[str]:
-        found, pending = [], [start]
+    def _walk(self) -> list[str]:
+        """List the files without git's help."""
+        found, pending = [], [""]
         while pending:
             folder = pending.pop()
             try:
@@ -120,19 +125,19 @@ class WorkingTree(Tree):
         if path in self.named_outside:
             return path
         if path not in self._resolved:
-            self._resolved[path] = self._follow(path)
+            self._resolved[path] = self._follow_links(path)
         return self._resolved[path]
 
-    def _follow(self, path: str) -> str | None:
+    def _follow_links(self, path: str) -> str | None:
         if "\0" in path:
             return None
         real = os.path.realpath(self.absolute(path))
-        if not (real + os.sep).startswith(self._inside):
+        if not (real + os.sep).startswith(self._root_prefix):
             return None
-        return real[len(self._inside) :].replace(os.sep, "/")
+        return real[len(self._root_prefix) :].replace(os.sep, "/")
 
     def exists(self, path: str) -> bool:
-        # Following links is the dear part, and most paths that are asked about are not there at all.
+        # Following links is the costly part, and most paths that are asked about are not there at all.
         if ".." not in path and not os.path.exists(self.absolute(path)):
             return False
         real = self.resolve(path)

@@ -1,4 +1,5 @@
 import contextlib
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -9,16 +10,15 @@ from packaging.specifiers import SpecifierSet
 from hygiene.errors import Unreadable
 from hygiene.manifests import cargo, go, npm, python, ruby
 from hygiene.manifests.lookup import Manifests
-from hygiene.manifests.makefile import read_makefile
 from hygiene.manifests.model import Listing
-from hygiene.manifests.versions import compare, standings
+from hygiene.manifests.scripts import parse_makefile
+from hygiene.manifests.versions import ABOVE, BELOW, SAME, compare, possible_orderings
 from hygiene.repo.tree import WorkingTree
 from hygiene.rules.model import Absolute
 from hygiene.survey.technologies import with_technology
 from tests.manifests import locks
 from tests.manifests.locks import package
 
-BELOW, SAME, ABOVE = -1, 0, 1
 RANGES = [
     ("npm", "^0.2.3", "0.3", {BELOW}),
     ("npm", "^0.0.3", "0.0.4", {BELOW}),
@@ -46,21 +46,40 @@ ASCENDING = {
     "npm": ["1.0.0-alpha", "1.0.0-alpha.2", "1.0.0-alpha.10", "1.0.0-rc.1", "1", "1.9", "v1.10.0+build"],
     "python": ["1.0.dev1", "1.0a1", "1.0rc1", "1", "1.0.post1", "1.9", "1.10"],
 }
-SAMPLES = [
-    (npm.read_manifest, "package.json", package(dependencies={"a": "1"}, workspaces={"packages": ["a"]})),
-    (npm.read_lock, "package-lock.json", locks.NPM_1),
-    (npm.read_lock, "package-lock.json", locks.npm_lock({"node_modules/a": "1"})),
-    (npm.read_lock, "pnpm-lock.yaml", locks.PNPM_9),
-    (npm.read_lock, "yarn.lock", locks.YARN_BERRY),
-    (npm.read_lock, "bun.lock", locks.BUN),
-    (python.read_manifest, "pyproject.toml", '[project]\ndependencies = ["a>1"]\n[tool.poetry.dependencies]\nb = "1"'),
-    (python.read_manifest, "requirements.txt", "-r a.txt\nb[c]==1 ; d # e\n"),
-    (python.read_lock, "uv.lock", locks.toml_lock(("a", "1"))),
-    (cargo.read_manifest, "Cargo.toml", '[target.a.dependencies]\nb = { version = "1" }\n'),
-    (go.read_manifest, "go.mod", locks.GO_MOD),
-    (ruby.read_manifest, "Gemfile.lock", locks.GEMFILE_LOCK),
-    (lambda name, text: read_makefile(text), "Makefile", "A = $(A) $(A) b\n$(A) c: d\n\techo\ninclude e\n"),
-]
+SAMPLES = {
+    "package.json": (
+        partial(npm.read_manifest, "package.json"),
+        package(dependencies={"a": "1"}, workspaces={"packages": ["a"]}),
+    ),
+    "npm 6 lock": (npm.read_npm_lock, locks.NPM_1),
+    "npm lock": (npm.read_npm_lock, locks.npm_lock({"node_modules/a": "1"})),
+    "pnpm lock": (npm.read_pnpm_lock, locks.PNPM_9),
+    "Yarn lock": (npm.read_yarn_lock, locks.YARN_BERRY),
+    "Bun lock": (npm.read_bun_lock, locks.BUN),
+    "pyproject.toml": (
+        partial(python.read_manifest, "pyproject.toml"),
+        '[project]\ndependencies = ["a>1"]\n[tool.poetry.dependencies]\nb = "1"',
+    ),
+    "requirements.txt": (partial(python.read_manifest, "requirements.txt"), "-r a.txt\nb[c]==1 ; d # e\n"),
+    "uv lock": (python.read_lock, locks.toml_lock(("a", "1"))),
+    "Cargo.toml": (partial(cargo.read_manifest, "Cargo.toml"), '[target.a.dependencies]\nb = { version = "1" }\n'),
+    "go.mod": (partial(go.read_manifest, "go.mod"), locks.GO_MOD),
+    "Gemfile.lock": (partial(ruby.read_manifest, "Gemfile.lock"), locks.GEMFILE_LOCK),
+    "Makefile": (parse_makefile, "A = $(A) $(A) b\n$(A) c: d\n\techo\ninclude e\n"),
+}
+REQUIREMENTS = {
+    "a comment": ("# quill>=2", []),
+    "an option": ("--index-url https://packages.example/simple", []),
+    "a folder": ("-e ./quill", []),
+    "a bare address": ("https://packages.example/quill.whl", []),
+    "any version": ("quill", [("quill", "")]),
+    "clauses keep their order": ("quill >= 2.1, < 3, != 2.5", [("quill", ">=2.1,<3,!=2.5")]),
+    "extras and a marker": ('Quill[ink]==2 ; python_version < "3.12"', [("Quill", "==2")]),
+    "in brackets": ("quill (~=2.1)", [("quill", "~=2.1")]),
+    "with hashes": ("quill==2.1 \\\n    --hash=sha256:00", [("quill", "==2.1")]),
+    "a hash on the same line": ("quill==2.1 --hash=sha256:00  # pinned", [("quill", "==2.1")]),
+    "from an address": ("quill @ https://packages.example/q.zip", [("quill", "@ https://packages.example/q.zip")]),
+}
 ORDERS = {
     "not a dependency": ("Never use zorp.", "zorp", ""),
     "everyday word": ("Never use `debug`.", "debug", ""),
@@ -77,7 +96,7 @@ releases = st.lists(st.integers(0, 3), min_size=2, max_size=3).map(lambda parts:
 
 @pytest.mark.parametrize(("dialect", "spec", "version", "expected"), RANGES)
 def test_where_a_range_stands(dialect, spec, version, expected):
-    assert standings(Listing("", "", spec, dialect), version) == expected
+    assert possible_orderings(Listing("", "", spec, dialect), version) == expected
 
 
 @pytest.mark.parametrize("dialect", ASCENDING)
@@ -91,23 +110,29 @@ def test_a_range_never_rules_out_what_packaging_allows(clauses, line):
     spec = ",".join(map("".join, clauses))
     grid = (f"{a}.{b}.{c}" for a in range(5) for b in range(5) for c in range(5))
     possible = {compare(version, line, "python") for version in SpecifierSet(spec).filter(grid)}
-    assert possible <= standings(Listing("", "", spec, "python"), line)
+    assert possible <= possible_orderings(Listing("", "", spec, "python"), line)
 
 
 @given(st.text("0123.x*^~<>=|, -av", max_size=14), st.sampled_from(["npm", "cargo", "python", "exact"]))
 def test_any_range_is_read_or_refused(spec, dialect):
     with contextlib.suppress(ValueError):
-        assert standings(Listing("", "", spec, dialect), "1.2") <= {BELOW, SAME, ABOVE}
+        assert possible_orderings(Listing("", "", spec, dialect), "1.2") <= {BELOW, SAME, ABOVE}
 
 
-@pytest.mark.parametrize(("reader", "name", "text"), SAMPLES, ids=[name for _, name, _ in SAMPLES])
+@pytest.mark.parametrize(("reader", "text"), SAMPLES.values(), ids=SAMPLES)
 @given(start=st.integers(0, 400), length=st.integers(0, 30), noise=st.text('\n "[]{}():=>@,1a', max_size=5))
-def test_a_damaged_file_is_read_or_refused(reader, name, text, start, length, noise):
+def test_a_damaged_file_is_read_or_refused(reader, text, start, length, noise):
     damaged = text[: start % len(text)] + noise + text[start % len(text) + length :]
     try:
-        reader(name, damaged)
+        reader(damaged)
     except Unreadable as error:
         assert 1 <= error.line <= damaged.count("\n") + 1
+
+
+@pytest.mark.parametrize(("line", "expected"), REQUIREMENTS.values(), ids=REQUIREMENTS)
+def test_a_python_requirement(line, expected):
+    dependencies = python.read_manifest("requirements.txt", line).dependencies
+    assert [(dependency.name, dependency.spec) for dependency in dependencies] == expected
 
 
 def test_each_file_is_read_once(folder, monkeypatch):

@@ -57,6 +57,13 @@ def test_deleted_but_not_committed(shop):
     assert messages(shop, "--staged") == []
 
 
+def test_only_what_gitignore_covers_may_be_gone(shop):
+    generated = {"src/tax.pyi": "", "src/tax.pyc": "", "out/a.txt": ""}
+    shop.commit(generated | {"AGENTS.md": "See `src/tax.pyi`, `src/tax.pyc` and `./out`.\n"})
+    commit = remove(shop.write({".gitignore": "*.py[cod]\nout/\n"}), *generated)
+    assert messages(shop) == [f"src/tax.pyi was removed in {commit} ({TODAY})"]
+
+
 def test_a_staged_move_fails_the_commit(shop):
     shop.git("mv", "src/tax.py", "src/vat.py")
     expected = ["src/tax.py was moved in a change that is not committed yet, and is now src/vat.py"]

@@ -1,8 +1,8 @@
 """Scripts, versions and records."""
 
 import pytest
-from tests.repo.locks import package
 
+from tests.manifests.locks import package
 from tests.references.helper import messages, stale, underlined
 
 ADR = "# {}\n\nDate: 2026-11-01\n\nStatus: {}\n"

@@ -5,10 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.errors import Unreadable
-from hygiene.repo.globs import matches
-from hygiene.repo.text import decode, encode_like
+from hygiene.repo.text import decode, decode_output, encode_like
 
-ENCODINGS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (b"\xfe\xff", "utf-16-be")]
+ENCODINGS = [
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (b"", "utf-8"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (b"\xfe\xff", "utf-16-be"),
+]
 lines = st.lists(st.tuples(st.text("aé禁", min_size=1, max_size=3), st.sampled_from(["\n", "\r\n"])), min_size=1)
 
 
@@ -23,7 +29,14 @@ def test_an_edit_changes_only_its_line(rows, encoding, data):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause", "line"), [(b"a\ncaf\xe9", "not UTF-8", 2), ("Never".encode("utf-16-le"), "UTF-16 without", 1)]
+    ("data", "cause", "line"),
+    [
+        (b"a\ncaf\xe9", "not UTF-8", 2),
+        ("Never".encode("utf-16-le"), "UTF-16 without", 1),
+        (b"one\ntwo\0", "NUL bytes", 2),
+        (codecs.BOM_UTF8 + b"a\n\xff", r"not UTF-8 \(byte 0xFF", 2),
+        (codecs.BOM_UTF16_BE + b"\0a\0\n\xdc\0", "not UTF-16-BE", 2),
+    ],
 )
 def test_says_why_bytes_are_no_text(data, cause, line):
     with pytest.raises(Unreadable, match=cause) as caught:
@@ -31,19 +44,10 @@ def test_says_why_bytes_are_no_text(data, cause, line):
     assert caught.value.line == line
 
 
-@pytest.mark.parametrize(
-    ("pattern", "path", "expected"),
-    [
-        ("docs", "a/docs/b.md", True),
-        ("docs/", "docs-old/b.md", False),
-        ("/docs", "a/docs/b.md", False),
-        ("docs/*.md", "docs/a/b.md", False),
-        ("docs/**/*.md", "docs/b.md", True),
-        ("**/SKILL.md", ".claude/skills/x/SKILL.md", True),
-        ("*.md", "a/b.mdc", False),
-        ("a?c/[x].md", "abc/[x].md", True),
-        ("*a" * 40 + "b", "a" * 200, False),
-    ],
-)
-def test_globs(pattern, path, expected):
-    assert matches([pattern], path) is expected
+@pytest.mark.parametrize(("mark", "encoding"), ENCODINGS)
+def test_every_encoding_and_line_end_reads_alike(mark, encoding):
+    assert decode(mark + "a\r\né\r禁\n".encode(encoding)) == "a\né\n禁\n"
+
+
+def test_output_may_stop_inside_a_character():
+    assert decode_output("one\r\n禁".encode("utf-8-sig")[:-1]) == "one\r\n\ufffd"

@@ -1,1 +1,1 @@
-"""The judges of stale-reference, one for each kind of thing that an instruction file can cite."""
+"""The parts of stale-reference: one module for each kind of thing that an instruction file can cite."""

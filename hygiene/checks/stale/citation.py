@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from hygiene.checks.finding import Finding
 from hygiene.documents.fingerprint import fingerprint
-from hygiene.references.model import Reference
+from hygiene.references.model import PATH_KINDS, Reference
 from hygiene.repo.paths import folders_above
 
-PATH_KINDS = ("link", "import", "path", "entry", "argument")
-IGNORE = "if it is meant as it stands: <!-- hygiene: ignore stale-reference -->"
+_HOW_TO_IGNORE = "if it is meant as it stands: <!-- hygiene: ignore stale-reference -->"
 
 
 class Citation(NamedTuple):
@@ -20,33 +19,47 @@ class Citation(NamedTuple):
 
     @property
     def is_explicit(self) -> bool:
-        """A link or an import says by its form that its target is there."""
+        """Whether it is a link or an import, whose form says that its target is there."""
         return self.reference.kind in ("link", "import")
 
     @property
     def spellings(self) -> tuple[str, ...]:
-        """The top of a diagram is a folder, or else the repository's own name."""
-        kind, target, _, top = self.reference[:4]
-        return (f"{top}/{target}", target) if kind == "entry" and top else (target,)
+        """The paths that it may mean. The top of a diagram is a folder, or else the repository's own name."""
+        reference = self.reference
+        if reference.kind == "entry" and reference.detail:
+            return f"{reference.detail}/{reference.target}", reference.target
+        return (reference.target,)
 
     def places(self) -> list[str]:
-        """Where it may point, from the file's own folder up to the root."""
+        """Return where it may point, from the file's own folder up to the root."""
         return _places(self.path, self.spellings)
 
-    def tail(self) -> str:
-        return _tail(self.spellings[0])
+    def suffix(self) -> str:
+        """Return how the path that it means ends: the target without any leading `/`, `./` or `../`."""
+        return _suffix(self.spellings[0])
 
     def finding(self, message: str, *remedies: str) -> Finding:
-        kind, target, span, detail, *_ = self.reference
-        subject = self.tail() if kind in PATH_KINDS else f"{target} {detail}" if kind == "version" else target
-        return Finding("stale-reference", self.path, span, message, fingerprint(subject), (*remedies, IGNORE))
+        """Return a finding at the reference's place."""
+        identity = fingerprint(self._subject())
+        return Finding(
+            "stale-reference", self.path, self.reference.span, message, identity, (*remedies, _HOW_TO_IGNORE)
+        )
+
+    def _subject(self) -> str:
+        """Return what it cites, in words that stay the same when its file moves. Baselines store their fingerprint."""
+        reference = self.reference
+        if reference.kind in PATH_KINDS:
+            return self.suffix()
+        if reference.kind == "version":
+            return f"{reference.target} {reference.detail}"
+        return reference.target
 
 
-# The judges ask these of each citation several times over.
+# Both are asked of each citation several times over.
 @lru_cache(maxsize=2**15)
 def _places(path: str, spellings: tuple[str, ...]) -> list[str]:
     joined = (
-        posixpath.normpath(f"{folder}/{spelling.lstrip('/')}".lstrip("/"))
+        posixpath.normpath(posixpath.join(folder, spelling.lstrip("/")))
         for spelling in spellings
         for folder in folders_above(path)
     )
@@ -54,5 +67,5 @@ def _places(path: str, spellings: tuple[str, ...]) -> list[str]:
 
 
 @lru_cache(maxsize=2**15)
-def _tail(spelling: str) -> str:
+def _suffix(spelling: str) -> str:
     return re.sub(r"^(?:\.{0,2}/)+", "", posixpath.normpath(spelling))

@@ -4,130 +4,181 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
 
-from hygiene.checks.finding import Finding
+from hygiene.checks.finding import Finding, Note
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.fate import Fates
+from hygiene.checks.stale.existing_paths import ExistingPaths
+from hygiene.checks.stale.removed_paths import RemovedPath, RemovedPaths
+from hygiene.checks.stale.suffix_index import SuffixIndex
 from hygiene.checks.stale.wording import Wordings
+from hygiene.languages.loader import ENGLISH, language
 from hygiene.repo.gitignore import Gitignore
-from hygiene.repo.presence import Presence
-from hygiene.repo.tails import Tails
+from hygiene.repo.history import SHALLOW_CLONE
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 
 _PLACEHOLDER = r"(?i)\b(?:x{2,}|n{3,}|yyyy|foo|bar|your|my|path/to)\b|(?:^|/)(?:name|file|filename)\.|\.local\."
-# Every project has, or could have, one of these somewhere, so that one was deleted says nothing of another.
-_COMMONPLACE = """
-    __init__ __main__ agents api app base build cargo changelog claude client common components config conftest
-    constants context default docker-compose env error errors gemini handler helper helpers hooks index layout lib
-    loading main manifest middleware mod model models package package-lock page pyproject readme requirements route
-    router routes schema schemas server service services settings setup skill store style styles test tests tsconfig
-    types util utils values views
-"""
 # A folder that held only these is a place to put things, and git keeps no empty one.
-_KEEPERS = ("/.gitkeep", "/.keep", "/.gitignore", "/README.md")
-_OTHER_SPELLING = {"yml": "yaml", "yaml": "yml"}
+_FOLDER_KEEPERS = ("/.gitkeep", "/.keep", "/.gitignore", "/README.md")
+_OTHER_EXTENSION = {"yml": "yaml", "yaml": "yml"}
 
 
-def check_paths(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
-    presence = Presence(survey.tree)
-    missing = [
-        citation
-        for citation in citations
-        if (survey.tree.in_git or citation.is_explicit)
-        and (places := citation.places())
-        and not any(map(presence.has, places))
-    ]
-    if missing:
-        yield from _Judge(survey, missing, presence, wordings).findings()
+def check_paths(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding | Note]:
+    """Yield a finding for each path that is relied on and was removed, and for each link that leads nowhere."""
+    if not survey.tree.in_git:
+        citations = [citation for citation in citations if citation.is_explicit]
+    existing = ExistingPaths(survey.tree)
+    inside = [citation for citation in citations if citation.places()]
+    not_found = [citation for citation in inside if not any(map(existing.has, citation.places()))]
+    if not_found:
+        yield from _MissingPaths(survey, not_found, existing, wordings).findings()
 
 
-class _Judge:
-    def __init__(self, survey: Survey, missing: list[Citation], presence: Presence, wordings: Wordings) -> None:
-        self.survey = survey
-        self.tree = survey.tree
-        self.wordings = wordings
-        self.presence = presence
-        self.ignored = Gitignore(self.tree)
-        self.names = {citation.tail().rpartition("/")[2] for citation in missing}
-        self.tails = Tails(self.tree.files if self.tree.in_git else (), self.names)
-        self.missing = [citation for citation in missing if not self.is_there(citation)]
+class _MissingPaths:
+    """Judges the citations that point at nothing in any of their places."""
+
+    def __init__(self, survey: Survey, not_found: list[Citation], existing: ExistingPaths, wordings: Wordings) -> None:
+        self._survey = survey
+        self._existing = existing
+        self._wordings = wordings
+        self._gitignore = Gitignore(survey.tree)
+        self._names = {citation.suffix().rpartition("/")[2] for citation in not_found}
+        self._listed = SuffixIndex(survey.tree.files if survey.tree.in_git else (), self._names)
+        self._missing = [citation for citation in not_found if not self._is_there_after_all(citation)]
+
+    def findings(self) -> Iterator[Finding | Note]:
+        removed_paths = {citation: self._removed_path(citation) for citation in self._missing}
+        stale = {
+            citation: path for citation, path in removed_paths.items() if path and self._is_relied_on(citation, path)
+        }
+        if stale:
+            traced = self._removed.trace(set(stale.values()))
+            for citation, path in stale.items():
+                yield _removal_finding(citation, path, traced[path])
+        unexplained = [citation for citation, path in removed_paths.items() if not path]
+        yield from filter(None, map(self._never_existed, unexplained))
+        if note := self._blind_spot_note(unexplained):
+            yield Note(note)
+
+    def _listed_files(self, citation: Citation) -> Iterator[str]:
+        """Yield the files that git lists at a citation's places and, for a mere mention, at any path that ends so."""
+        suffix = citation.suffix()
+        if not self._listed.has_namesake(suffix):
+            return
+        longer_paths = [] if citation.is_explicit else self._listed.ending_in(suffix)
+        for place in (*citation.places(), *longer_paths):
+            yield from self._listed.files_at(place)
+
+    def _is_there_after_all(self, citation: Citation) -> bool:
+        """Return whether it is left out by a sparse checkout, is the end of a longer path, or lies in a submodule."""
+        if not all(map(self._existing.is_deleted, self._listed_files(citation))):
+            return True
+        return any(map(self._existing.in_submodule, citation.places()))
 
     @cached_property
-    def fates(self) -> Fates:
-        return Fates(self.survey, self.names, self.presence.deleted)
+    def _removed(self) -> RemovedPaths:
+        # Whatever git still lists for a missing path has been deleted from the disk alone.
+        deleted_from_disk = [file for citation in self._missing for file in self._listed_files(citation)]
+        return RemovedPaths(self._survey.history, self._names, deleted_from_disk)
 
-    def findings(self) -> Iterator[Finding]:
-        removed = {citation: self.removed_path(citation) for citation in self.missing}
-        gone = {citation: path for citation, path in removed.items() if path and self.is_relied_on(citation, path)}
-        fates = self.fates.of(set(gone.values())) if gone else {}
-        for citation, path in gone.items():
-            fate = fates[path]
-            remedy = (
-                f"point it at {fate.moved_to}" if fate.moved_to else "name what took its place, or drop the mention"
-            )
-            yield citation.finding(fate.told(path + "/" * citation.reference.target.endswith("/")), remedy)
-        unexplained = [citation for citation, path in removed.items() if not path]
-        yield from filter(None, map(self.never_there, unexplained))
-        unchecked = {citation.tail() for citation in unexplained if not citation.is_explicit}
-        if unchecked and (why := self.fates.removals.blind_spot):
-            advice = "; fetch it all (fetch-depth: 0)" if why == "shallow clone" else ""
-            self.survey.note(f"{why}: cannot tell if history deleted {counted(len(unchecked), 'cited path')}{advice}")
-
-    def is_there(self, citation: Citation) -> bool:
-        """In a sparse checkout, in a submodule, or as the tail of a longer path."""
-        places, tail = citation.places(), citation.tail()
-        if self.tails.knows(tail):
-            longer = () if citation.is_explicit else self.tails.ending_in(tail)
-            if any(self.presence.any_of(self.tails.files_at(place)) for place in chain(places, longer)):
-                return True
-        return any(map(self.presence.is_beyond, places))
-
-    def removed_path(self, citation: Citation) -> str | None:
-        tail, reference = citation.tail(), citation.reference
-        if not self.tree.in_git or not self.fates.removed.knows(tail):
+    def _removed_path(self, citation: Citation) -> str | None:
+        """Return the removed file or folder that a citation means, if there is one."""
+        suffix, reference = citation.suffix(), citation.reference
+        if not self._survey.tree.in_git or not self._removed.index.has_namesake(suffix):
             return None
-        removed = self.fates.removed
-        if exact := next(filter(removed.files_at, citation.places()), None):
-            return exact
+        for place in citation.places():
+            if self._removed.index.files_at(place):
+                return place
         if citation.is_explicit or reference.target.startswith(("./", "../", "/")):
             return None
-        candidates = removed.ending_in(tail)
-        distinct = "/" in tail or (reference.kind != "argument" and _is_distinct(tail))
-        return candidates[0] if candidates and distinct else None
+        if "/" not in suffix and (reference.kind == "argument" or not _is_distinctive(suffix)):
+            return None
+        return next(iter(self._removed.index.ending_in(suffix)), None)
 
-    def is_relied_on(self, citation: Citation, path: str) -> bool:
-        if self.ignored.covers(path) or self.ignored.covers(path + "/"):
+    def _is_relied_on(self, citation: Citation, path: str) -> bool:
+        """Return whether the reader is meant to find a removed path still there."""
+        files = self._removed.index.files_at(path)
+        if self._gitignore.covers(path if files == [path] else f"{path}/"):
             return False
-        wording = self.wordings.of(citation)
+        wording = self._wordings.of(citation)
         if citation.is_explicit:
-            return not (wording.is_history() or wording.is_optional())
-        if all(file[len(path) :] in _KEEPERS for file in self.fates.removed.files_at(path)):
+            return not wording.is_history() and not wording.is_optional()
+        if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files):
             return False
-        guessed = "/" not in path or not f"/{path}".endswith(f"/{citation.tail()}") or path not in citation.places()
-        return wording.expects_it() and not (guessed and wording.is_example())
+        if not _is_spelt_out(citation, path) and wording.is_example():
+            return False
+        return wording.expects_it()
 
-    def never_there(self, citation: Citation) -> Finding | None:
-        target, places = citation.reference.target, citation.places()
-        stem, _, extension = places[-1].rpartition(".")
-        twin = f"{stem}.{_OTHER_SPELLING[extension]}" if extension in _OTHER_SPELLING else ""
-        twin = twin if twin and self.presence.has(twin) else ""
-        if not (twin or citation.is_explicit) or self.tails.ending_in(citation.tail()):
+    def _never_existed(self, citation: Citation) -> Finding | None:
+        """Return the finding for a path that history does not know, if it is a link or has the wrong extension."""
+        respelt = self._with_other_extension(citation.places()[-1])
+        if not respelt and not citation.is_explicit:
             return None
-        if re.search(_PLACEHOLDER, target) or any(self.ignored.covers(place) for place in places):
+        if not self._should_exist(citation):
             return None
-        wording = self.wordings.of(citation)
-        if not wording.expects_it() or wording.is_example() or (twin and posixpath.basename(twin) in wording.passage):
+        if not respelt:
+            return self._dead_link_finding(citation)
+        if posixpath.basename(respelt) in self._wordings.of(citation).passage:
             return None
-        if twin:
-            return citation.finding(f"{target} does not exist, but {twin} does", f"point it at {twin}")
+        message = f"{citation.reference.target} does not exist, but {respelt} does"
+        return citation.finding(message, f"point it at {respelt}")
+
+    def _with_other_extension(self, path: str) -> str | None:
+        """Return a.yaml for a.yml, or the reverse, if that file is there."""
+        stem, _, extension = path.rpartition(".")
+        if extension not in _OTHER_EXTENSION:
+            return None
+        respelt = f"{stem}.{_OTHER_EXTENSION[extension]}"
+        return respelt if self._existing.has(respelt) else None
+
+    def _should_exist(self, citation: Citation) -> bool:
+        """Return whether a path is meant to be there, unlike one that is elsewhere, ignored by git, or an example."""
+        target = citation.reference.target
+        if self._listed.ending_in(citation.suffix()) or re.search(_PLACEHOLDER, target):
+            return False
+        if any(self._gitignore.covers(_as_cited(place, citation)) for place in citation.places()):
+            return False
+        wording = self._wordings.of(citation)
+        return wording.expects_it() and not wording.is_example()
+
+    def _dead_link_finding(self, citation: Citation) -> Finding:
         verb = "imports" if citation.reference.kind == "import" else "links to"
-        finding = citation.finding(f"this {verb} {target}, which does not exist", "correct the path, or drop it")
-        if self.presence.is_extract:
-            return finding._replace(level="notice", message=f"{finding.message} here, among instruction files alone")
+        message = f"this {verb} {citation.reference.target}, which does not exist"
+        finding = citation.finding(message, "correct the path, or drop it")
+        if self._existing.has_only_instructions:
+            return finding._replace(level="notice", message=f"{message} here, among instruction files alone")
         return finding
 
+    def _blind_spot_note(self, unexplained: list[Citation]) -> str | None:
+        """Return a note on the paths that may have been deleted in a part of history that we cannot see."""
+        unchecked = {citation.suffix() for citation in unexplained if not citation.is_explicit}
+        if not unchecked:
+            return None
+        blind_spot = self._survey.history.deletion_log.blind_spot
+        if not blind_spot:
+            return None
+        advice = "; fetch it all (fetch-depth: 0)" if blind_spot == SHALLOW_CLONE else ""
+        return f"{blind_spot}: cannot tell if history deleted {counted(len(unchecked), 'cited path')}{advice}"
 
-def _is_distinct(name: str) -> bool:
-    return "." in name[1:] and name.lstrip(".").partition(".")[0].lower() not in _COMMONPLACE.split()
+
+def _removal_finding(citation: Citation, path: str, removed: RemovedPath) -> Finding:
+    message = removed.describe(_as_cited(path, citation))
+    if removed.moved_to:
+        return citation.finding(message, f"point it at {removed.moved_to}")
+    return citation.finding(message, "name what took its place, or drop the mention")
+
+
+def _as_cited(path: str, citation: Citation) -> str:
+    """Return a path with a final `/` if the citation has one."""
+    return f"{path}/" if citation.reference.target.endswith("/") else path
+
+
+def _is_spelt_out(citation: Citation, path: str) -> bool:
+    """Return whether a citation gives a path in full and with a folder, so that matching it is no guess."""
+    return "/" in path and f"/{path}".endswith(f"/{citation.suffix()}") and path in citation.places()
+
+
+def _is_distinctive(name: str) -> bool:
+    """Return whether a bare file name picks out one file. That some index.ts was deleted says nothing of another."""
+    stem = name.lstrip(".").partition(".")[0].lower()
+    return "." in name[1:] and stem not in language(ENGLISH).phrases("references.common_file_names")

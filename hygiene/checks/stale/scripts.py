@@ -6,63 +6,86 @@ from collections.abc import Iterator
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wordings
-from hygiene.manifests.scripts import Runner, Scripts
+from hygiene.manifests.scripts import ScriptFile, Scripts, Tool
 from hygiene.repo.paths import home_of
 from hygiene.survey.model import Survey
 
 # `pnpm NAME` also runs commands of its own and any installed program, so only these are taken for scripts.
-_USUAL = ("build", "dev", "format", "lint", "preview", "test", "typecheck", "type-check", "e2e", "coverage", "clean")
+_USUAL_SCRIPTS = (
+    "build",
+    "dev",
+    "format",
+    "lint",
+    "preview",
+    "test",
+    "typecheck",
+    "type-check",
+    "e2e",
+    "coverage",
+    "clean",
+)
 _OWN_COMMANDS = ("bun build", "bun test", "pnpm clean", "npm run env", "npm run start", "npm run restart")
+# "make sure" is English, and "make target" a placeholder.
 _NO_TARGETS = ("sure", "it", "the", "a", "an", "changes", "target", "command", "script", "script-name", "name", "foo")
 
 
 def check_scripts(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
+    """Yield a finding for each command that is meant to be run, and whose script or target nothing defines."""
     scripts = Scripts(survey.tree)
     for citation in citations:
         command = citation.reference.target
-        program, *_, name = command.split()
-        tool = "make" if program == "make" else "npm"
-        runner = _runner(scripts, tool, citation) if _names_a_script(command) else None
-        # The text may say in words which package it means, so any that has the name will do.
-        if not runner or runner.has(name) or any(_runs(other, command) for other in scripts.everywhere(tool)):
+        if not _names_a_script(command):
             continue
-        if tool == "make" and _is_implicit(survey, runner, name):
+        program, *_, name = command.split()
+        tool: Tool = "make" if program == "make" else "npm"
+        file = _file_meant(scripts, tool, citation)
+        if not file or file.defines(name):
+            continue
+        # The text may say in words which package it means, so any that has the name will do.
+        if any(_can_run(other, program, name) for other in scripts.everywhere(tool)):
+            continue
+        if tool == "make" and _has_implicit_rule(survey, file, name):
             continue
         wording = wordings.of(citation)
         if wording.expects_it() and not wording.is_example():
-            what = "target" if tool == "make" else "script"
-            message = f"this runs `{command}`, but {runner.path} has no {what} {name}"
-            yield citation.finding(message, _remedy(runner, name, what))
+            yield _finding(citation, file, "target" if tool == "make" else "script", name)
 
 
 def _names_a_script(command: str) -> bool:
-    program, *run, name = command.split()
+    """Return whether a command's last word must be a script or a target of the project's."""
+    program, *verb, name = command.split()
     if command in _OWN_COMMANDS or name in _NO_TARGETS or "/" in name or "." in name:
         return False
+    if program == "make" or (verb and program in ("npm", "pnpm")):
+        return True
     if program == "npm":
-        return bool(run) or name == "test"
-    return program == "make" or (program == "pnpm" and bool(run)) or ":" in name or name in _USUAL
+        return name == "test"
+    return ":" in name or name in _USUAL_SCRIPTS
 
 
-def _runner(scripts: Scripts, tool: str, citation: Citation) -> Runner | None:
-    if folder := citation.reference.detail:
-        places = (posixpath.normpath(posixpath.join(start, folder)) for start in (home_of(citation.path), ""))
-        return next(filter(None, (scripts.in_folder(tool, place) for place in places)), None)
-    return scripts.nearest(tool, citation.path)
+def _file_meant(scripts: Scripts, tool: Tool, citation: Citation) -> ScriptFile | None:
+    """Return the file that a command would read: in the folder of its `cd`, else the nearest to the citing file."""
+    folder = citation.reference.detail
+    if not folder:
+        return scripts.nearest(tool, citation.path)
+    from_own_folder = posixpath.normpath(posixpath.join(home_of(citation.path), folder))
+    return scripts.in_folder(tool, from_own_folder) or scripts.in_folder(tool, posixpath.normpath(folder))
 
 
-def _runs(runner: Runner, command: str) -> bool:
-    program, *_, name = command.split()
-    return runner.has(name) or (program != "npm" and name in runner.packages)
+def _can_run(file: ScriptFile, program: str, name: str) -> bool:
+    return file.defines(name) or (program != "npm" and name in file.packages)
 
 
-def _is_implicit(survey: Survey, runner: Runner, name: str) -> bool:
-    """make builds hello from hello.c with no rule."""
-    return any(survey.tree.exists(posixpath.join(runner.path, "..", name + end)) for end in (".c", ".cc", ".cpp"))
+def _has_implicit_rule(survey: Survey, makefile: ScriptFile, name: str) -> bool:
+    """Return whether make can build a target with no rule, as it builds hello from hello.c."""
+    sources = (posixpath.join(makefile.path, "..", name + extension) for extension in (".c", ".cc", ".cpp"))
+    return any(map(survey.tree.exists, sources))
 
 
-def _remedy(runner: Runner, name: str, what: str) -> str:
+def _finding(citation: Citation, file: ScriptFile, noun: str, name: str) -> Finding:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name, sorted(runner.names), n=1)
-    return f"name the {what} that took its place{f' ({nearest[0]}?)' if nearest else ''}, or drop the command"
+    nearest = get_close_matches(name, sorted(file.names), n=1)
+    guess = f" ({nearest[0]}?)" if nearest else ""
+    message = f"this runs `{citation.reference.target}`, but {file.path} has no {noun} {name}"
+    return citation.finding(message, f"name the {noun} that took its place{guess}, or drop the command")

@@ -1,0 +1,63 @@
+"""Which commit removed a cited path, and where it is now."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from hygiene.checks.stale.suffix_index import SuffixIndex
+from hygiene.repo.history import UNCOMMITTED, Deletion, History
+
+
+class RemovedPath(NamedTuple):
+    deletion: Deletion
+    moved_to: str = ""
+
+    def describe(self, path: str) -> str:
+        """Return a sentence on what became of it."""
+        if self.deletion.commit == UNCOMMITTED:
+            when = "in a change that is not committed yet"
+        else:
+            when = f"in {self.deletion.commit[:9]} ({self.deletion.day})"
+        if self.moved_to:
+            return f"{path} was moved {when}, and is now {self.moved_to}"
+        return f"{path} was removed {when}"
+
+
+class RemovedPaths:
+    """The files and folders that were removed, as far as their last name is one of some names."""
+
+    def __init__(self, history: History, names: set[str], deleted_from_disk: list[str]) -> None:
+        self._history = history
+        uncommitted = Deletion(UNCOMMITTED, 0, "", [*history.staged_deletions, *deleted_from_disk])
+        self._latest: dict[str, Deletion] = {}  # by file
+        for deletion in (uncommitted, *history.deletion_log.deletions):
+            for file in deletion.paths:
+                self._latest.setdefault(file, deletion)
+        self.index = SuffixIndex(self._latest, names)  # the latest first
+
+    def trace(self, paths: set[str]) -> dict[str, RemovedPath]:
+        """Return what became of each of some paths in the index."""
+        last_files = {path: self._last_files(path) for path in paths}
+        all_files = {file for files in last_files.values() for file in files}
+        renamed = self._history.follow_renames(all_files, self._deleted_in)
+        return {
+            path: RemovedPath(self._latest[files[0]], _destination(path, files, renamed))
+            for path, files in last_files.items()
+        }
+
+    def _last_files(self, path: str) -> list[str]:
+        """Return the files that a folder held until its latest deletion, or a file itself."""
+        files = self.index.files_at(path)
+        return [file for file in files if self._latest[file] is self._latest[files[0]]]
+
+    def _deleted_in(self, file: str) -> str | None:
+        return self._latest[file].commit if file in self._latest else None
+
+
+def _destination(path: str, files: list[str], renamed: dict[str, str]) -> str:
+    """Return where a path moved, or "". A folder has moved if most of its files are in one other folder now."""
+    votes: Counter[str] = Counter()
+    for file in files:
+        inner_path = file.removeprefix(path)
+        if file in renamed and renamed[file].endswith(inner_path):
+            votes[renamed[file].removesuffix(inner_path)] += 1
+    return next((destination for destination, count in votes.items() if count * 2 > len(files)), "")
