@@ -9,7 +9,7 @@ from hygiene.manifests.model import Listing, Lock
 from hygiene.manifests.projects import Project, find_projects, holds_manifest
 from hygiene.manifests.versions import allows, is_pinned
 from hygiene.repo.discovery import is_skipped
-from hygiene.repo.globs import compile_glob
+from hygiene.repo.globs import matches
 from hygiene.repo.paths import folders_above, home_of
 from hygiene.repo.tree import Tree
 
@@ -140,7 +140,7 @@ def _is_member(project: Project, root: Project, name: str) -> bool:
     """Return whether a project belongs to the workspace of one above it."""
     member = project.path_from(root)
     globs = [glob for manifest in root.manifests.values() for glob in manifest.members if not glob.startswith("!")]
-    if any(compile_glob(glob.removeprefix("./"), from_root=True).match(member) for glob in globs):
+    if matches((glob.removeprefix("./") for glob in globs), member, from_root=True):
         return True
     # pnpm names its members in a file of its own, but its lock repeats them.
     key = root.ecosystem.normalise(name)

@@ -1,1 +1,1 @@
-"""Which files there are, their text and their history: the only reader and writer of the checkout."""
+"""Which files there are, their text and their history: the only caller of git, and writer of the checkout."""

@@ -10,19 +10,19 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 
-def matches(globs: Iterable[str], path: str) -> bool:
-    """Return whether any of the globs matches a path."""
-    return any(compile_glob(glob).match(path) for glob in globs)
+def matches(globs: Iterable[str], path: str, *, from_root: bool = False) -> bool:
+    """Return whether any of the globs matches a path. With `from_root`, even a bare name counts from the root."""
+    return any(_compile(glob, from_root).match(path) for glob in globs)
 
 
 def matching(glob: str, paths: Iterable[str], *, from_root: bool = False, any_case: bool = False) -> Iterator[str]:
-    """Yield the paths that a glob matches. With `from_root`, even a bare name counts from the root."""
-    return filter(compile_glob(glob, from_root, any_case).match, paths)
+    """Yield the paths that a glob matches."""
+    return filter(_compile(glob, from_root, any_case).match, paths)
 
 
 def matches_in_codeowners(glob: str, path: str) -> bool:
     """Return whether a glob matches as in CODEOWNERS: `docs/` is only a folder, and `docs/*` only its files."""
-    pattern = compile_glob(glob)
+    pattern = _compile(glob)
     if glob.endswith("/"):
         return bool(pattern.match(posixpath.dirname(path)))
     if glob.endswith("/*") and "**" not in glob:
@@ -31,7 +31,7 @@ def matches_in_codeowners(glob: str, path: str) -> bool:
 
 
 @cache
-def compile_glob(glob: str, from_root: bool = False, any_case: bool = False) -> re.Pattern[str]:
+def _compile(glob: str, from_root: bool = False, any_case: bool = False) -> re.Pattern[str]:
     """Return a pattern that matches the start of each path that the glob covers."""
     names = glob.strip("/").split("/")
     if not from_root and "/" not in glob.rstrip("/"):

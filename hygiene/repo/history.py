@@ -142,9 +142,8 @@ class History:
         # After a commit, a pull or a switch of branch, only the commits that differ are read.
         differing = self._list_commits("--left-right", f"{cached_tip}...{tip}") if cached_tip else []
         if 0 < len(differing) < MAX_COMMITS:
-            left_behind = {commit[1:] for commit in differing if commit.startswith("<")}
+            left_behind, unread = _left_and_right(differing)
             known = [deletion for deletion in known if deletion.commit not in left_behind]
-            unread = [commit[1:] for commit in differing if commit.startswith(">")]
         else:
             known, unread = [], self._list_commits(tip)
             is_cut_short = len(unread) == MAX_COMMITS
@@ -290,6 +289,13 @@ def _parse_blame(output: str) -> dict[int, LineOrigin]:
         elif key == "author-time" and commit.strip("0"):  # an uncommitted line's commit is all zeros
             origins[commit] = LineOrigin(commit, _day(value))
     return {line: origins[commit] for line, commit in commit_of_line.items() if commit in origins}
+
+
+def _left_and_right(marked: list[str]) -> tuple[set[str], list[str]]:
+    """Split the commits of `rev-list --left-right` into their two sides."""
+    left = {commit[1:] for commit in marked if commit.startswith("<")}
+    right = [commit[1:] for commit in marked if commit.startswith(">")]
+    return left, right
 
 
 def _is_ours(path: str) -> bool:

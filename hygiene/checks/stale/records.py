@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
@@ -18,7 +19,7 @@ def check_records(survey: Survey, citations: list[Citation], wordings: Wordings)
     """Yield one finding for each passage that relies on a record that has ended."""
     index = _RecordIndex(survey.whole.records)
     cited = {citation: records for citation in citations if (records := index.meant_by(citation))}
-    expired = _expired_items(survey, [record for records in cited.values() for record in records])
+    expired = _expired_items(survey, chain.from_iterable(cited.values()))
     cited_in_passage = defaultdict(set)
     for citation, records in cited.items():
         cited_in_passage[_passage(citation)].update(records)
@@ -44,7 +45,7 @@ def _passage(citation: Citation) -> tuple[str, int]:
     return citation.path, citation.reference.first_line
 
 
-def _expired_items(survey: Survey, records: list[Record]) -> dict[str, RecordItem]:
+def _expired_items(survey: Survey, records: Iterable[Record]) -> dict[str, RecordItem]:
     """Return, by path, the items of those records that have expired."""
     # Only one with a lease can have expired; judging the others would ask git for their age.
     leased = {record.path for record in records if record.leases}

@@ -33,22 +33,30 @@ def check_scripts(survey: Survey, citations: list[Citation], wordings: Wordings)
     """Yield a finding for each command that is meant to be run, and whose script or target nothing defines."""
     scripts = Scripts(survey.tree)
     for citation in citations:
-        command = citation.reference.target
-        if not _names_a_script(command):
-            continue
-        program, *_, name = command.split()
-        tool: Tool = "make" if program == "make" else "npm"
-        file = _file_meant(scripts, tool, citation)
-        if not file or file.defines(name):
-            continue
-        # The text may say in words which package it means, so any that has the name will do.
-        if any(_can_run(other, program, name) for other in scripts.everywhere(tool)):
-            continue
-        if tool == "make" and _has_implicit_rule(survey, file, name):
+        file = _file_that_lacks_it(survey, scripts, citation)
+        if not file:
             continue
         wording = wordings.of(citation)
         if wording.expects_it() and not wording.is_example():
-            yield _finding(citation, file, "target" if tool == "make" else "script", name)
+            yield _finding(citation, file)
+
+
+def _file_that_lacks_it(survey: Survey, scripts: Scripts, citation: Citation) -> ScriptFile | None:
+    """Return the file that a cited command would read, if neither it nor any other can run the command."""
+    command = citation.reference.target
+    if not _names_a_script(command):
+        return None
+    program, *_, name = command.split()
+    tool: Tool = "make" if program == "make" else "npm"
+    file = _file_meant(scripts, tool, citation)
+    if not file or file.defines(name):
+        return None
+    # The text may say in words which package it means, so any that has the name will do.
+    if any(_can_run(other, program, name) for other in scripts.everywhere(tool)):
+        return None
+    if tool == "make" and _has_implicit_rule(survey, file, name):
+        return None
+    return file
 
 
 def _names_a_script(command: str) -> bool:
@@ -82,9 +90,11 @@ def _has_implicit_rule(survey: Survey, makefile: ScriptFile, name: str) -> bool:
     return any(map(survey.tree.exists, sources))
 
 
-def _finding(citation: Citation, file: ScriptFile, noun: str, name: str) -> Finding:
+def _finding(citation: Citation, file: ScriptFile) -> Finding:
     from difflib import get_close_matches
 
+    program, *_, name = citation.reference.target.split()
+    noun = "target" if program == "make" else "script"
     nearest = get_close_matches(name, sorted(file.names), n=1)
     guess = f" ({nearest[0]}?)" if nearest else ""
     message = f"this runs `{citation.reference.target}`, but {file.path} has no {noun} {name}"
