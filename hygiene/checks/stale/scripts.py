@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wordings
+from hygiene.languages.loader import ENGLISH, language
 from hygiene.manifests.scripts import ScriptFile, Scripts, Tool
 from hygiene.repo.paths import home_of
 from hygiene.survey.model import Survey
@@ -25,8 +26,6 @@ _USUAL_SCRIPTS = (
     "clean",
 )
 _OWN_COMMANDS = ("bun build", "bun test", "pnpm clean", "npm run env", "npm run start", "npm run restart")
-# "make sure" is English, and "make target" a placeholder.
-_NO_TARGETS = ("sure", "it", "the", "a", "an", "changes", "target", "command", "script", "script-name", "name", "foo")
 
 
 def check_scripts(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
@@ -62,7 +61,9 @@ def _file_that_lacks_it(survey: Survey, scripts: Scripts, citation: Citation) ->
 def _names_a_script(command: str) -> bool:
     """Return whether a command's last word must be a script or a target of the project's."""
     program, *verb, name = command.split()
-    if command in _OWN_COMMANDS or name in _NO_TARGETS or "/" in name or "." in name:
+    if command in _OWN_COMMANDS or "/" in name or "." in name:
+        return False
+    if name in language(ENGLISH).phrases("references.not_scripts"):
         return False
     if program == "make" or (verb and program in ("npm", "pnpm")):
         return True
