@@ -5,7 +5,6 @@ import os
 import sys
 import time
 from contextlib import suppress
-from hashlib import blake2b as blake2b  # SHIM
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 

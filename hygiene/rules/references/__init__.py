@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.references.reader import find_references as find_references
