@@ -48,6 +48,11 @@ class Issue(NamedTuple):
     marker: Marker
 
 
+def of_kind(kind: str, issues: Iterable[Issue]) -> list[Issue]:
+    """Return the issues whose marker is of one kind, oldest first."""
+    return sorted(issue for issue in issues if issue.marker.kind == kind)
+
+
 def find_marker(body: str) -> Marker | None:
     """Return the first marker that stands on a line of its own. Fields that we do not know are passed over."""
     match = _MARKER.search(body)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hygiene.github.decisions import Decision, Facts
-from hygiene.github.marker import Issue, short_hash, stamped
+from hygiene.github.marker import Issue, of_kind, short_hash, stamped
 from hygiene.github.matching import match_issues, may_be_unreadable
 from hygiene.github.owners import AssigneeChoices
 from hygiene.github.pages import MAX_BODY, IssuePage, Pages
@@ -47,9 +47,7 @@ def plan(facts: Facts, issues: Sequence[Issue], pages: Pages, max_open: int) -> 
 
     Closing comes first, so that no more than `max_open` renewal issues are open even if the run is cut short.
     """
-    issues = sorted(issues)
-    renewals = [issue for issue in issues if issue.marker.kind == "renewal"]
-    digests = [issue for issue in issues if issue.marker.kind == "digest"]
+    renewals = of_kind("renewal", issues)
     matched = match_issues(facts, renewals)
     issues_by_key = _group_by_decision(renewals, matched)
 
@@ -62,7 +60,7 @@ def plan(facts: Facts, issues: Sequence[Issue], pages: Pages, max_open: int) -> 
     unasked = [each for each in facts.decisions if _must_ask(each, issues_by_key[each.key])]
     asking = [_ask(decision, issues_by_key[decision.key], pages) for decision in unasked[:room]]
 
-    return [*closing, *updating, *asking, *_digest_steps(digests, unasked[room:], facts, pages)]
+    return [*closing, *updating, *asking, *_digest_steps(of_kind("digest", issues), unasked[room:], facts, pages)]
 
 
 def _group_by_decision(renewals: Sequence[Issue], matched: Mapping[int, Decision]) -> defaultdict[str, list[Issue]]:

@@ -6,7 +6,7 @@ from hygiene.edits.edit import Edit
 from hygiene.edits.sweep import sweep
 from hygiene.github.branch import Branch
 from hygiene.github.decisions import Decision
-from hygiene.github.marker import Issue, Marker, covering, find_marker, short_hash, stamped
+from hygiene.github.marker import Issue, Marker, covering, find_marker, of_kind, short_hash, stamped
 from hygiene.github.session import Session
 from hygiene.reports.escape import code, plain
 from hygiene.survey.model import Survey
@@ -35,7 +35,7 @@ def take_out_of_sweep(session: Session, keys: Collection[str]) -> None:
     if not any(item.state == "expired" and item.key in keys for item in session.survey.items):
         return
     pulls = _our_open_pulls(session)
-    if any(pull.marker.kind == "sweep" for pull in pulls):
+    if of_kind("sweep", pulls):
         _bring_up_to_date(session, pulls, just_answered=keys)
 
 
@@ -53,7 +53,7 @@ def _our_open_pulls(session: Session) -> list[Issue]:
 def _bring_up_to_date(session: Session, pulls: Sequence[Issue], just_answered: Collection[str] = ()) -> int | None:
     spared = _answered_in(pulls, session.survey) | set(just_answered)
     edit = sweep(session.survey, leave=frozenset(spared))
-    sweeps = [pull for pull in sorted(pulls) if pull.marker.kind == "sweep"]
+    sweeps = of_kind("sweep", pulls)
     current = next((pull for pull in reversed(sweeps) if pull.open), None)
     if not edit.draft.changes:
         if current:
@@ -70,8 +70,8 @@ def _bring_up_to_date(session: Session, pulls: Sequence[Issue], just_answered: C
 def _answered_in(pulls: Sequence[Issue], survey: Survey) -> set[str]:
     """Return the keys of the decisions whose answer waits in an open pull request."""
     hashes: set[str] = set()
-    for pull in pulls:
-        if pull.open and pull.marker.kind == "answer":
+    for pull in of_kind("answer", pulls):
+        if pull.open:
             hashes |= pull.marker.covered
     return {item.key for item in survey.items if short_hash(item.key) in hashes}
 

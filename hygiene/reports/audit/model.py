@@ -1,6 +1,7 @@
 """What an audit finds, and how it ranks."""
 
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from hygiene.catalog import CHECKS
@@ -114,16 +115,35 @@ class Audit:
         self.repositories = repositories
         self.today = today
 
-        entries = [entry for repository in repositories for entry in repository.entries]
-        self.entries = sorted(entries, key=lambda entry: (-entry.risk, -(entry.age_days or 0)))
-        self.worst = [entry for entry in self.entries[:FIRST_SCREEN] if entry.risk]
-        ending = [entry for entry in self.entries if entry.lease and entry.lease.kind != "permanent"]
-        self.timeline = sorted(ending, key=lambda entry: entry.last_day or date.max)
+    @cached_property
+    def entries(self) -> list[AuditEntry]:
+        """By risk, and then oldest first."""
+        entries = [entry for repository in self.repositories for entry in repository.entries]
+        return sorted(entries, key=lambda entry: (-entry.risk, -(entry.age_days or 0)))
 
-        costs = [cost for repository in repositories for cost in repository.costs]
-        self.costs = sorted(costs, key=lambda cost: -cost.tokens)
-        self.tokens = sum(cost.tokens for cost in costs)
-        self.notes = [self._named(each.name, ": ", note) for each in repositories for note in each.notes]
+    @property
+    def worst(self) -> list[AuditEntry]:
+        return [entry for entry in self.entries[:FIRST_SCREEN] if entry.risk]
+
+    @cached_property
+    def timeline(self) -> list[AuditEntry]:
+        """The entries that have an end, soonest first. Those that only a condition ends come last."""
+        ending = [entry for entry in self.entries if entry.lease and entry.lease.kind != "permanent"]
+        return sorted(ending, key=lambda entry: entry.last_day or date.max)
+
+    @cached_property
+    def costs(self) -> list[ContextCost]:
+        """Largest first."""
+        costs = [cost for repository in self.repositories for cost in repository.costs]
+        return sorted(costs, key=lambda cost: -cost.tokens)
+
+    @property
+    def tokens(self) -> int:
+        return sum(cost.tokens for cost in self.costs)
+
+    @property
+    def notes(self) -> list[str]:
+        return [self._named(each.name, ": ", note) for each in self.repositories for note in each.notes]
 
     def place(self, entry: AuditEntry) -> str:
         return self._named(entry.repository, "/", f"{entry.path}:{entry.line}")
