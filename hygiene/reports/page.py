@@ -9,7 +9,7 @@ from hashlib import sha256
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from hygiene.terminal import counted, inert, one_line
 
@@ -52,15 +52,3 @@ def _without_controls(value: object) -> str:
 
 def _asset(path: str) -> str:
     return files("hygiene").joinpath(path).read_text("utf-8") if path else ""
-
-
-def text(value: object) -> str:  # OLD
-    return str(escape(inert(str(value))))
-
-
-def page(title: str, body: str, style: str = "", script: str = "") -> str:  # OLD
-    digest = b64encode(sha256(script.encode()).digest()).decode()
-    frame = {"style": Markup(_asset(_COMMON_STYLE) + style), "script": Markup(script), "script_hash": digest}
-    source = '{% extends "reports/templates/page.html" %}{% block body %}{{ body }}{% endblock %}'
-    html = _environment().from_string(source).render(title=title, frame=frame, body=Markup(body))
-    return html.encode("ascii", "xmlcharrefreplace").decode()
