@@ -8,9 +8,8 @@ import jsonschema
 import pytest
 import yaml
 
-from hygiene.audit.model import WEIGHTS
-from hygiene.config import DEFAULT_LEVELS, DEFAULT_LIFETIMES, Config, GitHubConfig
-from hygiene.config_reader import parse_config
+from hygiene.catalog import CHECKS
+from hygiene.config import DEFAULT_LIFETIMES, Config, GitHubConfig, parse_config
 from tests.docs.pages import ROOT, blocks, commands
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,7 +55,6 @@ def test_the_readmes_first_command_finds_the_examples_faults(folder, monkeypatch
 
 def test_the_page_of_checks_is_generated(folder):
     assert (ROOT / "docs/checks.md").read_text("utf-8") == folder.run("explain", "--format", "markdown").out
-    assert set(WEIGHTS) == set(DEFAULT_LEVELS)
 
 
 def test_the_schema_and_the_page_of_config_match_the_reader():
@@ -65,7 +63,7 @@ def test_the_schema_and_the_page_of_config_match_the_reader():
     assert set(keys) == set(Config._fields)
     assert set(keys["github"]["properties"]) == set(GitHubConfig._fields)
     assert set(keys["lifetimes"]["properties"]) == set(DEFAULT_LIFETIMES)
-    assert schema["$defs"]["levels"]["propertyNames"]["enum"] == list(DEFAULT_LEVELS)
+    assert schema["$defs"]["levels"]["propertyNames"]["enum"] == list(CHECKS)
     page = (ROOT / "docs/config.md").read_text("utf-8")
     assert all(f"{key}`" in page or key == "github" for key in Config._fields + GitHubConfig._fields)
     (example,) = blocks("docs/config.md", "yaml")
