@@ -88,7 +88,8 @@ def _read_path(node: Node, key: str) -> str:
 
 
 def _read_paths(node: Node, key: str) -> tuple[str, ...]:
-    return tuple(_read_path(entry, key) for entry in settings.each(node))
+    entries = node.value if isinstance(node.value, list) else [node]
+    return tuple(_read_path(entry, key) for entry in entries)
 
 
 def _read_folders(node: Node, key: str) -> tuple[str, ...]:

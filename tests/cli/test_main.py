@@ -39,6 +39,7 @@ BAD_CONFIGS = {
     "exclude: ['!a.md']": "no negation",
     "record_folders: [apps/*/choices]": "not a pattern",
     "include: &a [b]\nexclude: *a": "aliases",
+    "include: {}": "plain text",
     "include: [../x]": "inside the repository",
     "overrides:\n- paths: [a]": "both",
     "- a": "key: value",
