@@ -39,9 +39,9 @@ class Known(NamedTuple):
         return family, self.fingerprint
 
 
-def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey | frozenset[str]) -> dict[int, int]:
+def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey) -> dict[int, int]:
     """Pair indexes of findings with indexes of known ones. Each is used once, so a move is old and a copy is new."""
-    record_paths = survey if isinstance(survey, frozenset) else {record.path for record in survey.whole.records}  # OLD
+    record_paths = {record.path for record in survey.whole.records}
 
     def same_file(entry: Known) -> Hashable:
         return entry.path, entry.subject

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hygiene.checks import baseline
 from hygiene.checks.baseline import Known
@@ -56,11 +56,8 @@ def run_for_repair(paths: TypedPaths, options: CheckOptions) -> Outcome:
     return outcome._replace(findings=repairable)
 
 
-def run_checks(
-    tree: Tree | None = None, options: CheckOptions | None = None, selection: Selection | None = None, **old: Any
-) -> Outcome:
+def run_checks(tree: Tree, options: CheckOptions, selection: Selection | None = None) -> Outcome:
     """Check a tree, or a selection of it. With `staged` its index is checked, under the tree's config and baseline."""
-    tree, options = tree or WorkingTree.around("."), options or CheckOptions(**old)  # OLD
     survey = _survey(tree, options, selection)
     base = _base(tree, options)
     results = check_survey(survey, strict=options.strict)

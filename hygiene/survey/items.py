@@ -5,9 +5,9 @@ A swept rule is therefore a `RecordItem`: `sweep` has moved its text into a reco
 rule, so that its renewal issue follows it, and people are still told of it as a rule.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal, Self
+from typing import Literal
 
 from hygiene.documents.span import Span
 from hygiene.leases.model import Lease
@@ -52,21 +52,12 @@ class _CommonItem:
         """
         return self.verdict.state == "expired" or self.is_swept_rule
 
-    @property
-    def is_rule(self) -> bool:  # OLD
-        return self.key.startswith("rule:")
-
-    def _replace(self, **changes: Any) -> Self:  # OLD
-        return replace(self, **changes)
-
 
 @dataclass(frozen=True, kw_only=True)
 class RuleItem(_CommonItem):
     """A rule in an instruction file."""
 
     rule: Rule
-    record: None = None  # OLD
-    last_touched: None = None  # OLD
 
     @property
     def counts_as_rule(self) -> bool:
@@ -84,7 +75,6 @@ class RecordItem(_CommonItem):
 
     record: Record
     last_touched: date | None  # its own date; else, if it has no lease, that of its last commit
-    rule: Rule | None = None  # OLD
 
     @property
     def is_swept_rule(self) -> bool:

@@ -126,10 +126,6 @@ class Survey:
             for absolute in rule.absolutes
         )
 
-    @property
-    def unleased(self) -> tuple[UncoveredOrder, ...]:  # OLD
-        return self.uncovered_orders
-
     def is_swept(self, item: Item) -> bool:
         """Whether an item has been taken out of agents' sight: moved out of its file, or listed in the ignore files."""
         if isinstance(item, RuleItem):

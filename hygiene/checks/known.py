@@ -1,3 +1,0 @@
-# SHIM
-from hygiene.checks.baseline import Known as Known
-from hygiene.checks.baseline import match as match
