@@ -22,8 +22,8 @@ from hygiene.survey.items import RecordItem, RuleItem, rule_key
 from hygiene.survey.items import State as State  # SHIM
 
 if TYPE_CHECKING:
+    from hygiene.manifests.lookup import Manifests
     from hygiene.repo.hiding import Hidden
-    from hygiene.repo.manifests.lookup import Manifests
 
 ClosedResolver = Callable[[Condition], Answer]
 
@@ -78,7 +78,7 @@ class Survey:
 
     @cached_property
     def manifests(self) -> "Manifests":
-        from hygiene.repo.manifests.lookup import Manifests
+        from hygiene.manifests.lookup import Manifests
 
         return self.narrowed_from.manifests if self.narrowed_from else Manifests(self.tree)
 
