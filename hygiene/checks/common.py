@@ -19,7 +19,7 @@ def order_finding(order: UncoveredOrder, message: str, *remedies: str) -> Findin
     """A finding of the check for the order's kind."""
     absolute = order.absolute
     check = f"absolute-{absolute.kind}"
-    phrases = tuple(f"phrase: {phrase}" for phrase in getattr(absolute, "phrase", "").splitlines())  # OLD
+    phrases = tuple(f"phrase: {phrase}" for phrase in absolute.phrase.splitlines())
     return Finding(check, order.path, absolute.span, message, fingerprint(absolute.sentence), remedies, debug=phrases)
 
 

@@ -4,8 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from hygiene.catalog import CHECKS as CHECKS  # SHIM
-from hygiene.catalog import LEVELS
+from hygiene.catalog import CHECKS, LEVELS
 from hygiene.checks.finding import Finding, Note
 from hygiene.config import Config
 from hygiene.repo.globs import matches

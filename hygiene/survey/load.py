@@ -7,10 +7,11 @@ from datetime import date
 
 from hygiene import clock
 from hygiene.config import FILE_NAME, Config, parse_config
+from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
-from hygiene.records.model import DayOrder, Record
+from hygiene.records.model import Record
 from hygiene.repo import discovery
 from hygiene.repo.globs import matching
 from hygiene.repo.text import decode
@@ -85,17 +86,13 @@ def resurvey(before: Survey, tree: Tree) -> Survey:
     return load(tree, before.today, config=before.config, closed=before.closed, cache=cache, update_cache=False)
 
 
-def fill(empty: Survey, memo: ParseCache) -> Survey:  # OLD
-    return load(empty.tree, empty.today, config=empty.config, cache=memo.storage is not None)
-
-
-def load_config(tree: Tree, cache: bool | ParseCache = True) -> Config:  # OLD: the ParseCache
+def load_config(tree: Tree, cache: bool = True) -> Config:
     """Read a tree's config; with none, give the defaults. Raises HygieneError."""
     if not tree.exists(FILE_NAME):
         if tree.exists(".hygiene.yml"):
             raise HygieneError(f".hygiene.yml is not read; rename it to {FILE_NAME}")
         return Config()
-    parse_cache = cache if isinstance(cache, ParseCache) else ParseCache(tree.root, enabled=cache)
+    parse_cache = ParseCache(tree.root, enabled=cache)
     try:
         data = tree.read_bytes(FILE_NAME)
         config: Config | None = parse_cache.get("config", (data,))

@@ -17,9 +17,7 @@ from hygiene.repo.history import History
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 from hygiene.survey.copies import Copy
-from hygiene.survey.items import Item as Item  # SHIM
-from hygiene.survey.items import RecordItem, RuleItem, rule_key
-from hygiene.survey.items import State as State  # SHIM
+from hygiene.survey.items import Item, RecordItem, RuleItem, State, rule_key
 
 if TYPE_CHECKING:
     from hygiene.manifests.lookup import Manifests
@@ -53,7 +51,6 @@ class Survey:
     skipped: Mapping[str, str] = field(default_factory=dict)  # why, by path
     loading_notes: tuple[str, ...] = ()
     narrowed_from: "Survey | None" = None
-    late_notes: list[str] = field(default_factory=list)  # OLD
 
     @property
     def whole(self) -> "Survey":
@@ -88,12 +85,7 @@ class Survey:
         notes = list(self.loading_notes)
         if self._undated_paths and self.history.shallow:
             notes.append("shallow clone: the age of records that give no date is unknown")
-        notes += self.late_notes  # OLD
         return notes
-
-    def note(self, text: str) -> None:  # OLD
-        if text not in self.late_notes:
-            self.late_notes.append(text)
 
     @cached_property
     def items(self) -> tuple[Item, ...]:

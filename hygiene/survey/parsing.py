@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
+from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
-from hygiene.records.model import DayOrder, Record
+from hygiene.records.model import Record
 from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Ignore, InstructionFile

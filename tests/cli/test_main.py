@@ -93,7 +93,13 @@ def test_version(folder):
     assert folder.run("--version").out == f"hygiene {hygiene.__version__}\n"
 
 
-def test_text_output(repo):
+def test_the_phrase_that_fired_is_shown_for_debugging_in_text_alone(repo):
+    assert "= phrase: en " in repo.write({"AGENTS.md": "Never use Gulp."}).run("check").out
+    assert "phrase" not in repo.run("check", "--format", "json").out
+
+
+def test_text_output(repo, monkeypatch):
+    monkeypatch.delenv("HYGIENE_DEBUG")
     result = repo.write({"AGENTS.md": "- Never use\n  moment.js\n- Never abbreviate names.\n"}).run("check")
     assert result.out.splitlines() == [
         'AGENTS.md:3:3: notice[absolute-convention]: no condition on "Never abbreviate names."',
