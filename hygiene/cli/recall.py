@@ -3,12 +3,12 @@
 import argparse
 
 from hygiene import clock
-from hygiene.cli.options import add_common, tell
+from hygiene.cli.options import add_common
 from hygiene.recall import report
 from hygiene.recall.api import open_archive, select, surroundings
 from hygiene.recall.attention import DEFAULT_MODEL
 from hygiene.recall.model import STRATEGIES
-from hygiene.terminal import inert
+from hygiene.terminal import inert, tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

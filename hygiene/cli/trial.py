@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from hygiene import clock
-from hygiene.cli.options import add_common, print_json, tell
-from hygiene.terminal import shell_word
+from hygiene.cli.options import add_common, print_json
+from hygiene.terminal import shell_word, tell
 from hygiene.trials import store
 from hygiene.trials.analyse.analysis import analyse
 from hygiene.trials.evidence import attach_verdicts

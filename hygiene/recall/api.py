@@ -34,7 +34,7 @@ def recall_blocks(
     today: date | None = None,
     attention: str | None = None,
 ) -> Recollection:
-    """The blocks of a conversation that a request needs, within `budget` tokens of four characters.
+    """Return the blocks of a conversation that a request needs, within `budget` tokens of four characters.
 
     `log` is a log's path, or the whole history as a list of messages. What has expired in the repository around
     `root` is left out. `attention` names a local model to weigh new blocks with. Raises HygieneError.

@@ -21,6 +21,8 @@ _REFUSAL = ("The user doesn't want to proceed", "the user said:")
 
 @dataclass
 class Archive:
+    """A conversation's blocks, with an inverted index of their terms. It grows with the log."""
+
     entries: list[ArchivedBlock] = field(default_factory=list)
     renames: list[Rename] = field(default_factory=list)
     compactions: list[int] = field(default_factory=list)  # lines of the log

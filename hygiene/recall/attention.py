@@ -106,7 +106,7 @@ class ReaderModel:
         self._cache_argument = "cache" if "cache" in signature(self._model.forward).parameters else "past_key_values"
 
     def rows(self, entries: Sequence[ArchivedBlock], wanted: int) -> list[list[float]]:
-        """For each of the last `wanted` blocks, its attention to each earlier one, nearest first.
+        """Return the attention of each of the last `wanted` blocks to each earlier one, nearest first.
 
         A token counts by the variance of the attention that it gets from the block's tokens. The mean would crown
         the tokens on which heads rest whatever they read.

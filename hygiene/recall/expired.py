@@ -64,7 +64,7 @@ def _text_of(item: Item, survey: Survey) -> str:
 
 def _swept_text(item: Item, survey: Survey) -> str:
     """Return the text of the rule that a record holds."""
-    from hygiene.edits.rule_record import read_places
+    from hygiene.sweep.record import read_places
 
     try:
         return "\n\n".join(place.text for place in read_places(survey.tree, item.path))

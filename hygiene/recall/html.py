@@ -49,6 +49,7 @@ def as_html(recollection: Recollection, archive: Archive, request: str, settings
 
 
 def _lay_out(blocks: Sequence[Recalled], sizes: list[int], cwd: str) -> list[_DrawnBlock]:
+    """Place each block on the map and in the graph. `sizes` are the tokens of every block of the log."""
     places = {block_id(place): place for place in range(len(sizes))}
     tokens_before = [0, *accumulate(sizes)]
     total = sum(sizes) or 1

@@ -97,6 +97,7 @@ class Redactor:
         return next((self._files[ending] for ending in endings if ending in self._files), "")
 
     def _without(self, text: str) -> str:
+        """Mark the quotations in one form of a text, and the expired lines around them."""
         bare = _bare(text)
         spans = [span for form in {text, bare} for span in self._quotations(form)]
         homes = {home for home in self._homes if home in text}

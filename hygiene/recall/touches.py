@@ -33,6 +33,8 @@ _LONGEST_PATH = 1024
 
 
 class Touches(NamedTuple):
+    """The files that one call read and changed, and what it renamed."""
+
     reads: list[str]
     edits: list[str]
     renames: list[Rename]
@@ -107,6 +109,7 @@ def _add_script(effects: _Effects, script: str, folder: str, nesting: int) -> No
 
 
 def _add_command(effects: _Effects, command: SimpleCommand, folder: str) -> None:
+    """Add what one program does to its operands, if it is a program that we know."""
     program, operands = command.program, list(filter(None, command.operands))
     if program == "git" and operands[:1] == ["mv"]:
         program, operands = "mv", operands[1:]

@@ -33,6 +33,7 @@ def read_record(record: Table, builder: TranscriptBuilder) -> bool:
 
 
 def _read_turn(record: Table, builder: TranscriptBuilder) -> None:
+    """Read a message of the user's or the agent's, unless it was read before."""
     if uuid := string(record, "uuid"):
         if uuid in builder.seen:
             return

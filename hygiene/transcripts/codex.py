@@ -31,6 +31,7 @@ def read_rollout_record(record: Table, builder: TranscriptBuilder) -> bool:
 
 
 def _read_item(item: Table, builder: TranscriptBuilder) -> bool:
+    """Read a rollout's item that is no message. Return False if its type is unknown."""
     match item.get("type"):
         case "function_call" | "custom_tool_call":
             builder.add_call(item.get("call_id"), item.get("name"), item.get("arguments", item.get("input")))
@@ -86,6 +87,7 @@ def read_exec_record(record: Table, builder: TranscriptBuilder) -> bool:
 
 
 def _read_exec_item(item: Table, builder: TranscriptBuilder) -> bool:
+    """Read a completed item of `codex exec`. Return False if its type is unknown."""
     failed = item.get("status") in ("failed", "declined") or bool(item.get("exit_code") or item.get("error"))
     match kind := item.get("type", item.get("item_type")):
         case "agent_message" | "assistant_message":

@@ -83,6 +83,7 @@ def _read_result(message: Table, builder: TranscriptBuilder) -> None:
 
 
 def _read_parts(parts: list[object], builder: TranscriptBuilder, kind: Kind) -> None:
+    """Add a message's parts in order. Neighbouring parts of text become one block."""
     said: list[str] = []
     for part in parts:
         fields = table(part)

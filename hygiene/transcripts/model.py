@@ -28,6 +28,8 @@ class Usage(NamedTuple):
 
 
 class Transcript(NamedTuple):
+    """A conversation, and what its log says of how it went."""
+
     format: str  # claude, codex, codex-exec, pi or chat
     blocks: tuple[LogBlock, ...]
     usage: Usage | None = None

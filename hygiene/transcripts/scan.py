@@ -34,6 +34,7 @@ def _is_spread(text: str) -> bool:
 
 
 def _spread_values(text: str, flaws: Counter[str]) -> list[Located]:
+    """Return the records of JSON that is spread over many lines, up to any damage."""
     found: list[Located] = []
     try:
         _scan(text, found)

@@ -54,7 +54,7 @@ class SimpleCommand(NamedTuple):
 
 
 def script_of(arguments: Mapping[str, Any]) -> str | None:
-    """The shell script in a tool call's arguments, or None. A list of words is quoted and joined."""
+    """Return the shell script in a tool call's arguments, or None. A list of words is quoted and joined."""
     command = arguments.get("command", arguments.get("cmd"))
     if isinstance(command, list):
         return shlex.join(map(str, command))
@@ -73,6 +73,7 @@ def simple_commands(script: str, *, windows_paths: bool = False) -> Iterator[Sim
 
 
 def _command(tokens: Iterable[re.Match[str]], windows_paths: bool) -> SimpleCommand:
+    """Sort one command's tokens into its program, its arguments and its redirections."""
     words, inputs, outputs = [], [], []
     redirection = None  # the token before, if it is one
     for token in tokens:

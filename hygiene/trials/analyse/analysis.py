@@ -12,6 +12,8 @@ from hygiene.trials.model import Design, Results
 
 @dataclass(frozen=True)
 class Analysis:
+    """The arms of a report, and each one's comparison with the first."""
+
     design: Design
     arms: list[ArmRuns]
     comparisons: list[Comparison]

@@ -24,6 +24,8 @@ class BrokenCase(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
+    """How an arm did against the baseline, on the cases that both have judged."""
+
     baseline: str
     arm: str
     before: PassCount

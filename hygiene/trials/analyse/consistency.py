@@ -123,6 +123,7 @@ class ArmRuns:
         return fmean(counts) if counts else None
 
     def risk(self, calls_per_day: int | None) -> Risk | None:
+        """Scale the failure rate up to a day's calls; None without that number or a judged run."""
         if not calls_per_day or not self.counts:
             return None
         needed = statistics.clean_runs_needed(1 / calls_per_day)

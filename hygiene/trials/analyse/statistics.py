@@ -39,7 +39,7 @@ def pass_hat_k(cases: Sequence[PassCount], k: int) -> float:
 
 
 def interval(count: PassCount) -> tuple[float, float]:
-    """Wilson's 95% interval of the rate."""
+    """Return Wilson's 95% interval of the rate."""
     weight = _Z * _Z
     middle = (count.passes + weight / 2) / (count.runs + weight)
     radius = _Z * sqrt(count.passes * count.failures / count.runs + weight / 4) / (count.runs + weight)
@@ -49,7 +49,7 @@ def interval(count: PassCount) -> tuple[float, float]:
 
 
 def difference_interval(before: PassCount, after: PassCount) -> tuple[float, float]:
-    """Newcombe's 95% interval of the rise in the rate."""
+    """Return Newcombe's 95% interval of the rise in the rate."""
     (low_before, high_before), (low_after, high_after) = interval(before), interval(after)
     rise = after.rate - before.rate
     return (
@@ -99,12 +99,12 @@ def highest_failure_rate(count: PassCount) -> float:
 
 
 def clean_runs_needed(failure_rate: float) -> int:
-    """How many runs must all pass to rule out a failure rate."""
+    """Return how many runs must all pass to rule out a failure rate."""
     return 1 if failure_rate >= 1 else ceil(log(ALPHA) / log1p(-failure_rate))
 
 
 def runs_needed(before: PassCount, after: PassCount, margin: float) -> int:
-    """About how many runs in each arm would show a difference of the size seen, or of the margin if that is more."""
+    """Estimate the runs in each arm that would show a difference of the size seen, or of the margin if more."""
     # Half a pass and half a failure keep a rate of 0 or 1 from promising that no run will ever differ.
     rates = [(count.passes + 0.5) / (count.runs + 1) for count in (before, after)]
     difference = max(abs(rates[1] - rates[0]), margin)

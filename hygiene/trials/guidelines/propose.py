@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hygiene import clock
 from hygiene.edits.add import NewRecord, add
-from hygiene.edits.apply import apply_edit
+from hygiene.edits.edit import apply_edit
 from hygiene.errors import HygieneError
 from hygiene.records.model import Record
 from hygiene.survey.items import RecordItem
@@ -36,6 +36,8 @@ REVISIT = "the model or its tools change, or a trial without this guideline does
 
 @dataclass(frozen=True)
 class GuidelineRequest:
+    """What to draft from, who words the guideline, and whether to try it."""
+
     options: RunOptions
     arm: str | None = None
     case: str | None = None
@@ -52,6 +54,8 @@ class GuidelineRequest:
 
 @dataclass(frozen=True)
 class ProposedGuideline:
+    """A guideline, what it rests on, and how it did if it was tried."""
+
     guideline: Guideline
     basis: GuidelineBasis
     record: Record | None  # None after a dry run

@@ -38,6 +38,8 @@ class CaseGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class Verification:
+    """What a guideline did to each group of cases, and to all of them together."""
+
     groups: dict[str, CaseGroup]
     whole: Comparison
 

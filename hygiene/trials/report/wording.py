@@ -47,6 +47,7 @@ def headline(arm: ArmRuns) -> str:
 
 
 def arm_rows(arm: ArmRuns, analysis: Analysis) -> list[Row]:
+    """Return the table under an arm's headline."""
     runs = [run for case in arm.cases for run in case.runs]
     rows = _rates(arm) if arm.counts else []
     rows.append(("paths", f"{arm.paths} in {counted(len(runs), 'run')} of {counted(len(arm.cases), 'case')}"))
@@ -112,6 +113,7 @@ def verdict(comparison: Comparison) -> str:
 
 
 def comparison_rows(comparison: Comparison) -> list[Row]:
+    """Return the table under a comparison's verdict."""
     if comparison.difference is None or comparison.interval is None:
         return [("difference", "no case has been judged in both arms")]
     low, high = map(points, comparison.interval)

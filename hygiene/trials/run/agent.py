@@ -24,6 +24,8 @@ PROMPT = "{prompt}"
 
 @dataclass(frozen=True)
 class TrialAgent:
+    """How to call the agent. One of `preset`, `command` and `endpoint` is set, and the rest are its options."""
+
     preset: str = ""
     args: tuple[str, ...] = ()
     command: CommandLine = ()

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hygiene.documents.blocks import Block, Document
-from hygiene.documents.markdown import front_matter_end, parse
-from hygiene.edits.extent import extent
+from hygiene.documents.frontmatter import front_matter_end
+from hygiene.documents.markdown import parse
 from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import encode_like
@@ -18,6 +18,7 @@ from hygiene.survey.items import RecordItem
 from hygiene.survey.load import load
 from hygiene.survey.lookup import find_item, rule_at, split_address
 from hygiene.survey.model import Survey
+from hygiene.sweep.extent import extent
 from hygiene.terminal import one_line
 from hygiene.trials.run.trialfile import Arm, ArmEdit
 

@@ -36,6 +36,7 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
 
 
 def main(folder: str) -> None:
+    """Follow the processes until stdin closes, then end those that are left and remove the folder."""
     running: set[int] = set()
     for line in sys.stdin:
         sign, leader = line[0], int(line[1:])

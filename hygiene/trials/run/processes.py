@@ -120,6 +120,7 @@ class Workspace:
                 self.processes.end(process)
 
     def _wait(self, process: "subprocess.Popen[bytes]", what: str, outputs: tuple[Path, Path]) -> int:
+        """Return the exit code. Raises HarnessFailure at the limit on time or output, or if the trial is stopped."""
         deadline = time.monotonic() + self.timeout
         while True:
             with suppress(subprocess.TimeoutExpired):

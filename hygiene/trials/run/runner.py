@@ -157,6 +157,7 @@ def _attempt(stage: Stage, job: Job, processes: Processes) -> Run:
 
 
 def _perform(stage: Stage, job: Job, run: Run, processes: Processes, folder: Path) -> Run:
+    """Copy the arm's template, run the set-up and the agent there, and judge the run."""
     trial = stage.trial
     copies.clone(job.arm.template, folder)
     prompt = "\n\n".join(filter(None, [job.case.prompt, job.arm.arm.context]))

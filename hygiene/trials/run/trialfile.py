@@ -69,6 +69,8 @@ class Arm:
 
 @dataclass(frozen=True)
 class Trial:
+    """What to run: each case `runs` times in each arm."""
+
     path: Path
     name: str
     root: Path
