@@ -303,7 +303,6 @@ NOT_A_CONDITION = {
         Never swallow errors. Exceptions are logged by the middleware.
         Never leave pending migrations.
         Never write a bare except.
-        Never swallow errors. Exceptions must carry a message.
         Reports must list causes and (if relevant) remedies.
     """,
 }
@@ -315,5 +314,10 @@ def test_quiet(source):
 
 
 @pytest.mark.parametrize("source", each_line(ORDERS) + each_line(NOT_A_CONDITION))
-def test_found(source):
-    assert absolutes(source)
+def test_found_once(source):
+    assert len(absolutes(source)) == 1
+
+
+def test_an_order_about_exceptions_is_no_exception_to_the_one_before():
+    found = absolutes("Never swallow errors. Exceptions must carry a message.")
+    assert [absolute.sentence for absolute in found] == ["Never swallow errors.", "Exceptions must carry a message."]

@@ -19,9 +19,9 @@ def lines(source):
 
 
 def each_line(table):
-    """One case for each line of each group, named after the group."""
+    """One case for each line of each group, named after the group and its own words."""
     return [
-        pytest.param(line.strip(), id=f"{name} {number}")
+        pytest.param(line.strip(), id=f"{name}: {line.strip()}")
         for name, group in table.items()
-        for number, line in enumerate(group.strip().split("\n"), 1)
+        for line in group.strip().split("\n")
     ]
