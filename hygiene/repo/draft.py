@@ -53,11 +53,6 @@ class Draft(Tree):
         """Whether somebody else has changed one of those files since the draft first read it."""
         return self._stored(path) != self._originals[path]
 
-    def apply(self) -> None:  # OLD
-        from hygiene.repo.write import apply
-
-        apply(self.root, lambda tree: self)
-
     @cached_property
     def files(self) -> list[str]:
         removed = {path for path, data in self.changes.items() if data is None}

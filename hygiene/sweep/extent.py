@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hygiene.documents.blocks import Document
 from hygiene.documents.fingerprint import fingerprint
-from hygiene.rules.absolute.safeguards import Safeguard, find_safeguards
+from hygiene.rules.absolute import Safeguard, find_safeguards
 from hygiene.rules.directives import managed_blocks
 from hygiene.rules.model import InstructionFile, Rule
 from hygiene.survey.model import Survey

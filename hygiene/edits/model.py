@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.edits.edit import Edit as Edit
