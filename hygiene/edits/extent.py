@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.sweep.extent import extent as extent

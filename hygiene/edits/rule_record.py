@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.sweep.record import read_places as read_places
