@@ -14,7 +14,6 @@ from hygiene.errors import Unreadable, suggestion
 from hygiene.settings import Fields, Node
 
 FILE_NAME = ".hygiene.yaml"
-DEFAULT_LEVELS = {check: row.level for check, row in CHECKS.items()}  # OLD
 DEFAULT_LIFETIMES = {"rejected": 90, "decision": 180, "constraint": 365, "guideline": 90}
 MAX_DAYS = 36_500
 _NULLS = ("", "~", "null")

@@ -7,7 +7,6 @@ from hygiene import clock
 from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.survey.load import load
 from hygiene.survey.model import Survey
-from hygiene.terminal import tell as tell  # SHIM
 
 
 def add_common(parser: ArgumentParser, *formats: str) -> None:

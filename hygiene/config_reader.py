@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.config import parse_config as parse_config
