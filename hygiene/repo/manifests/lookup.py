@@ -1,2 +1,0 @@
-# SHIM
-from hygiene.manifests.lookup import Manifests as Manifests
