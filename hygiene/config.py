@@ -137,6 +137,7 @@ class GitHubConfig(NamedTuple):
     assignee: Annotated[str, _TEXT, "Who gets a renewal issue that has no owner."] = ""
     label: Annotated[str, _TEXT, "The label of renewal issues."] = "hygiene"
     max_open_issues: Annotated[int, _whole_number(0, 1000), "How many renewal issues may be open at once."] = 10
+    digest_size: Annotated[int, _whole_number(1, 1000), "How many merely old items the digest lists at once."] = 5
     pull_request_template: Annotated[str, _TEXT, "The template for the body of a renewal's pull request."] = ""
 
 
@@ -148,6 +149,7 @@ class Config(NamedTuple):
     record_folders: Annotated[tuple[str, ...], _FOLDERS, "Further folders of records."] = ()
     lifetimes: Annotated[Mapping[str, int], _LIFETIMES, "Days that a record of each type lasts."] = DEFAULT_LIFETIMES
     unreviewed_after: Annotated[int, _DAYS, "Days after which an ADR with no lease is unreviewed."] = 365
+    temporary_after: Annotated[int, _DAYS, "Days after which a temporary statement is brought to a person."] = 180
     github: Annotated[GitHubConfig, _section(GitHubConfig), "Renewal issues and pull requests."] = GitHubConfig()
     recall: Annotated[bool, _FLAG, "Whether the agents' hooks bring back what a compaction dropped."] = False
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hygiene.catalog import LEVELS
 from hygiene.documents.span import Span
+from hygiene.leases.model import Condition
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Rule
 from hygiene.survey.model import Survey
@@ -24,6 +25,7 @@ class LeaseRepair(NamedTuple):
     """Mend a finding by giving a rule in its file a review date. The edit chooses the day."""
 
     rule: Rule
+    conditions: tuple[Condition, ...] = ()  # that bring the review forward
 
 
 class RelatedPlace(NamedTuple):
@@ -34,6 +36,14 @@ class RelatedPlace(NamedTuple):
     label: str
 
 
+class Cause(NamedTuple):
+    """The fact in the repository that makes statements false. Findings with equal causes are shown as one."""
+
+    subject: str  # tells it from other causes: a path that is gone, a package and its version
+    path: str = ""  # the file whose change brought it about, which may be deleted; for a move, the new path
+    words: str = ""  # on the line of that file which was changed or removed, such as a script's name
+
+
 class Finding(NamedTuple):
     check: str
     path: str
@@ -41,11 +51,13 @@ class Finding(NamedTuple):
     message: str
     fingerprint: str  # what it is about, apart from where: the same after a re-wrap, a move or a rename
     remedies: tuple[str, ...] = ()
-    level: str = ""  # a check sets it only to be milder than its default
+    level: str = ""  # a check sets it only to be milder, whatever the config says
+    default_level: str = ""  # takes the place of the check's default; --strict and the config overrule it
     timed: bool = False  # a lease that has ended or soon will: no baseline hides it
     excuse: str = ""  # why it fails nothing, whatever its level
     repair: TextRepair | LeaseRepair | None = None  # what `check --fix` does about it
     related: tuple[RelatedPlace, ...] = ()
+    cause: Cause | None = None
     debug: tuple[str, ...] = ()  # how it was found; only text output shows it, and only under HYGIENE_DEBUG
 
     @property

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hygiene.catalog import CHECKS, LEVELS
 from hygiene.checks.finding import Finding, Note
+from hygiene.checks.repairs import offer_repairs
 from hygiene.config import Config
 from hygiene.repo.globs import matches
 from hygiene.survey.model import Survey
@@ -26,7 +27,7 @@ def check_survey(survey: Survey, *, strict: bool = False) -> CheckResults:
             elif not _is_ignored(result, survey):
                 findings.append(result._replace(level=_level(result, survey.config, strict)))
     findings.sort(key=lambda finding: (finding.path, finding.span))
-    return CheckResults(findings, list(dict.fromkeys([*survey.notes, *notes])))
+    return CheckResults(offer_repairs(findings, survey), list(dict.fromkeys([*survey.notes, *notes])))
 
 
 def all_findings(survey: Survey) -> list[Finding]:
@@ -54,7 +55,7 @@ def _level(finding: Finding, config: Config, strict: bool) -> str:
     # --strict neither turns on what the config switched off, nor lowers an error.
     if strict and row.strict and level not in ("off", "error"):
         level = "warning"
-    level = level or row.level
+    level = level or finding.default_level or row.level
     return min(level, finding.level or level, key=LEVELS.index)
 
 

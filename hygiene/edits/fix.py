@@ -1,7 +1,7 @@
 """`check --fix`: makes the repairs that findings carry. A rule gets a review date, and never an expiry."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 from zlib import crc32
@@ -13,7 +13,7 @@ from hygiene.edits.edit import Edit, replaced
 from hygiene.edits.leases import days_after, first_comment
 from hygiene.errors import Unreadable
 from hygiene.leases.grammar import Statement
-from hygiene.leases.model import Lease
+from hygiene.leases.model import Condition, Lease
 from hygiene.repo.draft import Draft
 from hygiene.repo.tree import WorkingTree
 from hygiene.repo.write import apply
@@ -44,14 +44,12 @@ def fix_findings(paths: TypedPaths, options: CheckOptions) -> list[str]:
 
 def fix(survey: Survey, findings: Sequence[Finding]) -> Edit:
     """Make the repairs of findings in a survey's files. If none has a repair, the summary is empty."""
-    undated = [Site(found.path, found.repair.rule) for found in findings if isinstance(found.repair, LeaseRepair)]
+    undated = _undated_sites(findings)
     reviews = _plan_reviews(survey, undated)
     replacements = dict(reviews.comments)
     repaired = _add_text_repairs(replacements, findings)
 
-    draft = Draft.continuing(survey.tree)
-    for path, in_file in replacements.items():
-        draft.write(path, replaced(draft.read(path), in_file))
+    draft = _draft(survey, replacements)
     after = resurvey(survey, draft) if replacements else survey
 
     sentences = []
@@ -59,19 +57,38 @@ def fix(survey: Survey, findings: Sequence[Finding]) -> Edit:
         days = list(reviews.days.values())
         sentences.append(f"Gave {counted(len(days), 'rule')} a review date{_period(days)}.")
     if repaired:
-        sentences.append(f"Repaired {counted(repaired, 'finding')}.")
+        sentences.append(f"Repaired {counted(len(repaired), 'finding')}.")
     keys = {site.rule.key for site in reviews.days}
     items = tuple(item for item in after.rule_items if item.id in keys)
     notes = (*reviews.refusals, *regeneration_notes(survey, reviews.days))
     return Edit(after, draft, items, " ".join(sentences), notes, unfinished=bool(reviews.refusals))
 
 
-def _add_text_repairs(replacements: dict[str, list[Replacement]], findings: Sequence[Finding]) -> int:
-    """Add the findings' text repairs to each file's replacements, and count them.
+class RepairedText(NamedTuple):
+    draft: Draft
+    findings: list[Finding]  # those that the draft repairs
+
+
+def repair_text(survey: Survey, findings: Sequence[Finding]) -> RepairedText:
+    """Make only the findings' text repairs, in a draft of the survey's tree. No rule gets a lease."""
+    replacements: dict[str, list[Replacement]] = {}
+    repaired = _add_text_repairs(replacements, findings)
+    return RepairedText(_draft(survey, replacements), repaired)
+
+
+def _draft(survey: Survey, replacements: Mapping[str, list[Replacement]]) -> Draft:
+    draft = Draft.continuing(survey.tree)
+    for path, in_file in replacements.items():
+        draft.write(path, replaced(draft.read(path), in_file))
+    return draft
+
+
+def _add_text_repairs(replacements: dict[str, list[Replacement]], findings: Sequence[Finding]) -> list[Finding]:
+    """Add the findings' text repairs to each file's replacements, and return the findings that they repair.
 
     A repair is made whole or not at all. One that touches the text of an earlier one is left for another run.
     """
-    repaired = 0
+    repaired = []
     for finding in findings:
         if not isinstance(finding.repair, TextRepair):
             continue
@@ -79,7 +96,7 @@ def _add_text_repairs(replacements: dict[str, list[Replacement]], findings: Sequ
         new = [replacement for replacement in finding.repair.replacements if replacement not in planned]
         if not any(_overlap(one.span, other.span) for one in new for other in planned):
             replacements[finding.path] = planned + new
-            repaired += 1
+            repaired.append(finding)
     return repaired
 
 
@@ -96,17 +113,27 @@ class _Reviews(NamedTuple):
     refusals: list[str]  # why each of the other rules gets none
 
 
-def _plan_reviews(survey: Survey, undated: Sequence[Site]) -> _Reviews:
-    sites, refusals = editable(survey, dict.fromkeys(undated))
+def _undated_sites(findings: Sequence[Finding]) -> dict[Site, tuple[Condition, ...]]:
+    """The rules that are to get a review, each with the conditions that any of its findings names."""
+    undated: dict[Site, tuple[Condition, ...]] = {}
+    for finding in findings:
+        if isinstance(finding.repair, LeaseRepair):
+            site = Site(finding.path, finding.repair.rule)
+            undated[site] = tuple(dict.fromkeys(undated.get(site, ()) + finding.repair.conditions))
+    return undated
+
+
+def _plan_reviews(survey: Survey, undated: Mapping[Site, tuple[Condition, ...]]) -> _Reviews:
+    sites, refusals = editable(survey, undated)
     reviews, calendar = _Reviews({}, {}, refusals), _Calendar(survey)
     for path, rules in by_file(sites).items():
         text = survey.tree.read(path)
         lines = text.split("\n")
         days = {rule: calendar.day_for(rule) for rule in _outermost(rules)}
-        comments = [
-            first_comment(lines, rule, Statement(Lease("review", rule.span.line, day), rule.key))
-            for rule, day in days.items()
-        ]
+        comments = []
+        for rule, day in days.items():
+            review = Lease("review", rule.span.line, day, undated[Site(path, rule)])
+            comments.append(first_comment(lines, rule, Statement(review, rule.key)))
         if _have_leases(path, replaced(text, comments), list(days)):
             reviews.comments[path] = comments
             reviews.days.update({Site(path, rule): day for rule, day in days.items()})
