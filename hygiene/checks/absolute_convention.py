@@ -25,7 +25,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         exception = "is allowed" if order.absolute.bans else "does not apply"
         yield order_finding(
             order,
-            f'no condition on "{one_line(order.absolute.sentence, 70)}"',
+            f'no condition on "{one_line(order.rule.quote(order.absolute), 70)}"',
             f'say when it {exception}: "... unless ..."',
             "or mark it as meant to last: <!-- hygiene: permanent -->",
         )

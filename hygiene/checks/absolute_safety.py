@@ -18,5 +18,5 @@ from hygiene.terminal import one_line
 
 def check(survey: Survey) -> Iterator[Finding]:
     for order in orders_of_kind(survey, "safety"):
-        message = f'safety rule with no lease: "{one_line(order.absolute.sentence, 70)}"'
+        message = f'safety rule with no lease: "{one_line(order.rule.quote(order.absolute), 70)}"'
         yield order_finding(order, message, "mark it as meant to last: <!-- hygiene: permanent -->")

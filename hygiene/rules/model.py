@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from hygiene.documents.span import Problem, Span
-from hygiene.leases.model import Lease
+from hygiene.leases.model import Condition, Lease
 from hygiene.references.model import Reference
 
 Kind = Literal["perishable", "convention", "safety"]
@@ -20,14 +20,32 @@ class Absolute(NamedTuple):
     passing_state: str = ""  # or the words that do: "for now", "legacy"
     names: tuple[str, ...] = ()  # objects of the order that would make it perishable if a manifest listed them
     phrase: str = ""  # for debugging: the phrase that found it and, on a second line, what decided its kind
+    inherited: bool = False  # its force comes from its lead-in
 
     def resting_on(self, technology: str, ground: str) -> "Absolute":
         """The order as a perishable one, since one of its `names` has turned out to be this technology."""
         return self._replace(kind="perishable", technology=technology, phrase=f"{self.phrase}\n{ground}")
 
 
+class Temporary(NamedTuple):
+    """The words in which a block calls itself temporary, or names its own end."""
+
+    span: Span  # of those words
+    words: str  # as written: "for now", "until upstream fixes it"
+    sentence: str  # that holds them: plain text, on one line
+    issue: str = ""  # that the block links, as `closed` takes it: "OWNER/REPO#12" or "#12"
+    release: Condition | None = None  # the version that it waits for or holds back: `dependency react >= 19`
+    phrase: str = ""  # for debugging: what found it
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """What would end it, as far as its own words say."""
+        closed = Condition("closed", self.issue) if self.issue else None
+        return tuple(condition for condition in (closed, self.release) if condition)
+
+
 class Rule(NamedTuple):
-    """A block that holds an absolute order, a lease or a deadline."""
+    """A block that holds an absolute order, a temporary statement, a lease or a deadline."""
 
     text: str  # plain, on one line, without comments
     fingerprint: str  # of the normalised text
@@ -42,6 +60,17 @@ class Rule(NamedTuple):
     reason: str = ""  # given with its lease
     covered: bool = False  # by a lease comment, its own or one above it
     managed_by: str = ""  # the marker of another tool's managed block around it
+    lead_in: str = ""  # the words above it without which it may mean the reverse: "Never:"
+    temporary: Temporary | None = None
+
+    @property
+    def with_lead_in(self) -> str:
+        """The rule as it is always shown: "Never: Use `any`". Its identity rests on `text` alone."""
+        return f"{self.lead_in} {self.text}".lstrip()
+
+    def quote(self, absolute: Absolute) -> str:
+        """One of its orders for a message, after the lead-in if that is what makes it an order."""
+        return f"{self.lead_in} {absolute.sentence}".lstrip() if absolute.inherited else absolute.sentence
 
     @property
     def key(self) -> str:

@@ -9,7 +9,9 @@ from hygiene.documents.markdown import parse
 from hygiene.leases.model import Lease
 from hygiene.references.links import written_imports
 from hygiene.references.reader import find_references
-from hygiene.rules.absolute import find_absolutes
+from hygiene.rules.absolute.finder import absolutes_in
+from hygiene.rules.absolute.lead_ins import LeadIns
+from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.directives import Directives, managed_blocks, reach, read_directives
 from hygiene.rules.model import Absolute, InstructionFile, Rule
 from hygiene.terminal import one_line
@@ -51,7 +53,9 @@ def rule_on_line(text: str, line: int) -> Rule | None:
 
 def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> Iterator[Rule]:
     """The blocks that hold an absolute order, a lease or a deadline, and the block on `wanted_line` in any case."""
-    absolutes = _absolutes_by_block(document)
+    prose = Prose(document)
+    lead_ins = LeadIns(prose)
+    absolutes = _absolutes_by_block(prose, lead_ins)
     markers = _managed_lines(document)
     covered_to = 0
     for block in document.blocks:
@@ -69,6 +73,7 @@ def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> 
                 leases=rule.leases + deadlines,
                 covered=covered,
                 managed_by=markers.get(block.line, ""),
+                lead_in=lead_ins.shown_before(block),
             )
 
 
@@ -91,9 +96,9 @@ def _block_as_rule(block: Block, document: Document, directives: Directives) -> 
     )
 
 
-def _absolutes_by_block(document: Document) -> dict[Block, list[Absolute]]:
+def _absolutes_by_block(prose: Prose, lead_ins: LeadIns) -> dict[Block, list[Absolute]]:
     absolutes: dict[Block, list[Absolute]] = {}
-    for block, absolute in find_absolutes(document):
+    for block, absolute in absolutes_in(prose, lead_ins):
         absolutes.setdefault(block, []).append(absolute)
     return absolutes
 

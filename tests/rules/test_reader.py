@@ -73,3 +73,25 @@ def test_positions_lie_inside_the_file(text):
         assert 1 <= span.column <= len(lines[span.line - 1]) + 1
         assert span.end_column <= len(lines[span.end_line - 1]) + 1
     assert all(1 <= problem.line <= len(lines) for problem in file.problems)
+
+
+SHOWN = {
+    "no lead-in": ("- Use `any`", "Use `any`"),
+    "a heading that names a topic": ("## Types\n- Use `any`", "Use `any`"),
+    "a paragraph that ends by itself": ("These are our habits.\n\n- Use `any`", "Use `any`"),
+    "a bold line": ("**Never:**\n\n- Use `any`", "Never: Use `any`"),
+    "a heading that bans": ("## Things to avoid\n- Use `any`", "Things to avoid: Use `any`"),
+    "a heading, past a remark": ("## Don'ts\n\nWe learnt it slowly.\n\n- Use `any`", "Don'ts: Use `any`"),
+    "only the last sentence": ("Types matter. You must not:\n- Use `any`", "You must not: Use `any`"),
+    "a colon without force": ("In old tests it is rude to:\n- Use `any`", "In old tests it is rude to: Use `any`"),
+    "lists in lists": ("Never:\n- In tests:\n  - Use `any`", "Never: In tests: Use `any`"),
+    "a tag": ("<never_do>\n\n- Use `any`", "never do: Use `any`"),
+    "another language": ("禁止：\n- 使用 `any`", "禁止: 使用 `any`"),
+}
+
+
+@pytest.mark.parametrize(("text", "shown"), SHOWN.values(), ids=SHOWN)
+def test_a_rule_is_shown_with_its_lead_in_and_known_without_it(text, shown):
+    rule = read(f"{text} {KEEP}").rules[-1]
+    (alone,) = read(f"{rule.text} {KEEP}").rules
+    assert (rule.with_lead_in, rule.key) == (shown, alone.key)

@@ -29,9 +29,13 @@ class Safeguard(NamedTuple):
 def find_absolutes(document: Document) -> Iterator[tuple[Block, Absolute]]:
     """Each sentence that holds an absolute order with no condition, in the document's order."""
     prose = Prose(document)
-    lead_ins = LeadIns(document, prose)
-    packages = MentionedPackages(document)
-    for block in document.blocks:
+    return absolutes_in(prose, LeadIns(prose))
+
+
+def absolutes_in(prose: Prose, lead_ins: LeadIns) -> Iterator[tuple[Block, Absolute]]:
+    """What `find_absolutes` finds, for a caller that has more to ask of the same sentences."""
+    packages = MentionedPackages(prose.document)
+    for block in prose.document.blocks:
         lead_in = lead_ins.over(block)
         may_give_orders = block in prose.candidates or lead_in.gives_orders
         if may_give_orders and not _only_documents(block):
@@ -74,7 +78,9 @@ def _read_block(block: Block, lead_in: LeadIn, prose: Prose, lead_ins: LeadIns) 
     for index, sentence in enumerate(sentences):
         unconditional = [order for order in orders[index] if not is_limited(order, sentences, index)]
         if unconditional:
-            yield judge(sentence, unconditional, _neighbours(sentences, orders, index), governors[index].sentence)
+            governor = governors[index]
+            absolute = judge(sentence, unconditional, _neighbours(sentences, orders, index), governor.sentence)
+            yield absolute._replace(inherited=governor.gives_orders and not unconditional[0].form)
 
 
 def _governors(sentences: list[Sentence], lead_in: LeadIn) -> list[LeadIn]:

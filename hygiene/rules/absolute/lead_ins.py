@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from hygiene.documents.blocks import Block, Document
+from hygiene.documents.blocks import Block
 from hygiene.languages.words import MARKS
 from hygiene.rules.absolute.exceptions import limits_items
 from hygiene.rules.absolute.orders import FORCES, Order, find_orders, instructs
@@ -35,7 +35,8 @@ NO_LEAD_IN = LeadIn()
 class LeadIns:
     """The lead-ins of one document, each of which is read once."""
 
-    def __init__(self, document: Document, prose: Prose) -> None:
+    def __init__(self, prose: Prose) -> None:
+        document = prose.document
         self._prose = prose
         self._introducers = {block.lead_in for block in document.blocks}
         self._captions = {code.lead_in for code in document.code}
@@ -54,6 +55,15 @@ class LeadIns:
         if block.wrapper and block.kind == "item" and not has_lead_in_inside_tag:
             return self._read_tag(block.wrapper)
         return self._ban_in_heading(block)
+
+    def shown_before(self, block: Block) -> str:
+        """The words to show before an item or row: "Never:", after the lead-ins of the lists around its own."""
+        sentence = self.over(block).sentence or self._introduction(block)
+        if sentence is None:
+            return ""
+        words = " ".join(sentence.text.split()).rstrip(" .:：。")
+        outer = self.shown_before(block.parent) if block.parent is sentence.block else ""
+        return f"{outer} {words}:".lstrip()
 
     def limit(self, block: Block) -> bool:
         """Whether the lead-in of its list, or of a list around that, states a condition."""
@@ -87,6 +97,13 @@ class LeadIns:
             # "You must follow these steps:" is a rule in its own right.
             return lead_in.force != "duties" or block.kind == "heading"
         return sentence.has("lead_ins.bare")
+
+    def _introduction(self, block: Block) -> Sentence | None:
+        """The sentence above a list or table that runs on into it, whether or not it gives an order."""
+        sentence = self._read(block.lead_in).sentence
+        if sentence is None or block.kind not in ("item", "row"):
+            return None
+        return sentence if sentence.words[-1] == ":" or sentence.block is block.parent else None
 
     def _ban_in_heading(self, block: Block) -> LeadIn:
         """The heading's ban, which reaches past an opening remark, but not past a lead-in of the list's own."""

@@ -14,6 +14,7 @@ class Prose:
     """The sentences of one document. `candidates` are the blocks that may hold an order, or lend force to others."""
 
     def __init__(self, document: Document) -> None:
+        self.document = document
         self._detector = LanguageDetector(" ".join([block.text for block in document.blocks]))
         self._sentences: dict[Block, list[Sentence]] = {}
         self.candidates = set(filter(self._is_candidate, document.blocks))
