@@ -13,6 +13,19 @@ ENDED: tuple[Status, ...] = ("retired", "rejected")
 DEFAULT_TYPE = "decision"
 
 
+class Entry(NamedTuple):
+    """Where one decision stands in a log of many."""
+
+    name: str  # no other entry of the log has it, and it survives a move: its own id, else its title's fingerprint
+    first_line: int
+    last_line: int  # blank lines and a thematic break before the next entry are no part of it
+    is_row: bool = False  # of a table; else it is a section
+
+    @property
+    def lines(self) -> range:
+        return range(self.first_line, self.last_line + 1)
+
+
 class Record(NamedTuple):
     """A decision as its file states it."""
 
@@ -37,3 +50,11 @@ class Record(NamedTuple):
     day_orders: tuple[DayOrder, ...] = ()  # what its unambiguous dates show of the folder's habit
     needs_day_order: bool = False  # it holds a date such as 03/04/2026, so read it again once the habit is known
     named_date: datetime.date | None = None  # in its file's name, for a record that states no date
+    supersedes: tuple[str, ...] = ()  # the records that it says it replaces as a whole, each by a link or an id
+    entry: Entry | None = None  # set if it shares its file with other decisions
+    swept_entry: str = ""  # the name that it had in the log `swept_from`, if it is an entry that `sweep` moved here
+
+    @property
+    def address(self) -> str:
+        """What tells it from every other record: its path, and in a log also its line."""
+        return f"{self.path}:{self.line}" if self.entry else self.path

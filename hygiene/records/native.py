@@ -117,6 +117,8 @@ def read_native(
         tags=front.items("tags"),
         superseded_by=front.text("superseded_by"),
         swept_from=front.text("swept_from"),
+        swept_entry=front.text("swept_entry"),
+        supersedes=front.items("supersedes"),
         problems=tuple(sorted(problems)),
         day_orders=tuple(found.order for found in dates if found.order),
         needs_day_order=any(found.ambiguous for found in dates),

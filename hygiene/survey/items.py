@@ -1,8 +1,9 @@
 """Items: the rules and records that can end, each with its state on one day.
 
-An item's class says where it stands. A `RuleItem` is in an instruction file, and a `RecordItem` is a file of its own.
-A swept rule is therefore a `RecordItem`: `sweep` has moved its text into a record. It keeps the key that it had as a
-rule, so that its renewal issue follows it, and people are still told of it as a rule.
+An item's class says where it stands. A `RuleItem` is in an instruction file, and a `RecordItem` is a file of its own
+or an entry of a decision log. A swept rule is therefore a `RecordItem`: `sweep` has moved its text into a record. It
+keeps the key that it had as a rule, so that its renewal issue follows it, and people are still told of it as a rule.
+A swept entry keeps its key in the same way.
 """
 
 from dataclasses import dataclass
@@ -36,6 +37,11 @@ class _CommonItem:
 
     @property
     def is_swept_rule(self) -> bool:
+        return False
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether it stands in a log among other decisions, so that hiding its file would hide those too."""
         return False
 
     @property
@@ -75,20 +81,26 @@ class RecordItem(_CommonItem):
 
     record: Record
     last_touched: date | None  # its own date; else, if it has no lease, that of its last commit
+    successor: Record | None = None  # says that it supersedes this record, whose own status says it is in force
 
     @property
     def is_swept_rule(self) -> bool:
+        """Whether it holds text that `sweep` took out of another file: a rule, or an entry of a log."""
         return bool(self.record.swept_from)
+
+    @property
+    def is_entry(self) -> bool:
+        return self.record.entry is not None
 
     @property
     def counts_as_rule(self) -> bool:
         """Whether people know it as a rule, though a record holds it."""
-        return self.is_swept_rule
+        return self.is_swept_rule and not self.record.swept_entry
 
     @property
     def address(self) -> str:
         """What to type after `hygiene renew`."""
-        return self.path
+        return self.record.address
 
 
 Item = RuleItem | RecordItem
@@ -97,3 +109,8 @@ Item = RuleItem | RecordItem
 def rule_key(rule_id: str) -> str:
     """The key of the items that stand for a rule, swept or not."""
     return f"rule:{rule_id}"
+
+
+def entry_key(log: str, name: str) -> str:
+    """The key of the item that stands for an entry of the log at this path, swept or not."""
+    return f"adr:{log}#{name}"

@@ -12,12 +12,13 @@ from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Answer, Condition, Lease
 from hygiene.leases.verdict import Verdict, judge
 from hygiene.records.model import Record
+from hygiene.records.succession import find_successors
 from hygiene.repo.cache import Cache
 from hygiene.repo.history import History
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 from hygiene.survey.copies import Copy
-from hygiene.survey.items import Item, RecordItem, RuleItem, State, rule_key
+from hygiene.survey.items import Item, RecordItem, RuleItem, State, entry_key, rule_key
 
 if TYPE_CHECKING:
     from hygiene.manifests.lookup import Manifests
@@ -99,6 +100,13 @@ class Survey:
         return tuple(self._record_item(record, committed.get(record.path)) for record in self.records)
 
     @cached_property
+    def successors(self) -> Mapping[str, Record]:
+        """For each record that calls itself in force though another supersedes it, by its address, that other one."""
+        if self.narrowed_from:
+            return self.narrowed_from.successors
+        return find_successors(self.records)
+
+    @cached_property
     def rule_items(self) -> tuple[RuleItem, ...]:
         """Every rule with a lease, readable or not, in the order of their paths."""
         return tuple(
@@ -120,7 +128,7 @@ class Survey:
 
     def is_swept(self, item: Item) -> bool:
         """Whether an item has been taken out of agents' sight: moved out of its file, or listed in the ignore files."""
-        if isinstance(item, RuleItem):
+        if isinstance(item, RuleItem) or item.is_entry:
             return False
         return item.is_swept_rule or item.path in self._hidden
 
@@ -153,7 +161,9 @@ class Survey:
         )
 
     def _record_item(self, record: Record, committed: date | None) -> RecordItem:
-        verdict = self.judge(record.leases, record.swept_from or record.path) if _is_active(record) else Verdict()
+        successor = self.successors.get(record.address)
+        is_judged = _is_active(record) and not successor
+        verdict = self.judge(record.leases, record.swept_from or record.path) if is_judged else Verdict()
         touched = record.date or committed or record.named_date
         return RecordItem(
             key=_record_key(record),
@@ -166,12 +176,13 @@ class Survey:
             verdict=verdict,
             record=record,
             last_touched=touched,
+            successor=successor,
         )
 
     def _record_state(self, record: Record, verdict: Verdict, touched: date | None) -> State:
         if record.problems:
             return "invalid"
-        if not _is_active(record):
+        if not _is_active(record) or record.address in self.successors:
             return "inactive"
         if record.swept_from:
             return "expired"  # even if its condition has turned false again: only a person renews
@@ -207,6 +218,10 @@ def _is_active(record: Record) -> bool:
 
 
 def _record_key(record: Record) -> str:
+    if record.entry:
+        return entry_key(record.path, record.entry.name)
+    if record.swept_entry:
+        return entry_key(record.swept_from, record.swept_entry)
     if record.swept_from:
         return rule_key(record.id)
     if record.native:

@@ -11,7 +11,7 @@ import hygiene
 from hygiene.config import Config, GitHubConfig, Override
 from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Condition, Lease
-from hygiene.records.model import Record
+from hygiene.records.model import Entry, Record
 from hygiene.references.model import Reference
 from hygiene.repo.cache import Cache, digest
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
@@ -21,6 +21,7 @@ MODELS = (
     Absolute,
     Condition,
     Config,
+    Entry,
     GitHubConfig,
     Ignore,
     InstructionFile,
