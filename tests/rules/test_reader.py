@@ -85,13 +85,13 @@ SHOWN = {
     "only the last sentence": ("Types matter. You must not:\n- Use `any`", "You must not: Use `any`"),
     "a colon without force": ("In old tests it is rude to:\n- Use `any`", "In old tests it is rude to: Use `any`"),
     "lists in lists": ("Never:\n- In tests:\n  - Use `any`", "Never: In tests: Use `any`"),
-    "a tag": ("<never_do>\n\n- Use `any`", "never do: Use `any`"),
+    "a tag": ("<never_do>\n\n- Use `any`\n\n</never_do>", "never do: Use `any`"),
     "another language": ("禁止：\n- 使用 `any`", "禁止: 使用 `any`"),
 }
 
 
 @pytest.mark.parametrize(("text", "shown"), SHOWN.values(), ids=SHOWN)
 def test_a_rule_is_shown_with_its_lead_in_and_known_without_it(text, shown):
-    rule = read(f"{text} {KEEP}").rules[-1]
+    rule = read(text.replace("`any`", f"`any` {KEEP}")).rules[-1]
     (alone,) = read(f"{rule.text} {KEEP}").rules
     assert (rule.with_lead_in, rule.key) == (shown, alone.key)
