@@ -6,8 +6,9 @@ from typing import NamedTuple
 from hygiene.checks.finding import Replacement
 from hygiene.config import MAX_DAYS
 from hygiene.documents.span import Span
-from hygiene.errors import HygieneError, Unreadable
-from hygiene.leases.grammar import Statement, parse_terms
+from hygiene.edits.terms import Term, parse_term
+from hygiene.errors import HygieneError
+from hygiene.leases.grammar import Statement
 from hygiene.leases.model import Condition, Lease, LeaseKind
 from hygiene.rules.model import Rule
 
@@ -46,11 +47,11 @@ class LeaseRequest(NamedTuple):
 def parse_request(
     today: date, *, days: int | None = None, until: str = "", permanent: bool = False, expiry: bool = False
 ) -> LeaseRequest:
-    """The request that a command's options make. `until` is a day, conditions, or both. Raises HygieneError."""
+    """The request that a command's options make. `until` is a term as people type it. Raises HygieneError."""
     names_an_end = days is not None or until or expiry
     if permanent and names_an_end:
         raise HygieneError("a permanent lease has no end; leave out the days, the date and --expiry")
-    last_day, conditions = _parse_until(until)
+    last_day, conditions = parse_term(until, today) if until else Term()
     if days is not None:
         if last_day:
             raise HygieneError("give days or a date, not both")
@@ -59,19 +60,7 @@ def parse_request(
         last_day = days_after(today, days)
     if last_day and last_day < today:
         raise HygieneError(f"{last_day} is in the past; today is {today}")
-    return LeaseRequest(last_day, conditions, permanent, expiry)
-
-
-def _parse_until(until: str) -> tuple[date | None, tuple[Condition, ...] | None]:
-    if not until:
-        return None, None
-    if until.strip().lower() == "never":
-        raise HygieneError("for a lease with no end, give `renew --permanent` or `add --expires never`")
-    try:
-        lease = parse_terms(until, "review", 1)
-    except Unreadable as error:
-        raise HygieneError(error.cause) from None
-    return lease.last_day, lease.conditions or None
+    return LeaseRequest(last_day, conditions or None, permanent, expiry)
 
 
 def days_after(day: date, days: int) -> date:
