@@ -28,6 +28,8 @@ def answer(condition: Condition, manifests: Manifests, path: str) -> Answer:
     """Return whether a condition holds, with the evidence. `path` is the file that states it."""
     if condition.kind == "closed":
         return Answer(None, "only `hygiene github sync` asks GitHub")
+    if condition.text:
+        return Answer(None, "the files were not searched")
     if condition.kind == "dependency":
         return _test_dependency(condition, manifests.listings(condition.subject, path))
     return _test_glob(condition, manifests.tree, path)

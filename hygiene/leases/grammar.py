@@ -6,18 +6,35 @@ from typing import NamedTuple
 
 from hygiene.errors import Unreadable, suggestion
 from hygiene.leases.model import Condition, Lease, LeaseKind
+from hygiene.leases.years import FIRST_YEAR, FIRST_YEAR_OF_RULES, year_fault
 
 KEYWORDS: dict[str, LeaseKind] = {"until": "expiry", "review": "review", "permanent": "permanent"}
-CONDITIONS = ("dependency", "exists", "missing", "closed")
+CONDITIONS = ("dependency", "exists", "missing", "present", "absent", "closed")
 OPERATORS = (">=", "<=", "==", "!=", ">", "<")
 _ATTRIBUTES = ("id", "reason")
-_ATTRIBUTE = re.compile(r"""(?<!\S)([a-zA-Z]+)=(?!=)("[^"]*"|'[^']*'(?!\S)|\S*)""")
-_TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|`[^`]*`)(?!\S)|\S+""")
+_IN_QUOTES = r"""(?:"[^"]*"|'[^']*'|`[^`]*`)(?!\S)"""
+# Quoted text is matched too, with no name, so that nothing inside it is taken for an attribute.
+_ATTRIBUTE = re.compile(rf"""(?<!\S)(?:{_IN_QUOTES}|([a-zA-Z]+)=(?!=)("[^"]*"|'[^']*'(?!\S)|\S*))""")
+_TOKEN = re.compile(rf"{_IN_QUOTES}|\S+")
+_SEARCH = re.compile(rf"({_IN_QUOTES}) in (.+)", re.IGNORECASE)
 _QUOTED = re.compile(r"""(["'`])((?:(?!\1).)*)\1""")
 _DEPENDENCY = re.compile(r"([^\s<>=!~^]+) ?([<>=!~^]+) ?v?(\S+)")
 _VERSION = re.compile(r"\d{1,20}(\.\d{1,20})*([-.+]?[A-Za-z][\w.+-]*|-\d[\w.+-]*)?", re.ASCII)
-_ISSUE = re.compile(r"[\w-]+/[\w.-]+#\d{1,12}", re.ASCII)
+_REPOSITORY = r"(?P<repository>[\w-]+/[\w.-]+)"
+_NUMBER = r"(?P<number>\d{1,12})"
+_ISSUE = re.compile(rf"{_REPOSITORY}?#{_NUMBER}", re.ASCII)
+_ISSUE_URL = re.compile(
+    rf"https?://(?:www\.)?(?P<host>[\w.:-]+)/{_REPOSITORY}/(?:issues|pull)/{_NUMBER}(?:[/?#][\w/?#=&%.-]*)?", re.ASCII
+)
 _ID = re.compile(r"[A-Za-z0-9][\w-]{0,63}", re.ASCII)
+
+
+class IssueAddress(NamedTuple):
+    """The issue or pull request that a `closed` condition names."""
+
+    host: str  # empty unless it was given as a URL
+    repository: str  # OWNER/REPO; empty for the repository's own, as in `closed #12`
+    number: int
 
 
 class Statement(NamedTuple):
@@ -50,11 +67,11 @@ def parse_statement(text: str, line: int) -> Statement:
     terms = _without_attributes(rest)
     if kind == "permanent" and terms:
         raise Unreadable(f'permanent takes no date or condition; to say why, write reason="{terms}"', line)
-    lease = Lease(kind, line) if kind == "permanent" else parse_terms(terms, kind, line)
+    lease = Lease(kind, line) if kind == "permanent" else parse_terms(terms, kind, line, FIRST_YEAR_OF_RULES)
     return Statement(lease, attributes.get("id", ""), attributes.get("reason", ""))
 
 
-def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
+def parse_terms(text: str, kind: LeaseKind, line: int, earliest_year: int = FIRST_YEAR) -> Lease:
     """Read dates and conditions joined by `or`. Raises Unreadable."""
     days, conditions = [], []
     for term in _alternatives(text):
@@ -64,13 +81,22 @@ def parse_terms(text: str, kind: LeaseKind, line: int) -> Lease:
         if word.lower() in CONDITIONS:
             conditions.append(_condition(word.lower(), subject, kind, line))
         else:
-            days.append(_date(term, line))
+            days.append(_last_day(term, line, earliest_year))
     return Lease(kind, line, min(days, default=None), tuple(conditions))
+
+
+def issue_address(written: str) -> IssueAddress | None:
+    """Read OWNER/REPO#N, #N, or the URL of an issue or a pull request."""
+    if match := _ISSUE.fullmatch(written):
+        return IssueAddress("", match["repository"] or "", int(match["number"]))
+    if match := _ISSUE_URL.fullmatch(written):
+        return IssueAddress(match["host"].lower(), match["repository"], int(match["number"]))
+    return None
 
 
 def _attributes(text: str, line: int) -> dict[str, str]:
     """Return each NAME=VALUE. Refuses a malformed id, and a name that looks like a misspelling of ours."""
-    attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(text)}
+    attributes = {name.lower(): _unquoted(value).strip('"') for name, value in _ATTRIBUTE.findall(text) if name}
     for name in sorted(attributes.keys() - _ATTRIBUTES):
         advice = suggestion(name, _ATTRIBUTES)
         is_a_package = f"dependency {name}=" in text.lower()
@@ -82,12 +108,19 @@ def _attributes(text: str, line: int) -> dict[str, str]:
 
 
 def _without_attributes(text: str) -> str:
-    return _ATTRIBUTE.sub(lambda match: "" if match[1].lower() in _ATTRIBUTES else match[0], text).strip()
+    return _ATTRIBUTE.sub(lambda match: "" if (match[1] or "").lower() in _ATTRIBUTES else match[0], text).strip()
 
 
 def _is_near_miss(advice: str) -> bool:
     """Return whether a `suggestion` asks "did you mean ...?", rather than listing every choice."""
     return advice.endswith("?")
+
+
+def _last_day(term: str, line: int, earliest_year: int) -> date:
+    day = _date(term, line)
+    if fault := year_fault(term, day, earliest_year):
+        raise Unreadable(fault, line)
+    return day
 
 
 def _date(term: str, line: int) -> date:
@@ -125,15 +158,32 @@ def _condition(word: str, subject: str, kind: LeaseKind, line: int) -> Condition
     if {"and", "&&", "||"}.intersection(_TOKEN.findall(subject.lower())):
         raise Unreadable("conditions are joined by `or` alone", line)
     if word == "dependency":
-        return _dependency(subject.replace("`", ""), line)
+        return _dependency(re.sub("[`\"']", "", subject), line)
     if word == "closed":
-        return _closed(subject, kind, line)
+        return _closed(_unquoted(subject).removeprefix("<").removesuffix(">"), kind, line)
+    if word in ("present", "absent"):
+        return _search(word, subject, line)
     return Condition("exists" if word == "exists" else "missing", _glob(word, subject, line))
 
 
+def _search(word: str, subject: str, line: int) -> Condition:
+    """Read what follows `present` or `absent`."""
+    match = _SEARCH.fullmatch(subject)
+    if not match:
+        example = f'{word} "old_client" in src/'
+        raise Unreadable(f"{word} takes quoted text and a glob, as in `{example}`, not {subject!r}", line)
+    text = _unquoted(match[1]).strip()
+    if not text:
+        raise Unreadable(f"{word} needs some text between its quotes", line)
+    if "-->" in text or "<!--" in text:
+        raise Unreadable(f"the text of {word} cannot hold <!-- or -->, since it stands in a comment", line)
+    return Condition("present" if word == "present" else "absent", _glob(word, match[2], line), text=text)
+
+
 def _closed(issue: str, kind: LeaseKind, line: int) -> Condition:
-    if not _ISSUE.fullmatch(issue):
-        raise Unreadable(f"closed takes OWNER/REPO#N, not {issue!r}", line)
+    if not issue_address(issue):
+        cause = f"closed takes OWNER/REPO#N, #N or the URL of an issue or a pull request on GitHub, not {issue!r}"
+        raise Unreadable(cause, line)
     if kind != "review":
         cause = "closed cannot be tested offline, so it can only end a review: write `review closed ...`"
         raise Unreadable(cause, line)
@@ -141,11 +191,12 @@ def _closed(issue: str, kind: LeaseKind, line: int) -> Condition:
 
 
 def _glob(word: str, subject: str, line: int) -> str:
-    """Read the glob of `exists` or `missing`.
+    """Read the glob of a condition.
 
     A stray word or mark beside it is refused: it would make `missing` true at once, and end the lease on a typo.
     """
-    glob = _unquoted(subject).replace("\\", "/").removeprefix("./")
+    # Formatters of Markdown put a backslash before an underscore.
+    glob = re.sub(r"\\_\\_", "__", _unquoted(subject)).replace("\\", "/").removeprefix("./")
     if not glob or ".." in glob.split("/"):
         raise Unreadable(f"{word} takes a path or a glob inside the repository, not {subject!r}", line)
     if len(_TOKEN.findall(subject)) > 1:

@@ -9,13 +9,17 @@ LeaseKind = Literal["expiry", "review", "permanent"]
 class Condition(NamedTuple):
     """Something that a program can test, and that ends a lease when it is true."""
 
-    kind: Literal["dependency", "exists", "missing", "closed"]
-    subject: str  # a package, a glob, or OWNER/REPO#N
+    kind: Literal["dependency", "exists", "missing", "present", "absent", "closed"]
+    subject: str  # a package, a glob, or an issue as it was written
     operator: str = ""
     version: str = ""
+    text: str = ""  # what `present` and `absent` look for
 
     def __str__(self) -> str:
         subject = f'"{self.subject}"' if " " in self.subject else self.subject
+        if self.text:
+            quote = next((mark for mark in "\"'" if mark not in self.text), "`")
+            return f"{self.kind} {quote}{self.text}{quote} in {subject}"
         return " ".join(filter(None, (self.kind, subject, self.operator, self.version)))
 
 

@@ -107,6 +107,20 @@ class Project:
             return None
 
 
+def ecosystem_of(path: str) -> Ecosystem | None:
+    """Return the ecosystem of a manifest or a lock; None for any other file."""
+    home = _home(path)
+    return home[1] if home else None
+
+
+def read_manifest(path: str, text: str) -> Manifest | None:
+    """Return what a manifest says; None for a lock or any other file. Raises Unreadable."""
+    ecosystem, name = ecosystem_of(path), posixpath.basename(path)
+    if not ecosystem or name in ecosystem.lock_readers:
+        return None
+    return ecosystem.read_manifest(name, text)
+
+
 def holds_manifest(tree: Tree, folder: str) -> bool:
     """Return whether a folder has a manifest under a usual name, without listing any files."""
     names = [*(ecosystem.manifest_name for ecosystem in ECOSYSTEMS), "requirements.txt"]
