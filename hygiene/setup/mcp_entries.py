@@ -24,7 +24,13 @@ _GREETING = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": 
 def agents_used(tree: Tree, named: Collection[str] = ()) -> list[Agent]:
     """The agents that are named, or that the repository shows a sign of. Here an MCP file is a sign too."""
     names = {*named, *(agent.name for agent in agents_in(tree))}
-    return [agent for agent in AGENTS if agent.name in names or (agent.mcp and tree.exists(agent.mcp.path))]
+    served = {agent.mcp.path for agent in AGENTS if agent.mcp and agent.name in names}
+    for agent in AGENTS:
+        # Several agents may share the file, and then it shows one at most.
+        if agent.mcp and agent.mcp.path not in served and tree.exists(agent.mcp.path):
+            names.add(agent.name)
+            served.add(agent.mcp.path)
+    return [agent for agent in AGENTS if agent.name in names]
 
 
 def install(setup: Setup) -> None:
@@ -32,7 +38,7 @@ def install(setup: Setup) -> None:
         setup.notes.append("No file shows which agent you use, so there is no MCP entry; name one with --agent.")
     for agent in setup.agents:
         if not agent.mcp:
-            setup.notes.append(f"{agent.name} keeps its MCP servers outside the repository; add `hygiene mcp` there.")
+            setup.notes.append(f"{agent.name} gets no MCP entry from a repository; add `hygiene mcp` in its settings.")
         elif not setup.draft.resolve(agent.mcp.path):
             setup.notes.append(f"{agent.mcp.path} is a link out of the repository, so it was left alone.")
         elif _our_entry(setup.draft, agent.mcp) is None:
@@ -42,7 +48,7 @@ def install(setup: Setup) -> None:
 
 
 def examine(survey: Survey) -> Iterator[Diagnosis]:
-    files = [agent.mcp for agent in agents_used(survey.tree) if agent.mcp]
+    files = {agent.mcp.path: agent.mcp for agent in agents_used(survey.tree) if agent.mcp}.values()
     if not files:
         yield ok("no agent here keeps MCP servers in the repository")
     sound = []

@@ -16,7 +16,7 @@ ROW = """
         "otter",
         signs=(".otter",),
         loads=(Loads("OTTER.md"), Loads(".otter/habits/*.md", unless=(".otter/habits/drafts/*",))),
-        listed_in=ListedIn(".otter.yml", key="also"),
+        listed_in=(ListedIn(".otter.yml", "also"),),
         pointer=Pointer(".otter/habits/hygiene.md", front_matter="always: true"),
         ignore_file=".otterignore",
         deny_list=".otter/settings.json",

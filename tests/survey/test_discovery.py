@@ -3,13 +3,19 @@ import os
 
 import pytest
 
+from hygiene.repo.discovery import kind_of
+
 BAN = "Never use Gulp.\n"
 PASSED_OVER = [
     "README.md",
     "docs/agents.md",
     ".cursor/rules/notes.md",
-    ".claude/skills/deploy/SKILL.md",
-    ".clinerules/workflows/release.md",
+    ".claude/skills/deploy/references/hosting.md",
+    ".claude/agents/README.md",
+    "skills/for-our-users/SKILL.md",
+    "docs/models/QWEN.md",
+    "docs/hosting/replit.md",
+    ".roo/rules/diagram.png",
     ".roo/rules/.draft.md",
     ".ruler/skills/deploy.md",
     "node_modules/pkg/AGENTS.md",
@@ -25,6 +31,11 @@ FOUND = [
     *(".github/copilot-instructions.md", ".github/instructions/a/b.instructions.md", ".windsurfrules"),
     *(".devin/rules/a.md", ".windsurf/rules/a.md", ".roo/rules-code/a.md", ".kiro/steering/a.md", ".junie/AGENTS.md"),
     *(".junie/guidelines.md", ".amazonq/rules/a.md", ".continue/rules/a.md", ".continuerules"),
+    *("AGENT.md", "web/AGENT.md", ".rules", "QWEN.md", "WARP.md", "CRUSH.md", "replit.md", ".goosehints"),
+    *(".cursor/rules/web/RULE.md", ".agent/rules/a.md", ".agents/rules/a.md", ".cline/rules/a.md", ".roorules-code"),
+    *(".junie/guidelines/a.md", ".augment-guidelines", ".kilo/rules/a.md", ".trae/rules/a.md", ".roo/rules/style"),
+    *(".claude/skills/deploy/SKILL.md", ".agents/skills/ship/SKILL.md", ".github/prompts/a.prompt.md"),
+    *(".claude/agents/tester.md", ".claude/commands/git/tag.md", ".clinerules/workflows/release.md"),
 ]
 
 
@@ -80,6 +91,45 @@ AIDER_CONFIGS = {
 @pytest.mark.parametrize(("config", "expected"), AIDER_CONFIGS.values(), ids=AIDER_CONFIGS)
 def test_reads_what_aider_is_told_to(place, config, expected):
     assert flagged(place.write({".aider.conf.yml": config, "CONVENTIONS.md": BAN})) == expected
+
+
+SETTINGS = {
+    "broken": ({".gemini/settings.json": '{"context": {"fileName": '}, []),
+    "not a list of names": ({".codex/config.toml": "project_doc_fallback_filenames = 3"}, []),
+    "another tool's file": ({"not-opencode.json": '{"instructions": ["TEAM.md"]}'}, []),
+    "Codex": ({".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]'}, ["TEAM.md", "web/TEAM.md"]),
+    "Gemini": ({".gemini/settings.json": '{"context": {"fileName": "TEAM.md"}}'}, ["TEAM.md", "web/TEAM.md"]),
+    "Gemini in a package": ({"web/.gemini/settings.json": '{"context": {"fileName": ["TEAM.md"]}}'}, ["web/TEAM.md"]),
+    "OpenCode": ({"opencode.jsonc": '// ours\n{"instructions": ["./*/TEAM.md", "https://a.test/b"]}'}, ["web/TEAM.md"]),
+}
+
+
+@pytest.mark.parametrize(("settings", "expected"), SETTINGS.values(), ids=SETTINGS)
+def test_reads_what_an_agents_settings_name(place, settings, expected):
+    assert flagged(place.write({"TEAM.md": BAN, "web/TEAM.md": BAN, **settings})) == expected
+
+
+def test_a_skill_installed_from_elsewhere_is_a_dependency(place):
+    lock = '{"skills": {"theirs": {"sourceType": "github"}, "ours": {"sourceType": "local"}}}'
+    place.write({"skills-lock.json": lock, ".agents/skills/theirs/SKILL.md": BAN, ".agents/skills/ours/SKILL.md": BAN})
+    assert flagged(place) == [".agents/skills/ours/SKILL.md"]
+
+
+KINDS = {
+    "AGENTS.md": "rules",
+    "docs/imported.md": "rules",
+    ".cursor/rules/web/RULE.md": "rules",
+    ".claude/skills/ship/SKILL.md": "skill",
+    "behind/a/link/SKILL.md": "skill",
+    "web/.claude/agents/tester.md": "subagent",
+    ".github/prompts/review.prompt.md": "command",
+    ".clinerules/workflows/release.md": "command",
+}
+
+
+@pytest.mark.parametrize(("path", "kind"), KINDS.items())
+def test_a_file_has_a_kind(path, kind):
+    assert kind_of(path) == kind
 
 
 def test_reports_a_linked_file_once_whatever_its_name(place):
