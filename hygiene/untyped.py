@@ -24,10 +24,10 @@ def load_json(source: str) -> Table:
 
 def load_toml(source: str) -> Table:
     """Parse a TOML document. Raises Unreadable."""
-    import tomllib
+    import tomli  # Cargo and uv accept TOML 1.1, which the standard library's reader refuses
 
     try:
-        return tomllib.loads(source)
+        return tomli.loads(source)
     except (RecursionError, ValueError) as error:
         cause, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)

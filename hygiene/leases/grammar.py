@@ -74,7 +74,7 @@ def parse_statement(text: str, line: int) -> Statement:
 def parse_terms(text: str, kind: LeaseKind, line: int, earliest_year: int = FIRST_YEAR) -> Lease:
     """Read dates and conditions joined by `or`. Raises Unreadable."""
     days, conditions = [], []
-    for term in _alternatives(text):
+    for term in alternatives(text):
         if not term:
             raise Unreadable("a date or a condition is missing", line)
         word, _, subject = term.partition(" ")
@@ -138,7 +138,7 @@ def _date(term: str, line: int) -> date:
         raise Unreadable(error.cause, line) from None
 
 
-def _alternatives(text: str) -> list[str]:
+def alternatives(text: str) -> list[str]:
     """Split at each `or`. One inside quotes belongs to a file's name."""
     terms: list[list[str]] = [[]]
     for token in _TOKEN.findall(" ".join(text.split())):

@@ -23,6 +23,11 @@ class Verdict(NamedTuple):
         return self.state in ("due", "expired")
 
     @property
+    def untestable(self) -> list[tuple[Condition, str]]:
+        """The unknown conditions that are a fault: all but `closed`, which waits for `hygiene github sync`."""
+        return [(condition, why) for condition, why in self.unknown if condition.kind != "closed"]
+
+    @property
     def last_day(self) -> date | None:
         return self.lease.last_day if self.lease else None
 

@@ -39,6 +39,7 @@ class Ecosystem(NamedTuple):
     manifest_name: str
     read_manifest: Callable[[str, str], Manifest]  # from the file's name and its text
     lock_readers: Mapping[str, Callable[[str], Lock]] = {}  # by the file's name
+    other_manifests: tuple[str, ...] = ()  # more names for `read_manifest`, where * stands for any text
 
 
 class Listing(NamedTuple):
