@@ -18,6 +18,7 @@ CHECKS = {
     "absolute-perishable": CheckRow("warning", weight=45, strict=True),
     "absolute-convention": CheckRow("notice", weight=10, strict=True),
     "absolute-safety": CheckRow("off", weight=0, strict=True),
+    "rule-temporary": CheckRow("notice", weight=35),
     "rule-expired": CheckRow("error", weight=100),
     "record-expired": CheckRow("error", weight=100),
     "condition-met": CheckRow("error", weight=100),
@@ -26,5 +27,6 @@ CHECKS = {
     "record-unreviewed": CheckRow("notice", weight=18, strict=True),
     "record-open-ended": CheckRow("notice", weight=18),
     "stale-reference": CheckRow("warning", weight=60),
+    "file-too-long": CheckRow("notice", weight=25),
     "invalid": CheckRow("error", weight=90),
 }
