@@ -18,6 +18,8 @@ DEFAULT_LIFETIMES = {"rejected": 90, "decision": 180, "constraint": 365, "guidel
 MAX_DAYS = 36_500
 _NULLS = ("", "~", "null")
 
+Stated = dict[str, Any]  # the keys that one file sets, with their values
+
 
 class ValueType(NamedTuple):
     """How to read a key's value, given its node and its name, and how to describe it to editors."""
@@ -42,15 +44,16 @@ def _declared_keys(section: type) -> dict[str, ValueType]:
     """The keys that a class's annotated fields declare."""
     types = {}
     for key, annotation in section.__annotations__.items():
-        value_type, description = annotation.__metadata__
-        types[key] = value_type._replace(schema={"description": description, **value_type.schema})
+        if hasattr(annotation, "__metadata__"):
+            value_type, description = annotation.__metadata__
+            types[key] = value_type._replace(schema={"description": description, **value_type.schema})
     return types
 
 
 def _section(section: type) -> ValueType:
     """The type of a mapping whose keys are the annotated fields of a class."""
     types = _declared_keys(section)
-    return ValueType(lambda node, key: section(**_read_mapping(node, key, types)), _mapping_schema(types))
+    return ValueType(lambda node, key: _read_mapping(node, key, types), _mapping_schema(types))
 
 
 def _whole_number(low: int, high: int) -> ValueType:
@@ -74,7 +77,15 @@ def _read_levels(node: Node, key: str) -> dict[str, str]:
 
 
 def _read_lifetimes(node: Node, key: str) -> dict[str, int]:
-    return DEFAULT_LIFETIMES | _read_mapping(node, key, _LIFETIME_KEYS)
+    return _read_mapping(node, key, _LIFETIME_KEYS)
+
+
+def _read_extends(node: Node, key: str) -> tuple[str, int]:
+    """Read the path of another config, and keep its line for a complaint about that file."""
+    path = settings.text(node, key).strip().replace("\\", "/")
+    if "://" in path:
+        raise Unreadable(f"{key} takes a local file, and fetches nothing; check {path} out first", node.line)
+    return path, node.line
 
 
 def _read_path(node: Node, key: str) -> str:
@@ -100,6 +111,7 @@ def _read_folders(node: Node, key: str) -> tuple[str, ...]:
 
 
 _TEXT = ValueType(_read_text, {"type": "string"})
+_EXTENDS = ValueType(_read_extends, _TEXT.schema)
 _FLAG = ValueType(settings.flag, {"type": "boolean"})
 _DAYS = _whole_number(1, MAX_DAYS)
 _PATHS = ValueType(_read_paths, {"type": ["array", "string", "null"], "items": {"type": "string"}})
@@ -152,11 +164,33 @@ class Config(NamedTuple):
     temporary_after: Annotated[int, _DAYS, "Days after which a temporary statement is brought to a person."] = 180
     github: Annotated[GitHubConfig, _section(GitHubConfig), "Renewal issues and pull requests."] = GitHubConfig()
     recall: Annotated[bool, _FLAG, "Whether the agents' hooks bring back what a compaction dropped."] = False
+    extends: Annotated[str, _EXTENDS, "A local config whose settings this one overrides, counted from this file."] = ""
+    sources: Mapping[str, tuple[str, ...]] = {}  # the keys that each file sets, the overriding file first
+
+    def file_of(self, key: str) -> str:
+        """Return the file that a key's value comes from."""
+        return next((name for name, keys in self.sources.items() if key in keys), FILE_NAME)
+
+
+def parse_stated(text: str) -> Stated:
+    """Read the keys that one file sets, and refuse those that we do not know. Raises Unreadable."""
+    return _read_mapping(settings.read_settings(text), "the config", _declared_keys(Config))
+
+
+def combine(files: Mapping[str, Stated]) -> Config:
+    """Make one config of files, each of which overrides those after it: a mapping key by key, any other value whole."""
+    values: Stated = {"lifetimes": DEFAULT_LIFETIMES}
+    for stated in reversed(list(files.values())):
+        for key, value in stated.items():
+            values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
+    values["github"] = GitHubConfig(**values.get("github", {}))
+    values["extends"], _ = values.get("extends", ("", 0))
+    return Config(**values, sources={name: tuple(stated) for name, stated in files.items()})
 
 
 def parse_config(text: str) -> Config:
-    """Read a config, and refuse what it does not know. Raises Unreadable."""
-    return Config(**_read_mapping(settings.read_settings(text), "the config", _declared_keys(Config)))
+    """Read the text of a config by itself, without what it extends. Raises Unreadable."""
+    return combine({FILE_NAME: parse_stated(text)})._replace(sources={})
 
 
 def json_schema() -> dict[str, Any]:

@@ -11,7 +11,8 @@ from hygiene.checks.finding import Finding, Outcome
 from hygiene.checks.registry import all_findings, check_survey
 from hygiene.errors import HygieneError
 from hygiene.repo.tree import Tree, WorkingTree
-from hygiene.survey.load import load, load_config
+from hygiene.survey.config_files import load_config
+from hygiene.survey.load import load
 from hygiene.survey.model import Survey
 from hygiene.survey.selection import Selection
 

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import NoReturn
 
@@ -55,13 +56,15 @@ def console() -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit code."""
-    name, *rest = _command_first(list(sys.argv[1:] if argv is None else argv))
+    config, arguments = _take_config(list(sys.argv[1:] if argv is None else argv))
+    name, *rest = _command_first(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # On Windows a pipe would get the local code page.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     failure = _failure_code(name, rest)
     try:
-        code = _dispatch(name, rest)
+        code = _dispatch(name, rest, config)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
@@ -78,6 +81,22 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return _fail(f"internal error, please report it (HYGIENE_DEBUG=1 shows where): {error!r}", failure)
     return code
+
+
+def _take_config(arguments: list[str]) -> tuple[str | None, list[str]]:
+    """The file of `--config`, which any command takes at any place before `--`, and the other arguments."""
+    config, others = None, []
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument == "--":
+            others += [argument, *remaining]
+        elif argument == "--config":
+            config = next(remaining, "")
+        elif argument.startswith("--config="):
+            config = argument.removeprefix("--config=")
+        else:
+            others.append(argument)
+    return config, others
 
 
 def _command_first(arguments: list[str]) -> list[str]:
@@ -97,7 +116,7 @@ def _failure_code(name: str, rest: list[str]) -> int:
     return 1 if is_hook else 2
 
 
-def _dispatch(name: str, rest: list[str]) -> int:
+def _dispatch(name: str, rest: list[str], config: str | None) -> int:
     if name in ("-h", "--help", "help"):
         print(_overview())
         return 0
@@ -109,8 +128,19 @@ def _dispatch(name: str, rest: list[str]) -> int:
     command = import_module(f"hygiene.cli.{name}")
     parser = Parser(prog=f"hygiene {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
-    code: int = command.run(parser.parse_args(rest))
+    parser.add_argument("--config", metavar="FILE", help="another config than the root's .hygiene.yaml")  # for --help
+    args = parser.parse_args(rest)
+    with _config_in_force(config):
+        code: int = command.run(args)
     return code
+
+
+def _config_in_force(config: str | None) -> AbstractContextManager[None]:
+    if config is None:
+        return nullcontext()
+    from hygiene.survey.config_files import chosen_config
+
+    return chosen_config(config)
 
 
 def _overview() -> str:

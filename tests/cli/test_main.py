@@ -142,10 +142,10 @@ def test_colour_on_a_terminal_only(repo, monkeypatch):
     assert b"\x1b" not in subprocess.run([*HYGIENE, "check"], capture_output=True).stdout
 
 
-def test_a_console_that_is_not_utf8(repo):
+def test_a_pipe_gets_utf8_whatever_the_code_page(repo):
     repo.write({"禁/AGENTS.md": "Never use Gulp."})
     done = subprocess.run([*HYGIENE, "check"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert (done.returncode, b"\\u7981" in done.stdout, b"Traceback" in done.stderr) == (1, True, False)
+    assert (done.returncode, "禁".encode() in done.stdout, b"Traceback" in done.stderr) == (1, True, False)
 
 
 def start_long_output(repo):

@@ -16,8 +16,9 @@ from hygiene.errors import HygieneError
 from hygiene.repo.tree import WorkingTree
 from hygiene.reports.audit.model import Audit, AuditedRepository, AuditEntry, ContextCost, weight_of
 from hygiene.rules.model import InstructionFile
+from hygiene.survey.config_files import load_config
 from hygiene.survey.items import Item
-from hygiene.survey.load import load, load_config
+from hygiene.survey.load import load
 from hygiene.survey.model import Survey
 from hygiene.survey.selection import Selection
 from hygiene.tokens import CHARACTERS_PER_TOKEN
