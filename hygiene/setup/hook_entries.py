@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hygiene.repo.agents import AGENTS, HookFile
 from hygiene.repo.jsonc_edit import add_to_list, read_settings
 from hygiene.setup import config_file, program
+from hygiene.setup.files import text_of
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
 from hygiene.untyped import Table, string, tables
@@ -49,8 +50,10 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
 
 def _add_missing(setup: Setup, agent: str, file: HookFile) -> None:
     calls = _our_calls(read_settings(setup.draft, file.path), agent)
+    if any(call.command == _bare_command(agent) for call in calls):
+        text = text_of(setup.draft, file.path)
+        setup.draft.write(file.path, text.replace(json.dumps(_bare_command(agent)), json.dumps(_command(agent))))
     missing = _missing_events(calls)
-    # Not through uvx, whose own failures exit 2 and so would block the agent.
     hooks = [{"type": "command", "command": _command(agent), "timeout": _TIMEOUT_SECONDS}]
     for event in missing:
         matcher = {"matcher": file.reading_tools} if event == "PreToolUse" else {}
@@ -73,19 +76,29 @@ def _examine_file(survey: Survey, agent: str, path: str) -> Iterator[Diagnosis]:
         yield warning(f"{path} does not call hygiene on {' or '.join(missing)}", "run `hygiene init --hooks`")
     if survey.config.recall and not _hears_compaction(calls):
         yield failure(f"recall is on, but {path} does not call hygiene after a compaction", _FOR_RECALL)
-    if all(call.command == _command(agent) for call in calls):
+    if any(call.command == _bare_command(agent) for call in calls):
+        message = f"the hooks in {path} fail where hygiene is not installed, and Copilot CLI then denies every tool"
+        yield warning(message, "run `hygiene init --hooks`")
+    if all(call.command in (_command(agent), _bare_command(agent)) for call in calls):
         yield _try_hook(agent, path, survey.tree.root)
     else:
-        remedy = f"try it yourself, and make sure that it never exits 2; or use `{_command(agent)}`"
+        remedy = f"try it yourself, and make sure that it always exits 0; or use `{_command(agent)}`"
         yield warning(f"{path} has a command of its own, which was not run", remedy)
 
 
 def _try_hook(agent: str, path: str, root: str) -> Diagnosis:
     event = json.dumps({"hook_event_name": "SessionStart", "source": "startup", "cwd": root})
-    return program.probe(["hook", agent], root, event, fails="fails") or ok(f"`{_command(agent)}` answers ({path})")
+    return program.probe(["hook", agent], root, event, fails="fails") or ok(
+        f"`{_bare_command(agent)}` answers ({path})"
+    )
 
 
 def _command(agent: str) -> str:
+    """A line for sh and PowerShell that passes where hygiene is missing. Some agents block a tool on any failure."""
+    return f"{_bare_command(agent)}; exit 0"
+
+
+def _bare_command(agent: str) -> str:
     return f"{program.NAME} hook {agent}"
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from hygiene.documents.markdown import parse
 from hygiene.errors import HygieneError
-from hygiene.repo.agents import GENERATORS, SHARED_INSTRUCTIONS, Pointer, RuleGenerator
-from hygiene.repo.discovery import generator_of
+from hygiene.repo.agents import AGENTS, GENERATORS, SHARED_INSTRUCTIONS, Pointer, RuleGenerator
+from hygiene.repo.discovery import generator_of, listed_entries
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import InstructionFile
 from hygiene.rules.reader import read_instructions
@@ -66,6 +66,7 @@ def _point_directly(setup: Setup) -> None:
     pointers = [_settled(draft, agent.pointer) for agent in setup.agents if agent.pointer]
     if not pointers or draft.exists(SHARED_INSTRUCTIONS):
         pointers.insert(0, Pointer(SHARED_INSTRUCTIONS))
+    pointers = [_without_outranking(setup, pointer) for pointer in pointers]
     by_path = {pointer.path: pointer for pointer in pointers}
     importers = {file.path: file for file in setup.survey.files if file.imports}
     # A file that imports another is served by that one, so importers come last.
@@ -81,6 +82,45 @@ def _settled(tree: Tree, pointer: Pointer) -> Pointer:
         if path in tree.file_set or _text_if_readable(tree, path):
             return Pointer(path)
     return pointer
+
+
+def _without_outranking(setup: Setup, pointer: Pointer) -> Pointer:
+    """The pointer, or one to the team's own file if some agent would read a new file instead of that.
+
+    Where the team keeps a folder instead of a file, the block gets a file in it.
+    """
+    tree = setup.survey.tree
+    outranked = _outranked_by(tree, pointer.path)
+    if not outranked:
+        return pointer
+    path = outranked if outranked in tree.file_set else f"{outranked}/hygiene.md"
+    note = (
+        f"{pointer.path} was not created, as some agents would read it instead of {outranked}; the block is in {path}."
+    )
+    if note not in setup.notes:
+        setup.notes.append(note)
+    return Pointer(path)
+
+
+def _outranked_by(tree: Tree, new: str) -> str | None:
+    """The file or folder that an agent reads today, and would pass over if a new file were created."""
+    if tree.exists(new):
+        return None
+    for ranking in _rankings(tree):
+        read_today = next(filter(tree.exists, ranking), None)
+        ahead = ranking[: ranking.index(read_today)] if read_today else []
+        if any(new == place or new.startswith(f"{place}/") for place in ahead):
+            return read_today
+    return None
+
+
+def _rankings(tree: Tree) -> Iterator[list[str]]:
+    """Each list of which some agent loads only the first that is there. A colleague may use any agent."""
+    for agent in AGENTS:
+        lists = (listed_in for listed_in in agent.listed_in if listed_in.by_name)
+        fallbacks = [name for listed_in in lists for name in listed_entries(tree, listed_in)]
+        for ranking in agent.first_of:
+            yield [*ranking, *fallbacks]
 
 
 def _text_if_readable(tree: Tree, path: str) -> str:

@@ -1,4 +1,4 @@
-"""Our entry in `.pre-commit-config.yaml`."""
+"""The check before each commit: our entry in `.pre-commit-config.yaml`, or in another manager of git's hooks."""
 
 import json
 import os
@@ -14,12 +14,12 @@ from hygiene.repo.tree import Tree
 from hygiene.setup import program
 from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, Address
 from hygiene.setup.files import text_of, yaml_table
+from hygiene.setup.hook_managers import COMMAND, HookManager, calls_pre_commit, manager_in
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
 from hygiene.untyped import Table, string, tables
 
 FILE_NAME = ".pre-commit-config.yaml"
-_OTHER_MANAGERS = (".husky/pre-commit", "lefthook.yml", ".lefthook.yml", "prek.toml")
 _LOCAL_ENTRY = """\
 - repo: local
   hooks:
@@ -35,27 +35,63 @@ _LOCAL_ENTRY = """\
 
 
 def install(setup: Setup) -> None:
+    tree = setup.survey.tree
     text = text_of(setup.draft, FILE_NAME)
-    if _our_entry(text) or _other_manager(setup.survey.tree):
+    if _other_file_with_hygiene(tree):
+        return
+    if manager := _manager_instead(tree):
+        _add_to_manager(setup, manager)
+        return
+    if _our_entry(text):
         return
     setup.draft.write(FILE_NAME, with_entry(text, _new_entry(setup.address)))
     if not setup.address:
         setup.notes.append("With no address for hygiene (--source), the pre-commit hook runs the one on PATH.")
     elif setup.address.is_local:
         setup.notes.append(f"{FILE_NAME} names {setup.address.url}, which other machines may not have.")
-    if _lacks_git_hook(setup.survey.tree):
-        setup.notes.append("Run `pre-commit install` in each clone, so that git calls the hook.")
+    if _lacks_git_hook(tree):
+        setup.notes.append(f"So that git calls the hook, {_how_to_turn_on(tree)}.")
 
 
 def examine(survey: Survey) -> Iterator[Diagnosis]:
-    if entry := _our_entry(text_of(survey.tree, FILE_NAME)):
-        yield _judge_entry(entry)
-        if _lacks_git_hook(survey.tree):
-            yield warning("git does not call pre-commit in this clone", "run `pre-commit install`")
-    elif other := _other_manager(survey.tree):
+    tree = survey.tree
+    entry = _our_entry(text_of(tree, FILE_NAME))
+    if other := _other_file_with_hygiene(tree):
         yield ok(f"{other} runs hygiene")
+    elif manager := _manager_instead(tree):
+        yield warning(f"{manager.name} runs git's hooks, and {manager.path} lacks `{COMMAND}`", "run `hygiene init`")
+    elif entry:
+        yield _judge_entry(entry)
+        if _lacks_git_hook(tree):
+            yield warning("git does not call pre-commit in this clone", _how_to_turn_on(tree))
     else:
         yield warning(f"{FILE_NAME} has no hygiene hook", "run `hygiene init`")
+
+
+def _manager_instead(tree: Tree) -> HookManager | None:
+    manager = manager_in(tree)
+    return None if not manager or calls_pre_commit(tree, manager) else manager
+
+
+def _add_to_manager(setup: Setup, manager: HookManager) -> None:
+    try:
+        setup.draft.write(manager.path, manager.with_command(text_of(setup.draft, manager.path)))
+    except HygieneError:
+        setup.notes.append(f"Add `{COMMAND}` to {manager.path} by hand: it has a form that we cannot extend.")
+    else:
+        setup.notes.append(
+            f"{manager.name} will run the hygiene on PATH before each commit, in clones where `{manager.install}` ran."
+        )
+
+
+def _how_to_turn_on(tree: Tree) -> str:
+    """What makes git call pre-commit. `pre-commit install` refuses to work where `core.hooksPath` is set."""
+    if manager := manager_in(tree):
+        return f"run `{manager.install}` in each clone"
+    hook = git.hook_path(tree.root, "pre-commit") or ""
+    if hook and not re.search(r"\.git/(?:.*/)?hooks/pre-commit$", hook):
+        return f"add the line `pre-commit run` to {hook}, as core.hooksPath is set"
+    return "run `pre-commit install` in each clone"
 
 
 def with_entry(text: str, entry: str) -> str:
@@ -156,9 +192,10 @@ def _judge_entry(entry: Table) -> Diagnosis:
     return ok(f"{FILE_NAME} has the hook")
 
 
-def _other_manager(tree: Tree) -> str | None:
+def _other_file_with_hygiene(tree: Tree) -> str | None:
     """The file by which another manager of git's hooks runs hygiene, if one does."""
-    for path in _OTHER_MANAGERS:
+    manager = manager_in(tree)
+    for path in filter(None, [manager and manager.path, "prek.toml"]):
         text = text_of(tree, path)
         if "hygiene check" in text or DISTRIBUTION in text:
             return path
@@ -172,6 +209,8 @@ def _lacks_git_hook(tree: Tree) -> bool:
     path = git.hook_path(tree.root, "pre-commit")
     if not path:
         return True
+    if ".husky" in path:  # its scripts only hand over to the one that the repository holds
+        return False
     try:
         with open(os.path.join(tree.root, path), "rb") as script:
             return not re.search(rb"pre[-_]commit|prek", script.read(10_000))

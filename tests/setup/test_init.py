@@ -327,7 +327,9 @@ def test_hooks_are_opt_in_and_join_the_users_own(repo):
     for agent, path in (("claude", ".claude/settings.json"), ("codex", ".codex/hooks.json")):
         events = json.loads(repo.read(path))["hooks"]
         called = {event: groups[-1]["hooks"][0]["command"] for event, groups in events.items()}
-        assert called == dict.fromkeys(("SessionStart", "UserPromptSubmit", "PreToolUse"), f"hygiene hook {agent}")
+        assert called == dict.fromkeys(
+            ("SessionStart", "UserPromptSubmit", "PreToolUse"), f"hygiene hook {agent}; exit 0"
+        )
     assert '"date"' in repo.read(".claude/settings.json")
     assert init(repo, "--recall").out == "Updated .hygiene.yaml\n"
     assert repo.read(".hygiene.yaml") == "recall: true  # too noisy?\n"
