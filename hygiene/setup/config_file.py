@@ -40,10 +40,14 @@ def install(setup: Setup) -> None:
 
 
 def examine(survey: Survey) -> Iterator[Diagnosis]:
-    yield ok(f"{FILE_NAME} is valid" if survey.tree.exists(FILE_NAME) else f"no {FILE_NAME}, so the defaults hold")
+    for name in survey.config.sources:
+        yield ok(f"{name} is valid")
+    if not survey.config.sources:
+        yield ok(f"no {FILE_NAME}, so the defaults hold")
     for folder in survey.config.record_folders:
         if not survey.tree.exists(folder):
-            yield warning(f"record_folders names {folder}, which is not there", f"mend the name in {FILE_NAME}")
+            remedy = f"mend the name in {survey.config.file_of('record_folders')}"
+            yield warning(f"record_folders names {folder}, which is not there", remedy)
 
 
 def turn_on_recall(setup: Setup) -> None:
@@ -52,7 +56,7 @@ def turn_on_recall(setup: Setup) -> None:
     text, replaced = re.subn(r"(?m)^recall *:(?: *[^\s#]+)?", "recall: true", before)
     if not replaced:
         text = appended(before, "recall: true\n")
-    if not _reads_as(text, setup.survey.config._replace(recall=True)):
+    if not _reads_as(text, parse_config(before)._replace(recall=True)):
         raise HygieneError(f"cannot add `recall: true` to {FILE_NAME} as it is laid out; add it by hand")
     setup.draft.write(FILE_NAME, text)
 

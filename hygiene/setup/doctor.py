@@ -12,7 +12,8 @@ from hygiene.repo import git
 from hygiene.repo.tree import WorkingTree
 from hygiene.setup import config_file, hook_entries, mcp_entries, pointers, pre_commit, workflow
 from hygiene.setup.model import Diagnosis, failure, ok, warning
-from hygiene.survey.load import load, load_config
+from hygiene.survey.config_files import load_config
+from hygiene.survey.load import load
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 

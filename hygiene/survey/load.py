@@ -6,17 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from hygiene import clock
-from hygiene.config import FILE_NAME, Config, parse_config
+from hygiene.config import Config
 from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
-from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.locate import candidates, is_expected
 from hygiene.records.model import Record
 from hygiene.repo import discovery
-from hygiene.repo.globs import matching
-from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.rules.model import Ignore, InstructionFile
+from hygiene.survey.config_files import load_config, notes_on_config
 from hygiene.survey.copies import Copy, drop_copies
 from hygiene.survey.model import ClosedResolver, Survey
 from hygiene.survey.parse_cache import ParseCache
@@ -52,7 +50,7 @@ def load(
     records = tuple(loader.records[path] for path in sorted(loader.records))
     files, copies = drop_copies([loader.files[path] for path in sorted(loader.files)], records)
     sources: tuple[Record | InstructionFile, ...] = (*records, *files)
-    notes = [*loader.notes, *_notes_on_copies(copies, records), *_notes_on_config(config, tree, paths)]
+    notes = [*loader.notes, *_notes_on_copies(copies, records), *notes_on_config(config, tree, paths)]
     return Survey(
         tree,
         config,
@@ -86,24 +84,6 @@ def resurvey(before: Survey, tree: Tree) -> Survey:
     return load(tree, before.today, config=before.config, closed=before.closed, cache=cache, update_cache=False)
 
 
-def load_config(tree: Tree, cache: bool = True) -> Config:
-    """Read a tree's config; with none, give the defaults. Raises HygieneError."""
-    if not tree.exists(FILE_NAME):
-        if tree.exists(".hygiene.yml"):
-            raise HygieneError(f".hygiene.yml is not read; rename it to {FILE_NAME}")
-        return Config()
-    parse_cache = ParseCache(tree.root, enabled=cache)
-    try:
-        data = tree.read_bytes(FILE_NAME)
-        config: Config | None = parse_cache.get("config", (data,))
-        if config is None:
-            config = parse_config(decode(data))
-            parse_cache.put("config", (data,), config)
-    except Unreadable as error:
-        raise error.within(FILE_NAME) from None
-    return config
-
-
 def imported_paths(tree: Tree, importer: str, target: str) -> list[str]:
     """The files that `@target` in an instruction file can mean, the likelier first. Links are not followed.
 
@@ -119,15 +99,6 @@ def _notes_on_copies(copies: Sequence[Copy], records: Sequence[Record]) -> Itera
     for copy in copies:
         if copy.rule.key in swept:
             yield f"{copy.path} still holds rule {copy.rule.key}, which has ended; regenerate with {copy.generator}"
-
-
-def _notes_on_config(config: Config, tree: Tree, paths: list[str]) -> Iterator[str]:
-    for folder in config.record_folders:
-        if not tree.exists(folder):
-            yield f"{FILE_NAME} lists {folder} under record_folders, but there is no such folder"
-    for pattern in config.include:
-        if not any(matching(pattern, paths)):
-            yield f"{FILE_NAME} lists {pattern} under include, but nothing matches it"
 
 
 class _Loader:
