@@ -16,7 +16,7 @@ _PLAIN_SERIES = (None, "adr", "dr", "decision")
 def find_successors(records: Sequence[Record]) -> dict[str, Record]:
     """For each record that calls itself in force though another supersedes it, by its address, that other one.
 
-    A proposal supersedes nothing yet. Two records that supersede each other both stand, as nothing is hidden on a guess.
+    A proposal supersedes nothing yet. Two records that supersede each other both stand.
     """
     claimants = [record for record in records if record.supersedes and _was_adopted(record)]
     if not claimants:

@@ -153,7 +153,7 @@ class Survey:
             id=rule.key,
             path=path,
             span=rule.span,
-            title=rule.text,
+            title=rule.with_lead_in,
             leases=rule.leases,
             state="invalid" if has_unreadable_lease else verdict.state,
             verdict=verdict,
