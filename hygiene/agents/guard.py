@@ -37,7 +37,8 @@ def _may_show_a_record(path: str) -> bool:
 def _refusal_in(survey: Survey, path: str) -> str:
     is_folder = os.path.isdir(path)
     for item in survey.record_items:
-        if not item.must_be_hidden:
+        # A log holds decisions in force too, so it stays readable. A sweep takes the expired entry out of it.
+        if not item.must_be_hidden or item.is_entry:
             continue
         if is_folder and _is_record_folder_of(item.path, path, survey):
             return f"This search would show records that have expired. {_INSTEAD}"

@@ -1,4 +1,4 @@
-"""The MCP server. Its tools have the names and arguments of whynot's, and read the repository anew on every call."""
+"""The MCP server. Its tools take the names and arguments of whynot's, and read the repository anew on every call."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -40,10 +40,12 @@ def build(root: str, today: Callable[[], date], *, cache: bool = True) -> MCPSer
         query: Annotated[str | None, Field(description="Words for the topic or the task. Empty lists all.")] = "",
         tags: Annotated[Words, Field(description="Only records with one of these tags.")] = None,
         type: Annotated[str | None, Field(description=f"Only records of one type: {_TYPES}.")] = None,
+        offset: Annotated[int | None, Field(description="How many of the best to pass over, for a next page.")] = 0,
     ) -> str:
         """Search the decisions and guidelines in force, best first. Use it before proposing a tool or a design."""
         with _errors_shown_to_agent():
-            return tools.check(survey(root, today(), cache=cache), query or "", _as_list(tags), type or "")
+            repository = survey(root, today(), cache=cache)
+            return tools.check(repository, query or "", _as_list(tags), type or "", offset or 0)
 
     @server.tool(annotations=_ADDS, structured_output=False)
     def decisions_record(

@@ -17,6 +17,9 @@ from hygiene.terminal import inert, one_line
 _ROOT_SIGNS = (FILE_NAME, ".decisions")
 _STATE_REMARKS = {"due": "its review is overdue", "unreviewed": "not reviewed for a long time"}
 _ID_WIDTH = 40
+REPLY_ROOM = 3_700  # characters, which leaves a reply of 4,000 room to say how to get more
+_PROSE_ROOM = 500
+_HEADLINES_OF_MORE = 5
 
 
 # Which project
@@ -55,9 +58,12 @@ def find(survey: Survey, query: str, tags: Sequence[str] = (), type: str = "") -
         if record.native:  # the model holds all of it, and its keys are not its words
             return ""
         try:
-            return survey.tree.read(record.path)
+            text = survey.tree.read(record.path)
         except Unreadable:
             return ""
+        if record.entry:  # its neighbours may have expired
+            return "\n".join(text.split("\n")[record.entry.first_line - 1 : record.entry.last_line])
+        return text
 
     items = served(survey)
     wanted_type = known_type(survey, type) if type else ""
@@ -95,18 +101,35 @@ def headline(item: RecordItem) -> str:
     return inert(f"{one_line(item.id, _ID_WIDTH)} [{label}] {one_line(item.title, 200)}")
 
 
-def described(item: RecordItem, room: int) -> str:
-    """A served record in full, with its decision and its reason each cut to `room` characters."""
+def page_of(items: Sequence[RecordItem]) -> tuple[str, int]:
+    """The first records in full and the next by their headlines, as far as a reply has room; and how many in full."""
+    parts: list[str] = []
+    for text in map(described, items):
+        if parts and len("\n\n".join([*parts, text])) > REPLY_ROOM:
+            break
+        parts.append(text)
+    page = "\n\n".join(parts)
+    opening = "\n\nNext:"
+    for item in items[len(parts) :][:_HEADLINES_OF_MORE]:
+        longer = f"{page}{opening}\n- {headline(item)}"
+        if len(longer) > REPLY_ROOM:
+            break
+        page, opening = longer, ""
+    return page, len(parts)
+
+
+def described(item: RecordItem) -> str:
+    """A served record in full, but for the ends of a long decision and a long reason."""
     assert item.served
     record = item.record
     fields = {
-        "decision": one_line(record.decision, room),
-        "why": one_line(record.reason, room),
+        "decision": one_line(record.decision, _PROSE_ROOM),
+        "why": one_line(record.reason, _PROSE_ROOM),
         "revisit when": one_line(record.revisit_when, 300),
-        "standing": "; ".join(filter(None, (_lease_in_words(item), _STATE_REMARKS.get(item.state)))),
+        "lease": "; ".join(filter(None, (_lease_in_words(item), _STATE_REMARKS.get(item.state)))),
         "evidence": one_line("; ".join(record.evidence), 300),
         "tags": one_line(", ".join(record.tags), 200),
-        "file": one_line(item.path),
+        "file": one_line(item.address, 300),
     }
     return "\n".join([headline(item), *(inert(f"  {name}: {text}") for name, text in fields.items() if text)])
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from hygiene.agents.serving import anonymous, described, find, headline, known_type, served, short_name, split_tags
+from hygiene.agents.serving import anonymous, find, headline, known_type, page_of, served, short_name, split_tags
 from hygiene.edits.add import NewRecord, add
 from hygiene.edits.edit import Edit, apply_edit
 from hygiene.errors import HygieneError
@@ -11,19 +11,21 @@ from hygiene.survey.items import Item, RecordItem
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted, one_line
 
-MAX_RESULTS = 20
-MAX_STALE = 100  # in each section
-_PROSE_ROOM = 1200
+MAX_STALE = 20  # in each section
 
 
-def check(survey: Survey, query: str, tags: Sequence[str], type: str) -> str:
-    """Describe the records in force that match."""
+def check(survey: Survey, query: str, tags: Sequence[str], type: str, offset: int = 0) -> str:
+    """Describe the records in force that match, from the one after the first `offset`."""
     found = find(survey, query, tags, type)
     if not found:
         return "No record in force matches."
-    shown = f", of which the best {MAX_RESULTS} follow" if len(found) > MAX_RESULTS else ""
-    opening = f"{counted(len(found), 'record')} in force{shown}. If a reason no longer holds, tell the user."
-    return "\n\n".join([opening, *(described(item, _PROSE_ROOM) for item in found[:MAX_RESULTS])])
+    if not 0 <= offset < len(found):
+        raise HygieneError(f"offset takes a number from 0 to {len(found) - 1} for this query")
+    page, count = page_of(found[offset:])
+    parts = [f"{counted(len(found), 'record')} in force, best first. If a reason no longer holds, tell the user.", page]
+    if offset + count < len(found):
+        parts.append(f"For more, ask again with offset={offset + count}, or with more exact words.")
+    return "\n\n".join(parts)
 
 
 def record(root: str, today: date, asked: NewRecord) -> str:

@@ -17,7 +17,7 @@ from hygiene.recall.archive import Archive
 from hygiene.recall.model import Rename, tokens_in
 from hygiene.recall.renames import RenameChain
 from hygiene.recall.terms import DEFINED, identifiers_in, terms_in
-from hygiene.records.search import telling_words
+from hygiene.records.search_terms import telling_words
 
 HALF_LIFE = 10  # tool calls after which recency is a half; it then falls as 1 / age, so that nothing reaches 0
 PAGE = 1000  # tokens: an anchor's worth, and the length past which a block starts to share terms by chance

@@ -1,40 +1,39 @@
-"""Ranks records by the words that they share with a query. There is no index on disk, no vector and no model.
+"""Finds the records that bear on a query, by the terms that they share with it. There is no index and no model."""
 
-Text is compared by its terms: the stems of its words, and pairs of characters in scripts that have no spaces.
-"""
-
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
 from math import log
-from unicodedata import normalize
 
-from hygiene.languages.folding import fold
-from hygiene.languages.loader import ENGLISH, language
 from hygiene.records.model import DEFAULT_TYPE, Record
+from hygiene.records.search_terms import (
+    MAX_QUERY,
+    SHORTEST_WORD_TO_CUT,
+    count_terms,
+    name_terms,
+    searchable,
+    subject_terms,
+    telling_words,
+    terms_of,
+)
 
-MAX_QUERY = 20_000  # characters
+# How surely a record is about a term that it has in each of its parts.
+_IN_TITLE = 1.0
+_IN_SUMMARY = 0.7
+_OFTEN_IN_BODY = 0.6  # the limit that more and more mentions approach
+_AS_PREFIX = 0.7  # of that, if the term only starts a longer word
 
-# What a term is worth in each part of a record, and for being found at all.
-_IN_TITLE = 4
-_IN_TAGS = 4
-_IN_SUMMARY = 2
-_IN_BODY = 1
-# With this, one more of the query's terms counts for more than a better place for the same term.
-_FOUND = 4
+# A record is relevant if it is about this share of the query, or mentions this one.
+_SHARE_ABOUT = 0.3
+_SHARE_MENTIONED = 0.8
+_NAME = 2.0
+_UNKNOWN_WORD = 0.4
+_ENOUGH_TO_TELL_COMMON = 10  # records
 
-_SHORTEST_WORD_TO_CUT = 4
-_LONGEST_WORD_TO_CUT = 40
 _SHORT_REQUEST = 4  # telling words
 _OPENING = 2  # telling words, which most often say what is to be done, and to what
 _TYPE_ORDER = {"rejected": 0, "constraint": 1}
-# Thai, kana, Chinese characters and Hangul.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff]+")
-_HIRAGANA = re.compile("[\u3041-\u309f]+")
-# Letters and digits, with the vowel signs of Indic scripts and the marks of C++ and C#.
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff])+[+#]{0,2}")
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|ion)?e?$")
+
+Hits = dict[str, float]  # how surely one record is about each term that it has
 
 
 def search(
@@ -44,146 +43,127 @@ def search(
     type: str = "",
     text_of: Callable[[Record], str] = lambda record: "",
 ) -> list[Record]:
-    """The records that match, best first.
+    """The records that are relevant to the words and have the type and any one of the tags, best first.
 
-    A record needs any one of the words, any one of the tags, and the type; with no words, all match.
-    `text_of` gives any further text to search, such as a record's whole file.
+    With no words, all are relevant. `text_of` gives any further text to search, such as a record's whole file.
     """
     kept = _of_kind(records, tags, type)
     if not query.strip():
         return kept
-    terms = _telling_terms(query, _filler()) or _terms(query[:MAX_QUERY])
-    hits = [_hits(terms, record, text_of(record)) for record in kept]
-    holders = Counter(term for found in hits for term in found)
-    rarity = {term: log(2 + len(kept) / count) for term, count in holders.items()}
-    scored = [(_score(found, rarity), record) for found, record in zip(hits, kept, strict=True) if found]
+    if terms := subject_terms(query):
+        hits = [_hits(terms, record, text_of(record)) for record in kept]
+    else:  # everyday words alone can still be a title's subject, as "IT" can
+        terms = terms_of(query[:MAX_QUERY])
+        hits = [_in_title(_hits(terms, record, "")) for record in kept]
+    weights = _Weights(terms, name_terms(query), hits)
+    # The query may be a whole task, of which a guideline for it has only a small share.
+    guidelines = set(fitting((record for record in kept if record.type == "guideline"), query))
+    scored = [
+        (weights.score(found), record)
+        for found, record in zip(hits, kept, strict=True)
+        if weights.admit(found) or record in guidelines
+    ]
     return _best_first(scored)
 
 
 def fitting(records: Iterable[Record], request: str) -> list[Record]:
     """The records that were written for a task like this one, best first.
 
-    Nobody asked for them, so the bar is higher than a search's.
+    A request is longer than a query, and only some of its words name its subject.
     """
-    terms = {term for term in _telling_terms(request, _routine()) if not term.isdecimal()}
-    opening = {_stem(_searchable(word)) for word in telling_words(request)[:_OPENING]}
+    terms = {term for term in subject_terms(request) if not term.isdecimal()}
+    opening = terms_of(" ".join(telling_words(request)[:_OPENING]))
     scored = []
     for record in records:
-        weights = list(_hits(terms, record, "").values())
-        if _fits(record, weights, len(terms), opening):
-            scored.append((sum(weights), record))
+        hits = _hits(terms, record, "")
+        if _fits(record, hits, len(terms), opening):
+            scored.append((sum(hits.values()), record))
     return _best_first(scored)
 
 
-def telling_words(request: str) -> list[str]:
-    """The words by which `fitting` would know the request again, in lower case and in order: good tags for it."""
-    words = _WORD.findall(request[:MAX_QUERY].lower())
-    return [word for word in words if _terms(word) - _routine()]
+class _Weights:
+    """What each term of a query weighs among some records.
+
+    A rare term weighs more, and so does a name. A name that no record has is what the query is about, so it outweighs
+    the words around it. Any other word that no record has is only the asker's way of putting things.
+    """
+
+    def __init__(self, terms: set[str], names: set[str], hits: list[Hits]) -> None:
+        holders = Counter(term for found in hits for term in found)
+        self._weight = {term: log(2 + len(hits) / max(holders[term], 1)) for term in terms}
+        for term in terms:
+            if term in names:
+                self._weight[term] *= _NAME
+            elif not holders[term]:
+                self._weight[term] *= _UNKNOWN_WORD
+        self._names = names
+        self._total = sum(sorted(self._weight.values()))
+        can_tell = len(hits) >= _ENOUGH_TO_TELL_COMMON
+        self._common = {term for term in terms if can_tell and holders[term] > len(hits) / 2}
+
+    def admit(self, hits: Hits) -> bool:
+        """Whether a record is relevant. A rare name in its title is enough, and common terms outside it never are."""
+        if hits.keys() <= self._common and not _in_title(hits):
+            return False
+        if not self._names.isdisjoint(_in_title(hits).keys() - self._common):
+            return True
+        return self._share(hits) >= _SHARE_ABOUT or self._mentioned(hits) >= _SHARE_MENTIONED
+
+    def score(self, hits: Hits) -> float:
+        return self._share(hits) + self._mentioned(hits)
+
+    def _mentioned(self, hits: Hits) -> float:
+        return self._share(dict.fromkeys(hits, 1.0))
+
+    def _share(self, hits: Hits) -> float:
+        # In a fixed order, so that equal hits give equal sums.
+        return sum(self._weight[term] * sureness for term, sureness in sorted(hits.items())) / self._total
 
 
 def _of_kind(records: Iterable[Record], tags: Sequence[str], type: str) -> list[Record]:
     """The records with this type and any of these tags. Rejected ideas and constraints come first."""
     kept = list(records)
     if tags:
-        wanted = set(map(_searchable, tags))
-        kept = [record for record in kept if not wanted.isdisjoint(map(_searchable, record.tags))]
+        wanted = set(map(searchable, tags))
+        kept = [record for record in kept if not wanted.isdisjoint(map(searchable, record.tags))]
     if type:
         kept = [record for record in kept if (record.type or DEFAULT_TYPE) == type]
     return sorted(kept, key=lambda record: _TYPE_ORDER.get(record.type, len(_TYPE_ORDER)))
-
-
-def _score(hits: dict[str, float], rarity: dict[str, float]) -> float:
-    # In a fixed order, so that equal hits give equal sums.
-    return sum((_FOUND + weight) * rarity[term] for term, weight in sorted(hits.items()))
 
 
 def _best_first(scored: list[tuple[float, Record]]) -> list[Record]:
     return [record for _, record in sorted(scored, key=lambda pair: pair[0], reverse=True)]
 
 
-def _fits(record: Record, weights: list[float], term_count: int, opening: set[str]) -> bool:
+def _fits(record: Record, hits: Hits, term_count: int, opening: set[str]) -> bool:
     """Whether a record has enough of a request's terms.
 
     A short request needs one in the title or the tags, and a longer one a second anywhere, unless it opens with a tag.
     Terms of the body alone will do if they are at least three, and a third of the request.
     """
-    if max(weights, default=0) < _IN_TITLE:
-        return len(weights) >= max(3, term_count / 3)
-    if len(weights) > 1 or term_count <= _SHORT_REQUEST:
+    if not _in_title(hits):
+        return len(hits) >= max(3, term_count / 3)
+    if len(hits) > 1 or term_count <= _SHORT_REQUEST:
         return True
-    return not opening.isdisjoint(_terms(" ".join(record.tags)))
+    return not opening.isdisjoint(terms_of(" ".join(record.tags)))
 
 
-def _hits(terms: set[str], record: Record, text: str) -> dict[str, float]:
-    """The weight of the best place in which each term is found. The start of a longer word counts half."""
-    places = (
-        (_IN_TITLE, f"{record.id} {record.title}"),
-        (_IN_TAGS, " ".join(record.tags)),
-        (_IN_SUMMARY, f"{record.decision} {record.reason} {record.revisit_when}"),
-        (_IN_BODY, " ".join([*record.evidence, text])),
-    )
-    prefixes = {term for term in terms if len(term) >= _SHORTEST_WORD_TO_CUT and not term.isdecimal()}
-    hits: dict[str, float] = {}
-    for weight, words in places:
-        present = _terms(words, single_characters=True)
-        for term in (terms & present) | _prefixes_in(present, prefixes):
-            worth = weight if term in present else weight / 2
-            hits[term] = max(hits.get(term, 0), worth)
+def _in_title(hits: Hits) -> Hits:
+    """The hits in the title or the tags."""
+    return {term: sureness for term, sureness in hits.items() if sureness == _IN_TITLE}
+
+
+def _hits(terms: set[str], record: Record, text: str) -> Hits:
+    """How surely a record is about each term that it has, going by the best place of that term."""
+    title = count_terms(" ".join([record.id, record.title, *record.tags]), single_characters=True)
+    summary = count_terms(f"{record.decision} {record.reason} {record.revisit_when}", single_characters=True)
+    body = count_terms(" ".join([*record.evidence, text]), single_characters=True)
+    sureness = {term: _OFTEN_IN_BODY * count / (count + 2) for term, count in body.items()}
+    sureness |= dict.fromkeys(summary, _IN_SUMMARY) | dict.fromkeys(title, _IN_TITLE)
+
+    hits = {term: sureness[term] for term in terms & sureness.keys()}
+    prefixes = tuple(term for term in terms if len(term) >= SHORTEST_WORD_TO_CUT and not term.isdecimal())
+    for longer in (term for term in sureness if term.startswith(prefixes)):
+        for prefix in filter(longer.startswith, prefixes):
+            hits[prefix] = max(hits.get(prefix, 0), _AS_PREFIX * sureness[longer])
     return hits
-
-
-def _prefixes_in(words: set[str], prefixes: set[str]) -> set[str]:
-    """The prefixes that start any longer one of the words."""
-    any_prefix = tuple(prefixes)
-    matching = (word[:_LONGEST_WORD_TO_CUT] for word in words if word.startswith(any_prefix))
-    return prefixes & {word[:end] for word in matching for end in range(len(word))}
-
-
-@cache
-def _filler() -> set[str]:
-    """The terms that any English text might hold."""
-    return _terms(" ".join(language(ENGLISH).phrases("search.filler")))
-
-
-@cache
-def _routine() -> set[str]:
-    """The terms that any request to a coding agent might hold."""
-    return _filler() | _terms(" ".join(language(ENGLISH).phrases("search.routine")))
-
-
-def _telling_terms(query: str, dull: set[str]) -> set[str]:
-    """The query's terms, less the dull ones and Japanese particles."""
-    return {term for term in _terms(query[:MAX_QUERY]) - dull if not _HIRAGANA.fullmatch(term)}
-
-
-def _terms(text: str, *, single_characters: bool = False) -> set[str]:
-    """The text's terms. `single_characters` adds those of unspaced scripts, so that a query of one finds them."""
-    text = _searchable(text)
-    terms: set[str] = set()
-    for run in _UNSPACED.findall(text):
-        terms.update(run[start : start + 2] for start in range(len(run) - 1))
-        if single_characters or len(run) == 1:
-            terms.update(run)
-    words = set(_WORD.findall(_UNSPACED.sub(" ", text)))
-    return terms.union(map(_stem, words))
-
-
-def _searchable(text: str) -> str:
-    """The text folded, with ligatures and ß spelt out. No offset has to hold here."""
-    return fold(normalize("NFKC", text)).casefold().strip()
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    """One term for cache, caches, cached and caching, and for 7 and 0007."""
-    if word.isdecimal():
-        return word.lstrip("0") or "0"
-    if not _SHORTEST_WORD_TO_CUT <= len(word) <= _LONGEST_WORD_TO_CUT:
-        return word
-    if word.endswith(("ies", "ied")):
-        word = word[:-3] + "y"
-    elif not word.endswith("ss"):
-        word = word.removesuffix("s")
-    stem = _ENDING.sub("", word, count=1)
-    ends_doubled = len(stem) > 3 and stem[-1] == stem[-2]
-    return stem[:-1] if ends_doubled else stem

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +26,7 @@ def listed(repo):
 def test_the_tools_have_whynots_names_and_arguments(client):
     tools = client.tools()
     assert {name: list(tool.input_schema["properties"]) for name, tool in tools.items()} == {
-        "decisions_check": ["query", "tags", "type"],
+        "decisions_check": ["query", "tags", "type", "offset"],
         "decisions_record": ["title", "why", "type", "revisit_when", "ttl_days", "evidence", "tags"],
         "decisions_stale": [],
     }
@@ -42,11 +43,17 @@ def test_every_call_reads_the_files_and_the_clock_anew(repo, client, monkeypatch
     assert client.ask("decisions_check", query="kafka") == "No record in force matches."
 
 
-def test_a_long_answer_is_cut_and_says_so(repo, client):
+def test_a_long_answer_comes_in_pages_that_hold_every_record_once(repo, client):
     for number in range(1, 26):
-        repo.write(record(f"{number:04}", "Queue"))
-    answer = client.ask("decisions_check")
-    assert answer.startswith("25 records in force, of which the best 20") and answer.count("[decision]") == 20
+        repo.write(record(f"{number:04}", "Queue", "Its owners asked for it. " * 80))
+    described, offset = [], ["0"]
+    while offset:
+        answer = client.ask("decisions_check", query="queue", offset=int(offset[0]))
+        assert answer.startswith("25 records in force") and len(answer) <= 4000
+        described += re.findall(r"(?m)^(\d+) \[decision\]", answer)
+        offset = re.findall(r"offset=(\d+)", answer)
+    assert described == [f"{number:04}" for number in range(1, 26)]
+    assert client.reply("decisions_check", query="queue", offset=25).is_error
 
 
 def test_a_guideline_is_served_once_accepted(repo, client):

@@ -67,7 +67,7 @@ def test_init_sets_it_up_and_doctor_knows_its_files(repo, run):
     assert repo.read(".otter/habits/hygiene.md").startswith("---\nalways: true\n---\n\n<!-- hygiene: begin -->")
     assert repo.read(".otter/tools.toml").startswith("[tools.hygiene]\n")
     [group] = json.loads(repo.read(".otter/hooks.json"))["hooks"]["PreToolUse"]
-    assert (group["matcher"], group["hooks"][0]["command"]) == ("Peek", "hygiene hook otter")
+    assert (group["matcher"], group["hooks"][0]["command"]) == ("Peek", "hygiene hook otter; exit 0")
     edited = repo.read(".otter/hooks.json").replace("hygiene hook", "nice hygiene hook")
     repo.write({".otter/tools.toml": "", ".otter/hooks.json": edited})
     report = run("doctor")

@@ -22,10 +22,15 @@ MISSES = {
     "another language of the C family": ("C#", "Write the parser in C++"),
     "only filler in common": ("should we use the queue", "We should use the cache"),
     "only particles in common": ("認証をする", "移行をする"),
+    "only an everyday verb in common": ("add kafka", "Add a cache"),
+    "the name that is asked about is missing": ("use Kafka for event streaming", "Longer timeouts for streaming"),
     "punctuation alone": ("?!", "Keep the monolith"),
     "the start of a number": ("1234", "Port 12345"),
 }
 HITS = {
+    "a name amid other words": ("should the nightly billing job keep its locks in redis", "No Redis"),
+    "one of several names": ("kafka redis rabbitmq nats", "No Redis"),
+    "a plain word amid others": ("split billing off into separate microservices", "No microservices"),
     "letter case": ("typescript", "No TypeScript"),
     "plural": ("queues", "One queue"),
     "verb forms": ("caching", "Responses are cached"),
@@ -74,6 +79,20 @@ def test_more_words_then_better_places_rank_first(folder):
 def test_a_rare_word_counts_for_more():
     records = titled("Service names", "Service owners", "Service ports", "Kafka topics")
     assert search(records, "kafka service")[0].title == "Kafka topics"
+
+
+def test_a_word_that_most_records_have_matches_only_in_a_title():
+    records = titled("Gateway timeouts", *(f"Topic {letter}" for letter in "abcdefghijk"))
+    found = search(records, "gateway", text_of=lambda record: "All traffic passes the gateway.")
+    assert [record.title for record in found] == ["Gateway timeouts"]
+
+
+def test_a_long_answer_is_cut_and_says_how_to_get_the_rest(folder):
+    for number in range(1, 31):
+        folder.write(record(f"{number:04}", f"Queue {number}", "Its owners asked for it. " * 80))
+    brief = folder.run("search", "queue")
+    assert 3000 < len(brief.out) <= 4000 and "--limit 30" in brief.err
+    assert folder.run("search", "queue", "--limit", "30").out.count("why:") == 30
 
 
 def test_only_served_records_are_found(folder):
@@ -136,5 +155,5 @@ def test_a_guideline_with_a_bare_title_fits_by_much_of_its_body():
 
 @given(st.text(), st.lists(st.text(), max_size=4))
 def test_any_text_can_be_searched(query, titles):
-    records = titled(*titles)
+    records = [record._replace(type="guideline") for record in titled(*titles)]
     assert set(fitting(records, query)) <= set(search(records, query)) <= set(records)

@@ -50,8 +50,8 @@ def assert_out_of_sight(repo):
     with over_stdio(repo) as client:
         stale = client.ask("decisions_stale")
         assert swept["id"] in stale
-        assert "Mondays" in client.ask("decisions_check", query=BAN)
-        for query in (BAN, "", swept["id"]):
+        assert "Mondays" in client.ask("decisions_check", query="upgrade")
+        for query in (BAN, "upgrade", "", swept["id"]):
             seen += [stale, client.ask("decisions_check", query=query)]
             seen += ["".join(repo.run("search", query, "--format", form)[1:]) for form in ("text", "json")]
     assert [text for text in seen if any(word in text.lower() for word in TELLING)] == []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hygiene.errors import HygieneError, suggestion
-from hygiene.records.search import telling_words
+from hygiene.records.search_terms import telling_words
 from hygiene.terminal import one_line
 from hygiene.trials.analyse.consistency import ArmRuns, CaseRuns
 from hygiene.trials.analyse.divergence import Move, Split
