@@ -20,8 +20,17 @@ _DESIGN_FOLDER = r"(?:^|[\W_])(?:architecture|arch|design[\W_]authority)$"
 _SKIPPED_FOLDER = r"^(?:assets?|images?|img|attachments|_?templates?|_?posts|blog|\.?change(?:log|set)s?(?:\.d)?)$"
 _PROPOSAL_FOLDER = r"(?:^|[\W_])(?:rfcs?|rfds?|proposals?|design[\W_]?docs?|designs|enhancements|keps?)$"
 # Some part of whatever the patterns here match, for a quick first pass.
-_HINT = r"adr|dr[-_]\d|dec[-_i]|arch|design|entsch|karar|^\d{3}|/\d{3}|[^ -~]"
+_HINT = r"adr|dr[-_]\d|dec[-_i]|arch|design|entsch|karar|waiver|exce|exem|devia|risk|constr|^\d{3}|/\d{3}|[^ -~]"
 _ADR_NAME = r"(?i)(?:^|[-_ ])adr[-_ ]?(?:[a-z]{1,12}[-_])?\d"
+_ENDS_IN_ADR = r"(?i)[-_. ]adr\.[^.]+$"
+_LOG_NAME = (
+    r"(?i)(?:(?:^|[\W_])(?:d[eé]cisions|decisiones|decis[oõ]es|\w*entscheidungen|kararlar|adrs|решения|决策记录)"
+    r"|(?:decisions?|adr)[\W_]?(?:log|register|journal|ledger|records)|^adr)(?:\.[a-z]{2})?\.[a-z]+$"
+)
+_WAIVER_NAME = (
+    r"(?i)(?:^|[\W_])(?:waivers?|exceptions|exemptions|deviations|constraints|accepted[\W_]risks|risk[\W_]acceptances?)"
+    r"(?:[\W_](?:log|register))?\.[a-z]+$"
+)
 # A template, or an index that is not a numbered folder's own page.
 _BESIDE_RECORDS = r"(?i)(?:^|/)(?:[^/1-9]*template|[^/\d]+/(?:readme|index|toc))\.[^/]+$"
 # Such as 0007-queue.md, but no name that opens with a date.
@@ -40,7 +49,7 @@ def candidates(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
 def is_expected(path: str, folders: Sequence[str]) -> bool:
     """Whether the path alone says "record", so that failing to read the file is worth a finding."""
     is_likely = place(path, folders) == "records" or has_adr_name(path)
-    return is_likely and not re.search(_BESIDE_RECORDS, path)
+    return (is_likely or has_log_name(path)) and not re.search(_BESIDE_RECORDS, path)
 
 
 def noticed_folders(paths: Sequence[str], folders: Sequence[str]) -> list[str]:
@@ -60,15 +69,28 @@ def place(path: str, folders: Sequence[str]) -> FolderKind:
 
 
 def has_adr_name(path: str) -> bool:
-    """Whether the file's name has "ADR" and a number."""
-    return bool(re.search(_ADR_NAME, path.rpartition("/")[2]))
+    """Whether the file's name has "ADR" and a number, or ends in "-ADR"."""
+    name = path.rpartition("/")[2]
+    return bool(re.search(_ADR_NAME, name) or re.search(_ENDS_IN_ADR, name))
+
+
+def has_log_name(path: str) -> bool:
+    """Whether the file is named like a log of decisions. "0001-record-architecture-decisions" is one decision."""
+    name = path.rpartition("/")[2]
+    return bool(re.search(_LOG_NAME, name)) and not re.match(_NUMBERED_NAME, name) and not has_adr_name(name)
+
+
+def has_waiver_name(path: str) -> bool:
+    """Whether the file is named like a list of waivers, or like a manual's page on a program's exceptions."""
+    return bool(re.search(_WAIVER_NAME, path.rpartition("/")[2]))
 
 
 def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:
     folder, _, name = path.rpartition("/")
     kind = _kind_of(folder, folders)
     if kind == "elsewhere":
-        return has_adr_name(name) or bool(re.match(_NUMBERED_NAME, name))
+        is_one = has_adr_name(name) or bool(re.match(_NUMBERED_NAME, name))
+        return is_one or has_log_name(name) or has_waiver_name(name)
     return kind is not None
 
 

@@ -11,6 +11,7 @@ Status = Literal["active", "proposed", "retired", "rejected"]
 # A record with one of these binds nobody, so its faults do not matter.
 ENDED: tuple[Status, ...] = ("retired", "rejected")
 DEFAULT_TYPE = "decision"
+INDEX = "index of other records"  # why a file is skipped
 
 
 class Entry(NamedTuple):
@@ -24,6 +25,13 @@ class Entry(NamedTuple):
     @property
     def lines(self) -> range:
         return range(self.first_line, self.last_line + 1)
+
+
+class Claim(NamedTuple):
+    """One record's word that it supersedes another."""
+
+    name: str  # a link's target, or an id
+    remark: str = ""  # what follows the name: the other's title, or else perhaps the part of it that is meant
 
 
 class Record(NamedTuple):
@@ -50,7 +58,9 @@ class Record(NamedTuple):
     day_orders: tuple[DayOrder, ...] = ()  # what its unambiguous dates show of the folder's habit
     needs_day_order: bool = False  # it holds a date such as 03/04/2026, so read it again once the habit is known
     named_date: datetime.date | None = None  # in its file's name, for a record that states no date
-    supersedes: tuple[str, ...] = ()  # the records that it says it replaces as a whole, each by a link or an id
+    supersedes: tuple[Claim, ...] = ()
+    partly_superseded: bool = False  # by its own status, which outranks another record's claim on all of it
+    doubts: tuple[Problem, ...] = ()  # what may be a lease, but was not read as one
     entry: Entry | None = None  # set if it shares its file with other decisions
     swept_entry: str = ""  # the name that it had in the log `swept_from`, if it is an entry that `sweep` moved here
 
@@ -58,3 +68,11 @@ class Record(NamedTuple):
     def address(self) -> str:
         """What tells it from every other record: its path, and in a log also its line."""
         return f"{self.path}:{self.line}" if self.entry else self.path
+
+
+class RecordFile(NamedTuple):
+    """What one file holds: a record, the entries of a log, or nothing."""
+
+    records: tuple[Record, ...] = ()
+    skipped: str = ""  # why it holds none
+    doubts: tuple[Problem, ...] = ()  # about the file as a whole

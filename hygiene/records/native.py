@@ -12,7 +12,7 @@ from hygiene.errors import Unreadable, suggestion
 from hygiene.leases.grammar import parse_terms
 from hygiene.leases.model import Lease
 from hygiene.records import names
-from hygiene.records.model import DEFAULT_TYPE, ENDED, Record, Status
+from hygiene.records.model import DEFAULT_TYPE, ENDED, Claim, Record, Status
 
 # `expired` is a rule that `sweep` moved here: still in force as far as its file goes, but past its lease.
 _STATUSES: dict[str, Status] = {"live": "active", "expired": "active", "proposed": "proposed", "retired": "retired"}
@@ -95,6 +95,8 @@ def read_native(
     record_type = keys.record_type(lifetimes)
     lease = keys.lease(lifetimes.get(record_type, lifetimes[DEFAULT_TYPE]))
     problems = {*keys.problems, *_layout_problems(front, lines)}
+    if not front.text("swept_from"):
+        problems.update(_lease_comments(lines, front))
     if status in ENDED and front.end:
         problems.clear()
     decision, reason = _decision_and_reason("\n".join(lines[front.end :]) if front.end else "")
@@ -118,7 +120,7 @@ def read_native(
         superseded_by=front.text("superseded_by"),
         swept_from=front.text("swept_from"),
         swept_entry=front.text("swept_entry"),
-        supersedes=front.items("supersedes"),
+        supersedes=tuple(map(Claim, front.items("supersedes"))),
         problems=tuple(sorted(problems)),
         day_orders=tuple(found.order for found in dates if found.order),
         needs_day_order=any(found.ambiguous for found in dates),
@@ -222,6 +224,18 @@ def until_lease(front: FrontMatter) -> Lease | None:
     if entry is None or not entry.text:
         return None
     return parse_terms(" or ".join(entry.items), "expiry", entry.line)
+
+
+def _lease_comments(lines: list[str], front: FrontMatter) -> Iterator[Problem]:
+    """A problem for each lease comment, as the keys alone say when such a record ends."""
+    if not any("hygiene" in line for line in lines[front.end :]):
+        return
+    from hygiene.documents.markdown import parse
+    from hygiene.rules.directives import read_directives
+
+    for comments in read_directives(parse("\n".join(lines), allow_long_blocks=True)).leases.values():
+        for comment in comments:
+            yield Problem(comment.span.line, "a lease comment is not read in this format; use expires_on or until")
 
 
 def _layout_problems(front: FrontMatter, lines: list[str]) -> Iterator[Problem]:

@@ -1,25 +1,28 @@
-"""Reads a file as a record, in whichever format it has."""
+"""Reads a file as a record or as a log of records, in whichever format it has."""
 
 import re
 from collections.abc import Mapping, Sequence
 
+from hygiene.documents.conflicts import first_conflict
 from hygiene.documents.dates import DayOrder
-from hygiene.documents.frontmatter import read_front_matter, unsupported_yaml
-from hygiene.records.model import Record
+from hygiene.documents.frontmatter import FrontMatter, read_front_matter, unsupported_yaml
+from hygiene.documents.span import Problem
+from hygiene.records.locate import has_log_name
+from hygiene.records.model import INDEX, Record, RecordFile
 from hygiene.records.native import native_front_matter, read_native
 
 _TEMPLATE_PATH = re.compile(r"(?i)(^|/)[\W0_]*template\.md$")
 
 
-def read_record(
+def read_records(
     path: str,
     text: str,
     lifetimes: Mapping[str, int],
     order: DayOrder | None = None,
     named: bool = False,
     folders: Sequence[str] = (),
-) -> Record | None:
-    """The record in a file; None for a template, an index or any other page. Raises Unreadable past a limit.
+) -> RecordFile:
+    """The records in a file, or why it holds none. Raises Unreadable past a limit.
 
     `named` says that the user named this very file, and `folders` are the config's extra folders of records.
     """
@@ -27,14 +30,38 @@ def read_record(
     front = read_front_matter(lines)
     native = native_front_matter(front, lines, lifetimes)
     if native and not _TEMPLATE_PATH.search(path):
-        record = read_native(path, lines, native, lifetimes, order)
+        found = RecordFile((read_native(path, lines, native, lifetimes, order),))
     else:
-        # A folder that holds only our own format is spared these imports.
-        from hygiene.records.adr.reading import Adr
-        from hygiene.records.adr.recognise import is_record
+        found = _read_adr_or_log(path, lines, front, order, named, folders)
+    if not found.records:
+        return found
+    conflict = first_conflict(text)
+    flaws = (*unsupported_yaml(front, lines), *([conflict] if conflict else []))
+    return found._replace(records=tuple(_with_flaws(record, flaws) for record in found.records))
 
-        adr = Adr(path, lines, front, order)
-        if not is_record(adr, named, folders):
-            return None
-        record = adr.record()
-    return record._replace(problems=(*unsupported_yaml(front, lines), *record.problems))
+
+def _with_flaws(record: Record, flaws: tuple[Problem, ...]) -> Record:
+    """The record with the flaws of its whole file before its own."""
+    return record._replace(problems=tuple(dict.fromkeys((*flaws, *record.problems))))
+
+
+def _read_adr_or_log(
+    path: str, lines: list[str], front: FrontMatter, order: DayOrder | None, named: bool, folders: Sequence[str]
+) -> RecordFile:
+    # A folder that holds only our own format is spared these imports.
+    from hygiene.records.adr import recognise
+    from hygiene.records.adr.reading import Adr
+    from hygiene.records.log.reading import find_entries, is_called_log, lists_a_page, read_entries, without_entries
+
+    adr = Adr(path, lines, front, order)
+    if recognise.is_template(adr):
+        return RecordFile(skipped="template")
+    if entries := find_entries(adr, folders):
+        own = [entry for entry in entries if not lists_a_page(entry, lines)]
+        if 2 * len(own) <= len(entries):
+            return RecordFile(skipped=INDEX)
+        return RecordFile(tuple(read_entries(adr, own)))
+    why_not = recognise.why_not_a_record(adr, named, folders)
+    if has_log_name(path) and is_called_log(adr, folders) and why_not:
+        return without_entries(adr)
+    return RecordFile(skipped=why_not) if why_not else RecordFile((adr.record(),))

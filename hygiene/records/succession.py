@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from hygiene.records.model import Record
+from hygiene.records.model import ENDED, Claim, Record
 
 _ID = re.compile(r"(?P<series>[a-z]+(?:[-_][a-z]+)*)?[-_ #]*0*(?P<number>\d{1,9})")
 # Before a number, these say no more than "a record".
@@ -22,18 +22,32 @@ def find_successors(records: Sequence[Record]) -> dict[str, Record]:
     if not claimants:
         return {}
     names = RecordNames(records)
-    claims = [(old, new) for new in claimants for name in new.supersedes if (old := names.meant_by(new, name))]
+    claims = []
+    for new in claimants:
+        for claim in new.supersedes:
+            old = names.meant_by(new, claim.name)
+            if old and not old.partly_superseded and _means_all_of(old, claim):
+                claims.append((old, new))
     pairs = {(old.address, new.address) for old, new in claims}
     return {
-        old.address: new
-        for old, new in claims
-        if old.status not in ("retired", "rejected") and (new.address, old.address) not in pairs
+        old.address: new for old, new in claims if old.status not in ENDED and (new.address, old.address) not in pairs
     }
 
 
 def _was_adopted(record: Record) -> bool:
     """Whether a record is in force, or was until a later one took its place."""
     return record.status in ("active", None) or bool(record.superseded_by)
+
+
+def _means_all_of(old: Record, claim: Claim) -> bool:
+    """Whether the words beside the name only repeat the record's title. Any others may name a part of it."""
+    remark, title = title_words(claim.remark), title_words(old.title)
+    return not remark or 2 * len(remark & title) > max(len(remark), len(title))
+
+
+def title_words(text: str) -> set[str]:
+    """The words by which two wordings of a title are compared."""
+    return set(re.findall(r"[^\W\d_]{3,}", text.lower()))
 
 
 def plain_id(text: str) -> str:
@@ -62,10 +76,18 @@ class RecordNames:
 
     def meant_by(self, writer: Record, name: str) -> Record | None:
         """The one other record that `writer` means by this name. An id counts only in its own log or folder."""
-        target = unquote(name.partition("#")[0])
-        linked = posixpath.normpath(posixpath.join(posixpath.dirname(writer.path), target))
-        by_path = self._files.get(linked) or self._files.get(target.lstrip("/"))
-        meant = [by_path] if by_path else self._by_id.get((series_of(writer), plain_id(name)), [])
+        target, _, fragment = map(unquote, name.partition("#"))
+        linked = posixpath.normpath(posixpath.join(posixpath.dirname(writer.path), target)) if target else writer.path
+        if target and (by_path := self._files.get(linked) or self._files.get(target.lstrip("/"))):
+            meant = [by_path]
+        else:
+            meant = self._by_id.get((series_of(writer), plain_id(name))) or self._at_anchor(linked, fragment)
         if len(meant) != 1 or meant[0].address == writer.address:
             return None
         return meant[0]
+
+    def _at_anchor(self, log: str, fragment: str) -> list[Record]:
+        """The entries that a link into a log can mean. A heading's anchor opens with its id: #d-007-one-database."""
+        opening = _ID.match(fragment.lower())
+        ids = [fragment, opening[0]] if opening else [fragment]
+        return next(filter(None, (self._by_id.get((log, plain_id(written))) for written in ids)), [])

@@ -7,9 +7,8 @@ from datetime import date
 
 from hygiene import clock
 from hygiene.config import Config
-from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
-from hygiene.records.locate import candidates, is_expected
+from hygiene.records.locate import candidates, place
 from hygiene.records.model import Record
 from hygiene.repo import discovery
 from hygiene.repo.tree import Tree, WorkingTree
@@ -19,6 +18,7 @@ from hygiene.survey.copies import Copy, drop_copies
 from hygiene.survey.model import ClosedResolver, Survey
 from hygiene.survey.parse_cache import ParseCache
 from hygiene.survey.parsing import FileParser
+from hygiene.survey.record_files import RecordLoader
 
 MAX_IMPORT_HOPS = 4
 
@@ -47,10 +47,14 @@ def load(
     loader = _Loader(tree, config, FileParser(tree, parse_cache, parallel=parallel))
     loader.read(paths, named)
 
-    records = tuple(loader.records[path] for path in sorted(loader.records))
+    records = loader.records.records()
     files, copies = drop_copies([loader.files[path] for path in sorted(loader.files)], records)
-    sources: tuple[Record | InstructionFile, ...] = (*records, *files)
-    notes = [*loader.notes, *_notes_on_copies(copies, records), *notes_on_config(config, tree, paths)]
+    notes = [
+        *loader.notes,
+        *loader.records.notes(),
+        *_notes_on_copies(copies, records),
+        *notes_on_config(config, tree, paths),
+    ]
     return Survey(
         tree,
         config,
@@ -60,9 +64,10 @@ def load(
         files=files,
         records=records,
         copies=copies,
-        problems=loader.problems | {source.path: source.problems for source in sources if source.problems},
-        ignores=loader.ignores,
+        problems=loader.problems | loader.records.problems | _problems_by_path((*records, *files)),
+        ignores=loader.records.ignores | loader.ignores,
         skipped=loader.skipped,
+        withheld=frozenset(loader.records.withheld),
         loading_notes=tuple(dict.fromkeys(notes)),
     )
 
@@ -94,6 +99,15 @@ def imported_paths(tree: Tree, importer: str, target: str) -> list[str]:
     return [path for path in paths if path in tree.file_set]
 
 
+def _problems_by_path(sources: Iterable[Record | InstructionFile]) -> dict[str, tuple[Problem, ...]]:
+    """Each file's problems, once each: the entries of a log share those of their file."""
+    problems: dict[str, dict[Problem, None]] = {}
+    for source in sources:
+        if source.problems:
+            problems.setdefault(source.path, {}).update(dict.fromkeys(source.problems))
+    return {path: tuple(found) for path, found in problems.items()}
+
+
 def _notes_on_copies(copies: Sequence[Copy], records: Sequence[Record]) -> Iterator[str]:
     swept = {record.id for record in records if record.swept_from}
     for copy in copies:
@@ -109,28 +123,44 @@ class _Loader:
         self.config = config
         self.parser = parser
         self.files: dict[str, InstructionFile] = {}
-        self.records: dict[str, Record] = {}
+        self.records = RecordLoader(tree, config, parser)
         self.problems: dict[str, tuple[Problem, ...]] = {}  # of the files that could not be read at all
         self.ignores: dict[str, tuple[Ignore, ...]] = {}
         self.skipped: dict[str, str] = {}
         self.notes: list[str] = []
 
     def read(self, paths: list[str], named: Sequence[str]) -> None:
-        """Read records first: a file that is one is not also an instruction file, unless its name says so."""
+        """Read records first: a file that is one is not also an instruction file, unless its name says so.
+
+        A log that agents are made to load is both.
+        """
         instructions = self._admit(discovery.instruction_paths(self.tree, paths, self.config))
         instructions_by_name = set(filter(discovery.is_instruction_file, instructions))
         possible_records = self._admit(candidates(paths, self.config.record_folders))
-        self._read_records([path for path in possible_records if path not in instructions_by_name])
+        self.records.read(self._outside_skills([path for path in possible_records if path not in instructions_by_name]))
+        self.skipped |= self.records.skipped()
         for path in named:
             real = self._follow(path)
             if not real:
                 continue
             self.skipped.pop(real, None)
-            is_known = real in self.records or real in instructions
+            is_known = bool(self.records.records_in(real)) or real in instructions
             if not is_known and not discovery.is_instruction_file(path):
-                self._read_records([real], named=True)
-            instructions.append(real)
+                self.records.read([real], named=True)
+            if not self.records.records_in(real) and real not in self.records.withheld:
+                instructions.append(real)
         self._read_instructions(instructions)
+
+    def _outside_skills(self, paths: list[str]) -> list[str]:
+        """The paths, less a skill's pages: those on decisions are guides and examples. The config outranks this."""
+        named_folders = tuple(f"{folder.removeprefix('./').strip('/')}/" for folder in self.config.record_folders)
+        outside = []
+        for path in paths:
+            if path.startswith(named_folders) or not discovery.is_part_of_skill(self.tree, path):
+                outside.append(path)
+            elif place(path, ()) == "records":
+                self.skipped[path] = "part of a skill"
+        return outside
 
     def _admit(self, paths: Iterable[str]) -> list[str]:
         """The real files behind the paths, each once, without those to skip."""
@@ -157,37 +187,10 @@ class _Loader:
             self.problems[path] = (Problem(1, cause),)
         return None
 
-    def _read_records(self, paths: list[str], *, named: bool = False) -> None:
-        """Read records. One with a date such as 03/04/2026 is read again, if its folder writes dates in one order."""
-        self._read_records_in_order(paths, None, named)
-        orders_by_folder: dict[str, set[DayOrder]] = {}
-        for record in self.records.values():
-            orders_by_folder.setdefault(posixpath.dirname(record.path), set()).update(record.day_orders)
-        for path in paths:
-            if path in self.records and self.records[path].needs_day_order:
-                orders = list(orders_by_folder[posixpath.dirname(path)])
-                if len(orders) == 1:
-                    self._read_records_in_order([path], orders[0], named)
-
-    def _read_records_in_order(self, paths: list[str], order: DayOrder | None, named: bool) -> None:
-        folders = self.config.record_folders
-        for path, parsed in self.parser.records(paths, self.config.lifetimes, folders, order, named).items():
-            if isinstance(parsed, Problem):
-                # Elsewhere it is a numbered page, which was only guessed to be a record.
-                if is_expected(path, folders):
-                    self.problems[path] = (parsed,)
-                continue
-            record, ignores = parsed
-            if record:
-                self.records[path] = record
-                self.ignores[path] = ignores
-            elif not named and is_expected(path, folders):
-                self.skipped[path] = "template, index or guide"
-
     def _read_instructions(self, paths: list[str]) -> None:
         """Read instruction files, and those that they import."""
         for _ in range(1 + MAX_IMPORT_HOPS):
-            unread = [path for path in dict.fromkeys(paths) if path not in self.files and path not in self.records]
+            unread = [path for path in dict.fromkeys(paths) if self._is_unread(path)]
             imported: list[str] = []
             for path, parsed in self.parser.instructions(unread).items():
                 if isinstance(parsed, Problem):
@@ -196,8 +199,14 @@ class _Loader:
                 self.files[path] = parsed
                 self.ignores[path] = parsed.ignores
                 self.skipped.pop(path, None)
+                if self.records.is_log(path):
+                    self.records.leave_leases_to_rules(parsed)
                 imported += self._prose_imports(parsed)
             paths = self._admit(imported)
+
+    def _is_unread(self, path: str) -> bool:
+        is_one_record = bool(self.records.records_in(path)) and not self.records.is_log(path)
+        return path not in self.files and not is_one_record
 
     def _prose_imports(self, file: InstructionFile) -> Iterator[str]:
         for target in file.imports:

@@ -50,6 +50,7 @@ class Survey:
     problems: Mapping[str, tuple[Problem, ...]] = field(default_factory=dict)  # by path, unreadable files included
     ignores: Mapping[str, tuple[Ignore, ...]] = field(default_factory=dict)  # by path
     skipped: Mapping[str, str] = field(default_factory=dict)  # why, by path
+    withheld: frozenset[str] = frozenset()  # swept records that our own denial keeps this process from reading
     loading_notes: tuple[str, ...] = ()
     narrowed_from: "Survey | None" = None
 

@@ -11,7 +11,7 @@ import hygiene
 from hygiene.config import Config, GitHubConfig, Override
 from hygiene.documents.span import Problem, Span
 from hygiene.leases.model import Condition, Lease
-from hygiene.records.model import Entry, Record
+from hygiene.records.model import Claim, Entry, Record, RecordFile
 from hygiene.references.model import Reference
 from hygiene.repo.cache import Cache, digest
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
@@ -19,6 +19,7 @@ from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 # The named tuples that a parser may return. Stored data can become nothing but these and plain values.
 MODELS = (
     Absolute,
+    Claim,
     Condition,
     Config,
     Entry,
@@ -29,6 +30,7 @@ MODELS = (
     Override,
     Problem,
     Record,
+    RecordFile,
     Reference,
     Rule,
     Span,

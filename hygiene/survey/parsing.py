@@ -8,7 +8,7 @@ from typing import TypeVar
 from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable
-from hygiene.records.model import Record
+from hygiene.records.model import Record, RecordFile
 from hygiene.repo.text import decode
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Ignore, InstructionFile
@@ -16,7 +16,7 @@ from hygiene.survey.parse_cache import ParseCache
 
 T = TypeVar("T")
 Parser = Callable[[str, str], T]  # of a file's path and its text
-ParsedRecord = tuple[Record | None, tuple[Ignore, ...]]
+ParsedRecord = tuple[RecordFile, tuple[Ignore, ...]]
 
 MIN_FILES_FOR_WORKERS = 64  # fewer are parsed in about the time that workers take to start
 MAX_WORKERS = 8
@@ -41,7 +41,7 @@ class FileParser:
         order: DayOrder | None,
         named: bool,
     ) -> dict[str, ParsedRecord | Problem]:
-        """Each file's record, or None if it holds none, with its `ignore` comments."""
+        """Each file's records, with its `ignore` comments."""
         parser = partial(_parse_record, lifetimes=lifetimes, folders=folders, order=order, named=named)
         return self._parse(paths, parser, slot=f"record {order} {named}", settings=repr((lifetimes, folders)))
 
@@ -110,11 +110,25 @@ def _parse_instructions(path: str, text: str) -> InstructionFile:
 def _parse_record(
     path: str, text: str, *, lifetimes: Mapping[str, int], folders: tuple[str, ...], order: DayOrder | None, named: bool
 ) -> ParsedRecord:
-    from hygiene.records.reader import read_record
+    from hygiene.records.reader import read_records
 
-    record = read_record(path, text, lifetimes, order, named, folders)
-    if not record or "hygiene" not in text:
-        return record, ()
+    found = read_records(path, text, lifetimes, order, named, folders)
+    if not found.records or "hygiene" not in text:
+        return found, ()
+    return found, _ignores(found.records, text)
+
+
+def _ignores(records: Sequence[Record], text: str) -> tuple[Ignore, ...]:
+    """The ignore comments of a file of records. One inside an entry holds for that entry, any other for the file."""
     from hygiene.rules.directives import whole_file_ignores
 
-    return record, whole_file_ignores(text)
+    lines = text.split("\n")
+    ignores = []
+    for entry in (record.entry for record in records if record.entry):
+        own = slice(entry.first_line - 1, entry.last_line)
+        ignores += [
+            Ignore(found.check, entry.first_line, entry.last_line)
+            for found in whole_file_ignores("\n".join(lines[own]))
+        ]
+        lines[own] = [""] * len(entry.lines)
+    return (*ignores, *whole_file_ignores("\n".join(lines)))

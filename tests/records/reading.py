@@ -1,14 +1,20 @@
 """Reading a record from a string."""
 
 from hygiene.config import DEFAULT_LIFETIMES
-from hygiene.records.reader import read_record
+from hygiene.records.reader import read_records
 
 PATH = "docs/adr/0007-queue.md"
 BODY = "\n\n## Context\n\nJobs pile up at night.\n\n## Decision\n\nWe put them in a queue.\n"
 
 
 def read(text, path=PATH, **options):
-    return read_record(path, text, DEFAULT_LIFETIMES, **options)
+    """The one record in a text, or None."""
+    (record,) = read_all(text, path, **options).records or (None,)
+    return record
+
+
+def read_all(text, path=PATH, **options):
+    return read_records(path, text, DEFAULT_LIFETIMES, **options)
 
 
 def adr(head, tail=""):

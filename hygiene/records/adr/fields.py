@@ -6,7 +6,15 @@ from typing import Literal, NamedTuple
 
 from hygiene.documents.frontmatter import FrontMatter
 from hygiene.languages.loader import Language
-from hygiene.records.adr.labels import ARGUMENT, LONGEST_LABEL, VALUED, field_meaning, is_status_word, label_meaning
+from hygiene.records.adr.labels import (
+    ARGUMENT,
+    LONGEST_LABEL,
+    VALUED,
+    field_meaning,
+    is_listed,
+    is_status_word,
+    label_meaning,
+)
 from hygiene.records.adr.outline import Outline, Zone
 
 # `key` is front matter; `line` has its label beside it, `row` in the cell before, `column` and `below` above it.
@@ -113,7 +121,7 @@ def _line_fields(line: str, index: int, zone: Zone) -> Iterator[Field]:
     for label, stop in _labels_and_stops(line, first):
         words = _words_of(label)
         meaning, language = field_meaning(words)
-        if language is None or (label["bare"] and not _may_stand_bare(meaning, zone)):
+        if language is None or (label["bare"] and not (is_listed(words) and _may_stand_bare(meaning, zone))):
             continue
         start = label.end()
         value = _LINE_BREAK.sub("", line[start:stop].rstrip()).rstrip()

@@ -4,16 +4,32 @@ import re
 from functools import lru_cache
 
 from hygiene.languages import vocabulary
-from hygiene.languages.folding import squash
-from hygiene.languages.loader import Language
+from hygiene.languages.folding import fold, squash
+from hygiene.languages.loader import ENGLISH, Language
+from hygiene.languages.loader import language as language_named
 
 # The meanings that state a lease; all that take a value; and those that name a part of the record's argument.
 LEASES = ("expires", "review_by", "review", "review_in")
-VALUED = ("status", "date", "updated", "reviewed", *LEASES, "revisit_when", "superseded_by", "see", "owner", "tags")
+_ABOUT_OTHERS = ("superseded_by", "supersedes", "see")
+VALUED = (
+    "status",
+    "date",
+    "updated",
+    "reviewed",
+    *LEASES,
+    "revisit_when",
+    "expires_when",
+    *_ABOUT_OTHERS,
+    "owner",
+    "tags",
+)
 ARGUMENT = ("context", "decision", "reason", "consequences")
+# The meaning of a label that sounds like a review or an expiry, but may be about something else.
+UNSURE = "unsure"
 
 LONGEST_LABEL = 60
 _LONGEST_HEADING = 80
+_MOST_WORDS = 5
 # As in "2. Context" and "Date (YYYY-MM-DD)".
 _NUMBER_OR_FORMAT = re.compile(r"^\W*\d{1,2}[.)、]? |(?i:\((?:utc|[ymd/.-]+)\))")
 
@@ -32,7 +48,13 @@ def field_meaning(label: str) -> tuple[str, Language | None]:
     status = vocabulary.meanings("statuses").get(squash(label))
     if status and not meaning:
         return "event", status[1]
-    return "", None
+    sense = "" if meaning else _sense_of(label)
+    return (sense, language_named(ENGLISH)) if sense else ("", None)
+
+
+def is_listed(label: str) -> bool:
+    """Whether a language lists this very label, so that its meaning is not merely inferred from its words."""
+    return bool(_look_up(label)[0]) or is_status_word(label)
 
 
 def label_meaning(label: str) -> str:
@@ -50,6 +72,8 @@ def heading_meaning(title: str) -> str:
         last_part, _language = _look_up(label.rpartition(" - ")[2])
         if last_part in ARGUMENT:
             return last_part
+    if not meaning and _sense_of(title) == "revisit_when":
+        return "revisit_when"
     # "Decision: use Postgres" is a title; "Status: accepted" is a field.
     if value.strip("*_ ") and meaning not in ("status", "date"):
         return ""
@@ -76,3 +100,32 @@ def _look_up(label: str) -> tuple[str, Language | None]:
     if len(meanings) == 1 or meanings == {"date", "updated"}:
         return known[parts[0]]
     return "", None
+
+
+def _sense_of(label: str) -> str:
+    """The meaning of a label that no language lists, from its words: "Re-review date", "Waiver expires"; or ""."""
+    words = " ".join(re.findall(r"[^\W\d_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label))))
+
+    def has(*keys: str) -> bool:
+        return any(vocabulary.pattern(key).search(words) for key in keys)
+
+    is_review = has("records.revisit_label", "records.review_label", "labels.review")
+    is_expiry = has("records.expiry_label", "labels.expires")
+    if not (is_review or is_expiry) or len(words.split()) > _MOST_WORDS or has("records.behind"):
+        return ""
+    if _has_other_subject(words):
+        return UNSURE
+    if has("records.triggers"):
+        return "revisit_when"
+    if has("labels.expires"):
+        return "expires"
+    if is_review and has("records.ahead"):
+        return "review_by"
+    return "review" if has("records.revisit_label") else UNSURE
+
+
+def _has_other_subject(words: str) -> bool:
+    """Whether a label names something besides the record, as "Certificate expires" does."""
+    for key in ("revisit_label", "review_label", "expiry_label", "ahead", "own_label"):
+        words = vocabulary.pattern(f"records.{key}").sub("", words)
+    return bool(words.strip())

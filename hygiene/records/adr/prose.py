@@ -18,6 +18,8 @@ from hygiene.records.adr.values import own_words, plain
 _ENOUGH_PARAGRAPHS = 120
 _ENOUGH_ITEMS = 600
 _LONGEST_SUMMARY = 1200
+_WORDS_TO_WHEN = 5
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|(?<=。)")
 _TICKED = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)]) +(?:\[[xX]\]|✅)")
 # A list item, a table row or a label.
 _OPENS_ITEM = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] |\||\*\*[^*]{1,40}(?::\*\*|\*\*:)|[A-Z][\w ]{2,20}: )")
@@ -69,7 +71,7 @@ def _limits(
 
 def summary(outline: Outline, fields: list[Field], meaning: str) -> str:
     """The opening of the section with this meaning; else the paragraph that has such a label."""
-    text = _opening_of_section(outline, meaning)
+    text = opening(outline, outline.within(meaning))
     if not text:
         labelled = (field for field in fields if field.meaning == meaning and field.value)
         text = next((_labelled_paragraph(outline, field) for field in labelled), "")
@@ -78,10 +80,33 @@ def summary(outline: Outline, fields: list[Field], meaning: str) -> str:
     return text
 
 
-def _opening_of_section(outline: Outline, meaning: str) -> str:
-    """The first paragraph or so, with any list that it leads into."""
+def revisit_sentence(outline: Outline, labelled_lines: set[int]) -> str:
+    """The first sentence that says when to look at the decision again: "Revisit this if the team doubles"."""
+    cued = set(outline.lines_with(vocabulary.stems("deadlines.reviews"))) - labelled_lines
+    for paragraph in _paragraphs_that_look_ahead(outline, cued):
+        for sentence in _SENTENCE_END.split(_text_of(outline.lines, paragraph).lstrip("-*+ ")):
+            if _names_a_circumstance(fold(sentence)):
+                is_lead_in = sentence.endswith((":", "："))
+                below = range(paragraph[0], outline.section_at(paragraph[0]).body.stop)
+                return opening(outline, below) if is_lead_in else sentence
+    return ""
+
+
+def _names_a_circumstance(sentence: str) -> bool:
+    """Whether a folded sentence has "revisit" with "when" soon after it, or opens with "if"."""
+    revisit = vocabulary.pattern("deadlines.reviews").search(sentence)
+    if not revisit or revisit[0].startswith(("review", "for review")) or revisit[0].endswith("ed"):
+        return False
+    if re.search(r"\b(?:not|never|n't) \w* ?$", sentence[: revisit.start()]):
+        return False
+    when = vocabulary.pattern("records.when")
+    return bool(when.match(sentence) or when.search(" ".join(sentence[revisit.end() :].split()[:_WORDS_TO_WHEN])))
+
+
+def opening(outline: Outline, indexes: Iterable[int]) -> str:
+    """The first paragraph or so among these lines, with any list that it leads into."""
     parts: list[str] = []
-    for paragraph in _paragraphs(outline.lines, outline.within(meaning)):
+    for paragraph in _paragraphs(outline.lines, indexes):
         is_led_into = bool(parts) and parts[-1].endswith(":")
         is_item = _OPENS_ITEM.match(outline.lines[paragraph[0]])
         enough = _ENOUGH_ITEMS if is_item or is_led_into else _ENOUGH_PARAGRAPHS

@@ -8,22 +8,28 @@ from hygiene.languages.folding import fold
 from hygiene.records import locate, names
 from hygiene.records.adr.reading import Adr
 
-_ADR_TITLE = re.compile(r"(?i)\W*(?:\w+-)?adr\W{0,2}\d")
 _UNFILLED_TITLE = re.compile(r"(?i)(?:adr\W{0,3}\w{0,6}\W{1,3})?(?:\[[^]]*\]|\{.*\}|<.*>|title)")
 
 
-def is_record(adr: Adr, named: bool, folders: Sequence[str]) -> bool:
-    """Whether the file is a decision record. The less its place and name say, the more its content must.
+def why_not_a_record(adr: Adr, named: bool, folders: Sequence[str]) -> str:
+    """Why a file that is no template is no decision record either; "" if it is one.
 
     `named` says that the user named this very file, and `folders` are the config's extra folders of records.
     """
-    if _is_template(adr) or _is_about_records(adr, folders):
-        return False
+    if _is_about_records(adr, folders):
+        return "index or guide"
+    return "" if _is_record(adr, named, folders) else "states no status, decision or review date"
+
+
+def _is_record(adr: Adr, named: bool, folders: Sequence[str]) -> bool:
+    """Whether the file is a decision record. The less its place and name say, the more its content must."""
     place = locate.place(adr.path, folders)
     if place == "records":
         return _is_record_among_records(adr)
     if _is_called_adr(adr):
         return _has_any_part(adr)
+    if locate.has_adr_name(adr.path):
+        return _has_status(adr) or _has_full_decision(adr)
     if named:
         return _is_record_if_named(adr)
     is_likely = place == "design" or names.is_numbered(adr.path)
@@ -31,8 +37,10 @@ def is_record(adr: Adr, named: bool, folders: Sequence[str]) -> bool:
 
 
 def _is_record_among_records(adr: Adr) -> bool:
+    if names.ticket(adr.path) and any(adr.outline.lines):
+        return True
     if not names.is_numbered(adr.path) and not _is_called_adr(adr):
-        return _has_status(adr) or _has_full_decision(adr) or _has_lease(adr)
+        return _has_status(adr) or _has_full_decision(adr) or _has_lease(adr) or bool(adr.timeline.in_prose)
     # Even a stub is one; but "01-rules.md" in a folder about some other kind of decision is not.
     is_serial = re.search(r"\d{3}|adr", adr.path.lower())
     if is_serial and (adr.title or any(adr.outline.lines)):
@@ -47,7 +55,7 @@ def _is_record_if_named(adr: Adr) -> bool:
 
 
 def _is_called_adr(adr: Adr) -> bool:
-    return locate.has_adr_name(names.stem(adr.path)) or bool(_ADR_TITLE.match(adr.title))
+    return locate.has_adr_name(names.stem(adr.path)) or names.has_adr_title(adr.title)
 
 
 def _has_status(adr: Adr) -> bool:
@@ -80,7 +88,7 @@ def _has_lease(adr: Adr) -> bool:
     return any(stated.source == "label" for stated in adr.timeline.stated + unreadable)
 
 
-def _is_template(adr: Adr) -> bool:
+def is_template(adr: Adr) -> bool:
     """Whether it is a blank form. "0007-use-jinja-templates" is a decision, if somebody has filled it in."""
     words = names.subject_words(adr.path)
     other_words = [word for word in words if not _is_word_for("templates", word)]
@@ -109,7 +117,7 @@ def _status_is_blank(adr: Adr) -> bool:
 
 def _has_serial_number(adr: Adr) -> bool:
     """Whether its name has a number other than a template's 0000."""
-    return bool(names.number(adr.path, "").strip("0"))
+    return bool(re.search("[1-9]", names.number(adr.path, "") or names.ticket(adr.path)))
 
 
 def _is_about_records(adr: Adr, folders: Sequence[str]) -> bool:
@@ -117,7 +125,7 @@ def _is_about_records(adr: Adr, folders: Sequence[str]) -> bool:
     if names.is_folder_page(adr.path):
         return not _is_record_in_own_folder(adr, folders)
     words = names.subject_words(adr.path)
-    is_numbered = names.is_numbered(adr.path)
+    is_numbered = names.is_numbered(adr.path) or bool(names.ticket(adr.path))
     is_decided = adr.status_field is not None and "decision" in adr.parts
     if _are_words_for("indexes", words):
         return not (is_decided and is_numbered)

@@ -74,6 +74,14 @@ def read_status(
     return status, successor or _mentioned_successor(outline, fields, stated)
 
 
+def is_partly_superseded(stated: StatusField | None) -> bool:
+    """Whether the status says that the record stands, though another has replaced or amended some of it."""
+    if not stated or stated.word.status != "active":
+        return False
+    folded = _folded_words(stated.field.value)
+    return any(word.status == "retired" for word in _status_words(folded))
+
+
 # The word that a value states
 
 

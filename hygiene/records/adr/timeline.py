@@ -11,12 +11,15 @@ from hygiene.errors import Unreadable
 from hygiene.languages import vocabulary
 from hygiene.languages.folding import fold, squash
 from hygiene.leases.model import Lease
+from hygiene.leases.years import year_fault
+from hygiene.records.adr.ends import denies_an_end, is_nothing, is_plain_end, last_day_among, rival_of
 from hygiene.records.adr.fields import Field, lines_below, whole_line
-from hygiene.records.adr.labels import LEASES
+from hygiene.records.adr.labels import LEASES, UNSURE
 from hygiene.records.adr.outline import Outline
 from hygiene.records.adr.prose import ProseDeadline, prose_deadlines
 from hygiene.records.adr.status import status_word
-from hygiene.records.adr.values import LONGEST_VALUE, dates_in, own_words
+from hygiene.records.adr.terms import FieldTerms, terms_in_field
+from hygiene.records.adr.values import LONGEST_VALUE, dates_in, has_letters, own_words
 
 _MOST_FIELDS = 1000
 # A "Review date" within so many days of the decision is that of its sign-off.
@@ -55,25 +58,28 @@ class StatedLease(NamedTuple):
 class Timeline:
     """All that an ADR says of its own dates, read with one order of day and month."""
 
-    def __init__(self, outline: Outline, fields: list[Field], order: DayOrder | None) -> None:
-        """Raises Unreadable past the limit on fields."""
+    def __init__(self, outline: Outline, fields: list[Field], order: DayOrder | None, dated: date | None) -> None:
+        """`dated` is a day that the record's heading gives it. Raises Unreadable past the limit on fields."""
         self.outline = outline
         self.order = order
         self.fields = [field for field in fields if _is_own(field, outline)]
         if len(self.fields) > _MOST_FIELDS:
             raise Unreadable(f"a record with more than {_MOST_FIELDS:,} labelled values; split it")
         self.dates_seen: list[DateMatch] = []
-        self.days: list[date] = []  # on which it was decided, updated or reviewed
+        self.days: list[date] = [dated] if dated else []  # on which it was decided, updated or reviewed
         self.review_days: list[date] = []
         self.stated: list[StatedLease] = []
         self.faults: list[tuple[StatedLease, Problem]] = []
         self.conditions: list[str] = []  # given in words where a date was expected
+        self.tested: list[FieldTerms] = []  # conditions that a program can test
+        self.unread_conditions: list[Problem] = []
+        self.doubts: list[Problem] = []  # dates that may be leases, but are not read as such
         self.in_prose: list[ProseDeadline] = []  # looked for only if no field states a lease
 
         self._read_days()
         for field in self.fields:
-            if field.meaning in LEASES and field.zone != "history":
-                self._read_lease(field)
+            if field.zone != "history" and not self._read_condition(field):
+                self._read_end(field)
         if not self.stated and not self.faults:
             self.in_prose = list(prose_deadlines(outline, min(self.days, default=None), order))
             self.dates_seen += [deadline.date for deadline in self.in_prose]
@@ -98,7 +104,7 @@ class Timeline:
     def problems(self) -> list[Problem]:
         """The dates of leases that cannot be read."""
         in_prose = [Problem(line, found.fault) for line, found in self.in_prose if found.fault]
-        return [problem for _, problem in self.faults] + in_prose
+        return [problem for _, problem in self.faults] + self.unread_conditions + in_prose
 
     def _next_in_prose(self) -> list[Lease]:
         latest = max(self.days, default=date.min)
@@ -165,30 +171,88 @@ class Timeline:
         if found.first and _dates_the_entry(line, found) and not _is_limit(line, found):
             self.days.append(found.first)
 
+    def _read_condition(self, field: Field) -> bool:
+        """Read a value that is a condition in our grammar, and say whether it was one."""
+        try:
+            terms = terms_in_field(field)
+        except Unreadable as error:
+            self.unread_conditions.append(Problem(field.line_index + 1, f"{_label_of(field)}: {error.cause}"))
+            return True
+        if terms:
+            self.tested.append(terms)
+        return terms is not None
+
+    def _read_end(self, field: Field) -> None:
+        if field.meaning == "expires" and _is_introduced(field, self.outline, self.fields):
+            self._doubt(field)
+        elif field.meaning in LEASES:
+            self._read_lease(field)
+        elif field.meaning in (UNSURE, "expires_when"):
+            self._doubt(field)
+        elif field.meaning == "revisit_when" and field.form != "below":
+            self._read_date_among_conditions(field)
+
+    def _read_date_among_conditions(self, field: Field) -> None:
+        """Read "Revisit when: 2027-03-01, or at 100 users" as a review on that day."""
+        dates = dates_in(field.value, self.order)
+        if dates and not has_letters(field.value[: dates[0].start]):
+            stated = StatedLease(Lease("review", field.line_index + 1), "label", field, 0, 0)
+            self._add_dated(stated, self._dates(field.value)[0])
+
+    def _doubt(self, field: Field) -> None:
+        """Note a date that is not read as a lease, unless it is too near the decision to be one."""
+        dates = dates_in(field.value, self.order)
+        latest = max(self.days, default=None)
+        if not dates or field.zone not in ("head", "foot"):
+            return
+        if latest and dates[0].last and (dates[0].last - latest).days <= _SIGN_OFF_DAYS:
+            return
+        cause = f'the date beside "{_label_of(field)}" is not read as a review or an expiry of this record'
+        self.doubts.append(Problem(field.line_index + 1, f'{cause}; if it is one, label it "Review by" or "Expires"'))
+
     def _read_lease(self, field: Field) -> None:
         words = own_words(field.value[:LONGEST_VALUE]).rstrip()
         lease = Lease("expiry" if field.meaning == "expires" else "review", field.line_index + 1)
         stated = StatedLease(lease, "label", field, 0, len(words))
         dates = self._dates(field.value)
-        if dates:
+        if dates and denies_an_end(words, dates[0]):
+            self._read_undated_lease(stated, words[: dates[0].start])
+        elif dates:
             self._read_dated_lease(stated, words, dates)
         elif field.zone != "body" or squash(words) in vocabulary.phrases("records.never"):
             self._read_undated_lease(stated, words)
 
     def _read_dated_lease(self, stated: StatedLease, words: str, dates: list[DateMatch]) -> None:
-        field, found = stated.field, dates[0]
+        field, found = stated.field, last_day_among(words, dates)
         if field.meaning == "review_in" and len(dates) > 1:
             return  # the days on which a draft was open for comments
-        words_before = len(re.findall(r"\w+", words[: found.start]))
+        words_before = len(re.findall(r"\w+", words[: dates[0].start]))
         if field.meaning == "review":
             # This label may as well tell of a review that took place.
             if words_before <= 1 and not self._is_sign_off(found):
                 self._add_dated(stated, found)
-        elif words_before <= _WORDS_IN_VALUE:
-            self._add_dated(stated, found)
-        elif field.form != "below":
-            # A date deep in a sentence may not be the end, and nothing is hidden on a guess.
+            elif field.form != "below":
+                self._doubt(field)
+        elif field.meaning == "expires" and words_before <= _WORDS_IN_VALUE and is_plain_end(words, dates):
+            self._add_expiry(stated, words, found, rival_of(found, dates))
+        elif words_before <= _WORDS_IN_VALUE or field.form != "below":
+            # A date inside a sentence may not be the end, and nothing is hidden on a guess.
             self._add_dated(stated._replace(lease=stated.lease._replace(kind="review")), found)
+
+    def _add_expiry(self, stated: StatedLease, words: str, found: DateMatch, rival: DateMatch | None) -> None:
+        """Add the expiry, unless another date could be meant, or its year cannot."""
+        written = words[found.start : found.end]
+        decided = min(self.days, default=None)
+        if found.last and rival:
+            found = found._replace(
+                last=None, fault=f"it could be {written} or {words[rival.start : rival.end]}; give one"
+            )
+        elif found.last and decided and found.last.year < decided.year and self._states_its_date():
+            found = found._replace(last=None, fault=f"{written} is before the decision, of {decided}; mend the year")
+        self._add_dated(stated, found)
+
+    def _states_its_date(self) -> bool:
+        return any(field.meaning == "date" for field in self.fields)
 
     def _is_sign_off(self, found: DateMatch) -> bool:
         if found.last is None or not self.days:
@@ -241,14 +305,19 @@ class Timeline:
 
     def _add_dated(self, stated: StatedLease, found: DateMatch) -> None:
         stated = stated.ending(found.last)._replace(start=found.start, end=found.end)
-        if found.last:
-            self.stated.append(stated)
+        written = stated.field.value[found.start : found.end]
+        fault = year_fault(written, found.last) if found.last else found.fault
+        if fault:
+            self._add_fault(stated, fault)
         else:
-            self._add_fault(stated, found.fault)
+            self.stated.append(stated)
 
     def _add_fault(self, stated: StatedLease, cause: str) -> None:
-        label = stated.field.label.strip("*_: ")
-        self.faults.append((stated, Problem(stated.lease.line, f"{label}: {cause}")))
+        self.faults.append((stated, Problem(stated.lease.line, f"{_label_of(stated.field)}: {cause}")))
+
+
+def _label_of(field: Field) -> str:
+    return field.label.strip("*_: ")
 
 
 # Which dates are the record's own
@@ -275,7 +344,29 @@ def _signs_off(field: Field, outline: Outline) -> bool:
     if closing.level > 2:
         return False
     is_bullet = re.match(r"\s*[-*+] ", outline.lines[field.line_index])
-    return field.meaning == "date" or (field.meaning == "expires" and not is_bullet)
+    return field.meaning == "date" or (field.meaning == "expires" and field.form == "line" and not is_bullet)
+
+
+def _is_introduced(field: Field, outline: Outline, fields: list[Field]) -> bool:
+    """Whether a field is part of what the prose is showing: it follows "Send this header:", or is in a table of data.
+
+    Beside the record's status or date, it is the record's own all the same.
+    """
+    if field.form in ("key", "below"):
+        return False
+    first = last = field.line_index
+    while outline.line(first - 1).strip() and not outline.is_heading(first - 1):
+        first -= 1
+    while outline.line(last + 1).strip() and not outline.is_heading(last + 1):
+        last += 1
+    if any(other.meaning in ("status", "date") and first <= other.line_index <= last for other in fields):
+        return False
+    labelled = {other.line_index for other in fields}
+    above = [index for index in range(max(first - 2, 0), field.line_index) if outline.lines[index].strip()]
+    sentences = [outline.lines[index] for index in above if index not in labelled and not outline.is_heading(index)]
+    if field.form == "row" and first > 2 and any(has_letters(line) and "|" not in line for line in sentences):
+        return True
+    return any(line.rstrip(" *_").endswith((":", "：")) and len(line.split()) > 2 for line in sentences)
 
 
 def _dated_lines(outline: Outline, labelled_lines: set[int]) -> list[str]:
@@ -337,7 +428,7 @@ def _is_placeholder(folded: str) -> bool:
     if not any(map(str.isalnum, folded)) or re.search(r"yyyy|aaaa|jjjj|гггг|xxxx|^[{<]|^date$", folded):
         return True
     opening = re.split(r" [(—–-]|,", folded)[0]
-    return bool(vocabulary.pattern("records.nothing").fullmatch(opening))
+    return is_nothing(opening)
 
 
 def _is_paragraph(field: Field, words: str) -> bool:

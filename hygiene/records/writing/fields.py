@@ -5,15 +5,18 @@ from datetime import date
 from functools import cached_property
 
 from hygiene.documents.dates import DayOrder
-from hygiene.documents.frontmatter import FrontMatter, indent_of, read_front_matter, set_key
+from hygiene.documents.frontmatter import FrontMatter, indent_of, read_front_matter, remove_key, set_key
 from hygiene.languages.loader import ENGLISH, Language, language
 from hygiene.records.adr.fields import Field, cells, is_table_rule
+from hygiene.records.adr.labels import label_meaning
 from hygiene.records.adr.outline import Outline
 from hygiene.records.adr.reading import Adr
 from hygiene.records.adr.values import ISO_DATE, has_letters, without_remark
 from hygiene.records.writing.spelling import spell_like
 
 _UNFILLED = re.compile(r"(?i)\W*+(tb[dac]|n/a|none|yyyy\W*mm\W*dd)?\W*")
+# A new field of these meanings adds to one that is there, so it must not take that one's key.
+_MAY_REPEAT = ("supersedes", "revisit_when", "expires_when")
 _BAR_BETWEEN_FIELDS = re.compile(r" [|·•｜] ")
 _LINE_BREAK = re.compile(r"(?:  |\\| \+|<br ?/?>)$")
 
@@ -21,15 +24,16 @@ _LINE_BREAK = re.compile(r"(?:  |\\| \+|<br ?/?>)$")
 class AdrText:
     """An ADR's text together with its reading. An edit gives a new one, so the two never disagree."""
 
-    def __init__(self, path: str, text: str, order: DayOrder | None) -> None:
+    def __init__(self, path: str, text: str, order: DayOrder | None, dated: date | None = None) -> None:
         self.path = path
         self.text = text
         self.order = order
+        self.dated = dated
 
     @cached_property
     def adr(self) -> Adr:
         lines = self.text.split("\n")
-        return Adr(self.path, lines, read_front_matter(lines), self.order)
+        return Adr(self.path, lines, read_front_matter(lines), self.order, self.dated)
 
     @cached_property
     def language(self) -> Language:
@@ -40,8 +44,14 @@ class AdrText:
             used.append(self.adr.status_field.word.language)
         return next((found for found in used if found.code != ENGLISH), language(ENGLISH))
 
+    @property
+    def writes_keys(self) -> bool:
+        """Whether a new field would be a key of the front matter, in which Markdown has no place."""
+        models = _fields_to_imitate(self.adr)
+        return models[0].form == "key" if models else bool(self.adr.front.end and not self.adr.outline.title)
+
     def with_text(self, text: str) -> "AdrText":
-        return AdrText(self.path, text, self.order)
+        return AdrText(self.path, text, self.order, self.dated)
 
     def spell(self, day: date, like: str = "") -> str:
         """The day, spelt like the given date or else like the record's own."""
@@ -70,6 +80,18 @@ class AdrText:
                 return self.with_value(field, value, remark)
         label = word_for(f"labels.{meaning}", self.language)
         return self.with_text(_with_new_field(self.adr, self.text, label, value, remark))
+
+    def without_field(self, field: Field) -> "AdrText":
+        """This ADR without a field; or with no value in it, if it shares its line or has a heading."""
+        if field.form == "key":
+            return self.with_text(remove_key(self.text, field.label))
+        lines = self.text.split("\n")
+        line = lines[field.line_index]
+        is_alone = not has_letters(line[: field.start].replace(field.label, "") + line[field.end :])
+        if field.form not in ("line", "row") or not is_alone or is_table_rule(lines, field.line_index + 1):
+            return self.with_value(field, "none", "")
+        del lines[field.line_index]
+        return self.with_text("\n".join(lines))
 
 
 def word_for(key: str, preferred: Language) -> str:
@@ -140,15 +162,19 @@ def _with_key(text: str, key: str, value: str, remark: str) -> str:
 def _with_new_field(adr: Adr, text: str, label: str, value: str, remark: str) -> str:
     """The text with a new field beside the record's date or status, else right below its title."""
     lines = text.split("\n")
+    key = _key_like_others(label, adr.front)
+    is_key_free = not adr.front.text(key) or label_meaning(label) not in _MAY_REPEAT
     for model in _fields_to_imitate(adr):
         if model.form == "key":
-            return _with_key(text, _key_like_others(label, adr.front), value, remark)
+            if is_key_free:
+                return _with_key(text, key, value, remark)
+            continue
         edited = _with_field_like(model, lines, adr.outline, label, value + remark)
         if edited:
             return "\n".join(edited)
-    if adr.front.end and not adr.outline.title:
-        return _with_key(text, _key_like_others(label, adr.front), value, remark)
-    return "\n".join(_with_field_below_title(lines, adr.outline, label, value + remark))
+    if adr.front.end and not adr.outline.title and is_key_free:
+        return _with_key(text, key, value, remark)
+    return "\n".join(_with_field_below_title(lines, adr.outline, adr.front, label, value + remark))
 
 
 def _fields_to_imitate(adr: Adr) -> list[Field]:
@@ -171,9 +197,11 @@ def _key_like_others(label: str, front: FrontMatter) -> str:
     return "-".join([first, *rest])
 
 
-def _with_field_below_title(lines: list[str], outline: Outline, label: str, value: str) -> list[str]:
+def _with_field_below_title(
+    lines: list[str], outline: Outline, front: FrontMatter, label: str, value: str
+) -> list[str]:
     title = outline.title
-    index = title.body.start if title else 0
+    index = title.body.start if title else front.end
     if title and title.level == 1 and outline.syntax == "adoc":
         attribute = label.lower().replace(" ", "-")
         new_lines = [f":{attribute}: {value}"]

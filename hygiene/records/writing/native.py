@@ -7,8 +7,10 @@ from typing import Literal
 
 from hygiene.documents.frontmatter import FrontMatter, Value, key_lines, quote, read_front_matter, remove_key, set_key
 from hygiene.errors import HygieneError
+from hygiene.leases.model import Condition
 from hygiene.records.model import Record
 from hygiene.records.native import until_lease
+from hygiene.records.writing.citing import plain_citation
 from hygiene.repo.text import unify_line_ends
 
 _SLUG_LENGTH = 40
@@ -93,11 +95,27 @@ def _renew_until(text: str, front: FrontMatter, for_good: bool) -> str:
     return text
 
 
-def retire(text: str, today: date, reason: str) -> str:
-    """The text with the status `retired`, and with the day and the reason."""
+def with_conditions(text: str, conditions: tuple[Condition, ...] | None) -> str:
+    """The text with these conditions in `until`, or as it is for None."""
+    if conditions is None:
+        return text
+    _closed_front_matter(text)
+    return set_key(text, "until", " or ".join(map(str, conditions))) if conditions else remove_key(text, "until")
+
+
+def supersede(record: Record, text: str, older: Record) -> str:
+    """The text with one more item of `supersedes`."""
+    names = (*_closed_front_matter(text).items("supersedes"), plain_citation(record, older))
+    return set_key(text, "supersedes", list(dict.fromkeys(names)))
+
+
+def retire(record: Record, text: str, today: date, reason: str, successor: Record | None) -> str:
+    """The text with the status `retired`, and with the day, the reason and the successor."""
     _closed_front_matter(text)
     text = set_key(text, "status", "retired")
     text = set_key(text, "retired_on", today)
+    if successor:
+        text = set_key(text, "superseded_by", plain_citation(record, successor))
     return set_key(text, "retired_because", reason) if reason else text
 
 

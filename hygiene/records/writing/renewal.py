@@ -1,42 +1,60 @@
-"""Renews and retires an ADR in its own layout and language. Each edit is read back before it is returned."""
+"""Renews an ADR in its own layout and language. The edit is read back before it is returned."""
 
-import re
-from collections.abc import Iterator
 from datetime import date
 
 from hygiene.errors import HygieneError
-from hygiene.records.adr.outline import Outline
-from hygiene.records.adr.status import StatusField
 from hygiene.records.adr.timeline import StatedLease, Timeline
 from hygiene.records.adr.values import dates_in
 from hygiene.records.model import Record
 from hygiene.records.writing.fields import AdrText, word_for
-
-_EVIDENCE = "Evidence"
-_FOOTNOTE_OR_TICK = r"\[(?:\^\w+|[xX])\]"
+from hygiene.records.writing.terms import Renewal, with_renewed_comments, with_renewed_conditions
 
 
-def renew(original: AdrText, today: date, last_day: date | None, explicit: bool, reason: str) -> str:
-    """The text with its leases moved to `last_day`; or with today as its last review, if that is what renews it."""
+def renew(original: AdrText, asked: Renewal) -> AdrText:
+    """The ADR with its leases moved to the new day; or with today as its last review, if that is what renews it."""
     if original.adr.outline.problems:
         line, cause = original.adr.outline.problems[0]
         raise HygieneError(f"line {line}: {cause}; close it first")
-    remark = original.remark("labels.reason", reason)
-    if last_day is None:
-        renewed = _made_permanent(original, today, remark)
-    else:
-        renewed = _extended(original, today, last_day, explicit, remark)
-    if not _holds(renewed.adr.record(), today, last_day if explicit else None):
+    if _loses_its_expiry(original, asked):
+        asked = asked._replace(expiry=True)
+    renewed = _with_new_days(with_renewed_conditions(with_renewed_comments(original, asked), asked), asked)
+    if not _holds(renewed.adr.record(), asked):
         raise HygieneError("its dates are laid out in a way that cannot be edited safely; change them by hand")
-    return renewed.text
+    return renewed
 
 
-def _holds(record: Record, today: date, chosen_day: date | None) -> bool:
-    """Whether a renewed record reads as meant: with no fault, with no lease that has ended, and with the chosen day."""
+def _loses_its_expiry(original: AdrText, asked: Renewal) -> bool:
+    """Whether its expiry is stated together with conditions that are to be dropped, so that a label must carry it."""
+    return asked.conditions == () and any(terms.lease.kind == "expiry" for terms in original.adr.timeline.tested)
+
+
+def _with_new_days(original: AdrText, asked: Renewal) -> AdrText:
+    timeline = original.adr.timeline
+    has_label = bool(timeline.stated or timeline.faults)
+    has_day_in_terms = any(terms.lease.last_day for terms in timeline.tested)
+    if not has_label and (original.adr.comments or has_day_in_terms):
+        return original
+    remark = original.remark("labels.reason", asked.reason)
+    if asked.last_day is None:
+        return _made_permanent(original, asked.today, remark)
+    if asked.expiry and not any(stated.field.meaning == "expires" for stated in timeline.stated):
+        original = original.with_field("expires", original.spell(asked.last_day), remark)
+        if _holds(original.adr.record(), asked):
+            return original
+        remark = ""  # a review date beside the new expiry has passed, and moves too
+    return _extended(original, asked.today, asked.last_day, asked.explicit, remark)
+
+
+def _holds(record: Record, asked: Renewal) -> bool:
+    """Whether a renewed record reads as meant: with no fault, no lease that has ended, and all that was asked for."""
     days = [lease.last_day for lease in record.leases if lease.last_day]
-    if record.problems or any(day < today for day in days):
+    if record.problems or any(day < asked.today for day in days):
         return False
-    return chosen_day is None or chosen_day <= today or chosen_day in days
+    conditions = {condition for lease in record.leases for condition in lease.conditions}
+    if asked.last_day and not conditions.issuperset(asked.conditions or ()):
+        return False
+    chosen_day = asked.last_day if asked.explicit else None
+    return chosen_day is None or chosen_day <= asked.today or chosen_day in days
 
 
 def _extended(original: AdrText, today: date, last_day: date, explicit: bool, remark: str) -> AdrText:
@@ -124,81 +142,3 @@ def _marked_reviewed(original: AdrText, today: date, remark: str) -> AdrText:
             value = field.value[:start] + original.spell(today, like=field.value[start:end]) + field.value[end:]
             return original.with_value(field, value, remark)
     return original.with_field("reviewed", original.spell(today), remark)
-
-
-def retire(original: AdrText, reason: str) -> str:
-    """The text after the smallest edit that makes it read as retired."""
-    for edited in _ways_to_retire(original, original.remark("labels.reason", reason)):
-        if edited.adr.record().status == "retired":
-            return edited.text
-    raise HygieneError("its status is laid out in a way that cannot be edited safely; change it by hand")
-
-
-def _ways_to_retire(original: AdrText, remark: str) -> Iterator[AdrText]:
-    """Edits to try in turn: change the status word, replace a status field's whole value, add a status field."""
-    stated = original.adr.status_field
-    retired = word_for("records.retire", stated.word.language if stated else original.language)
-    if stated and stated.field.meaning == "status":
-        value, replaced = _retired_value(stated, retired)
-        yield original.with_value(stated.field, value, remark + original.remark("records.was", replaced))
-    for field in original.adr.own_fields("status"):
-        if field.value:
-            yield original.with_value(field, retired, remark + original.remark("records.was", field.value))
-    yield original.with_field("status", retired, remark)
-
-
-def _retired_value(stated: StatusField, retired: str) -> tuple[str, str]:
-    """The new value; and the old one if it said more than its status word, which must not be lost."""
-    value, start, end = stated.field.value, stated.word.start, stated.word.end
-    before, after = value[:start], value[end:]
-    retired = _in_case_of(value[start:end], retired)
-    if re.search(r"/badge/[^\s)]*$", before):
-        grey = re.sub(r"^([-/])\w*green", r"\1lightgrey", after)
-        return before + retired.replace(" ", "%20") + grey, ""
-    if any(map(str.isalnum, re.sub(_FOOTNOTE_OR_TICK, "", before + after))):
-        return retired, value
-    # A tick or a green dot beside the word would say the opposite.
-    return re.sub(r"[^\x00-\x7f] ?", "", before) + retired + re.sub(r" ?[^\x00-\x7f]", "", after), ""
-
-
-def _in_case_of(old: str, new: str) -> str:
-    """The new word in the old one's letter case. Three capitals, such as WIP, are an abbreviation and no style."""
-    if old.islower():
-        return new.lower()
-    if old.isupper() and len(old) > 3:
-        return new.upper()
-    return new
-
-
-def add_evidence(original: AdrText, line: str) -> str:
-    """The text with a bullet in a section of evidence, which is no part of the decision and does not date it."""
-    edited = original.with_text(_with_evidence(original.adr.outline, original.text, line))
-    is_seen = len(edited.adr.record().evidence) > len(original.adr.record().evidence)
-    if not is_seen or edited.adr.outline.problems:
-        cause = "ends in a code block or comment that is never closed, which would hide evidence"
-        raise HygieneError(f"{original.path} {cause}")
-    return edited.text
-
-
-def _with_evidence(outline: Outline, text: str, line: str) -> str:
-    lines = text.rstrip("\n").split("\n")
-    marker = "*" if outline.syntax == "adoc" else "-"
-    words = " ".join(line.split()).replace("<", "&lt;")
-    bullet = f"{marker} {words}"
-    filled = [index for index in outline.within("evidence") if outline.lines[index].strip()]
-    if filled:
-        lines.insert(filled[-1] + 1, bullet)
-    else:
-        lines += ["", _evidence_heading(outline), "", bullet]
-    return "\n".join(lines) + "\n"
-
-
-def _evidence_heading(outline: Outline) -> str:
-    """A heading of the same level as those of the record's argument."""
-    peer = outline.first_argument
-    if outline.syntax == "rst":
-        underline = outline.lines[peer.heading + 1][0] if peer else "-"
-        return f"{_EVIDENCE}\n{underline * len(_EVIDENCE)}"
-    mark = "=" if outline.syntax == "adoc" else "#"
-    level = peer.level if peer else 2
-    return f"{mark * level} {_EVIDENCE}"

@@ -1,0 +1,157 @@
+"""Says whether a file is a decision log, and reads each of its entries as a record."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from hygiene.documents.dates import DayOrder
+from hygiene.documents.frontmatter import read_front_matter
+from hygiene.documents.span import Problem
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold
+from hygiene.records import locate, names
+from hygiene.records.adr.labels import LEASES
+from hygiene.records.adr.reading import Adr
+from hygiene.records.adr.values import LINK, plain
+from hygiene.records.log.entries import FoundEntry, LogLayout
+from hygiene.records.model import ENDED, INDEX, Entry, Record, RecordFile
+
+_PAGE = re.compile(r"(?!\w+://)[^#]+\.(?:md|mdx|rst|adoc)(?:#.*)?")
+# Deeper than this, "decisions.md" with plain headings is more likely a manual's page on some feature.
+_MOST_FOLDERS_ABOVE = 2
+_MOST_LINES_OF_PREFACE = 5
+# A list item, or a line that opens with a date, bold type or a label.
+_ITEM = re.compile(r"\s*(?:[-*+] |\d|\*\*|\w[\w ]{0,20}: )")
+_UNDIVIDED = "a decision log whose entries cannot be told apart"
+_LEFT_WHOLE = f"{_UNDIVIDED}, so it is left whole and unchecked; give each a heading with an id or a date"
+
+
+def find_entries(whole: Adr, folders: Sequence[str]) -> list[FoundEntry]:
+    """The entries of a log; none if the file is no log. The less its name says, the more its entries must."""
+    layout = LogLayout(whole)
+    entries = layout.entries()
+    if locate.has_waiver_name(whole.path) and not names.is_numbered(whole.path):
+        return entries if any(not entry.parts.isdisjoint(LEASES) for entry in entries) else []
+    if _is_one_decision(layout, entries):
+        return []
+    if is_called_log(whole, folders):
+        is_shallow = whole.path.count("/") <= _MOST_FOLDERS_ABOVE
+        return entries or (layout.plain_sections() if is_shallow else [])
+    if locate.has_log_name(whole.path) or _is_front_page(whole.path, folders):
+        return [entry for entry in entries if entry.is_told and (entry.heading.id or _is_stamped(entry))]
+    return entries if _are_adrs_in_one_file(layout, entries) else []
+
+
+def is_called_log(whole: Adr, folders: Sequence[str]) -> bool:
+    """Whether both a file's place and its title say that it holds many decisions."""
+    is_titled = bool(vocabulary.pattern("records.logs").search(re.sub("[-_]", " ", fold(whole.title))))
+    if locate.place(whole.path, folders) == "records":
+        is_general = not names.is_numbered(whole.path) and not names.is_folder_page(whole.path)
+        return is_general and is_titled and (locate.has_log_name(whole.path) or whole.status_field is None)
+    has_title = whole.outline.title is not None and whole.outline.title.level == 1
+    return locate.has_log_name(whole.path) and (is_titled or not has_title)
+
+
+def _is_front_page(path: str, folders: Sequence[str]) -> bool:
+    """Whether it is the README of a folder of records, and not that of one record's own folder."""
+    return names.is_folder_page(path) and locate.place(path, folders) == "records" and not names.is_numbered(path)
+
+
+def _is_stamped(entry: FoundEntry) -> bool:
+    return bool(entry.heading.day) or not entry.parts.isdisjoint(("date", "status", *LEASES))
+
+
+def _is_one_decision(layout: LogLayout, entries: list[FoundEntry]) -> bool:
+    """Whether the file argues one decision, so that its numbered sections are only that decision's points."""
+    parts = layout.own_parts
+    is_argued = "decision" in parts and not parts.isdisjoint(("context", "consequences"))
+    return is_argued and not any("status" in entry.parts and entry.heading.id for entry in entries)
+
+
+def _are_adrs_in_one_file(layout: LogLayout, entries: list[FoundEntry]) -> bool:
+    """Whether a file that nothing calls a log holds several whole decisions, and is none itself."""
+    if not layout.own_parts.isdisjoint(("status", "context", "consequences")):
+        return False
+    sections = [entry for entry in entries if not entry.row]
+    whole = [entry for entry in sections if "status" in entry.parts and (entry.heading.id or "decision" in entry.parts)]
+    return len(whole) >= 2 and 2 * len(whole) > len(entries)
+
+
+def without_entries(whole: Adr) -> RecordFile:
+    """What to say of a file that is called a log, and in which no entry was found."""
+    lines = LogLayout(whole).content()
+    links = [line for line in lines if any(_PAGE.fullmatch(link["target"] or "") for link in LINK.finditer(line))]
+    items = [line for line in lines if _ITEM.match(line)]
+    if links and 2 * len(links) >= len(items or lines):
+        return RecordFile(skipped=INDEX)
+    if len(items) < 2 and len(lines) <= _MOST_LINES_OF_PREFACE:
+        return RecordFile(skipped="a decision log with no entries")
+    return RecordFile(skipped=_UNDIVIDED, doubts=(Problem(whole.title_line, _LEFT_WHOLE),))
+
+
+def lists_a_page(entry: FoundEntry, lines: list[str]) -> bool:
+    """Whether an entry only points at a record in another file: its title is a link, or it links to its own number."""
+    if entry.row:
+        title = entry.row.cell(entry.row.table.id_column) + " " + entry.row.subject
+    else:
+        title = lines[entry.lines.start]
+    titles = [link for link in LINK.finditer(title) if _PAGE.fullmatch(link["target"] or "")]
+    own_words = (entry.heading.id, entry.heading.number, entry.heading.title)
+    if any(plain(link["label"]) in own_words or entry.heading.title in plain(link["label"]) for link in titles):
+        return True
+    number = re.sub(r"^\D*0*", "", entry.heading.id or entry.heading.number)
+    targets = (link["target"] or "" for index in entry.lines for link in LINK.finditer(lines[index]))
+    pages = (target.partition("#")[0] for target in targets if _PAGE.fullmatch(target))
+    return bool(number) and any(names.number(posixpath.basename(page), "").lstrip("0") == number for page in pages)
+
+
+def entry_lines(entry: FoundEntry, lines: list[str]) -> list[str]:
+    """An entry as the lines of an ADR."""
+    return entry.row.as_adr() if entry.row else lines[entry.lines.start : entry.lines.stop]
+
+
+def read_entries(whole: Adr, entries: list[FoundEntry]) -> list[Record]:
+    """A record for each entry. Raises Unreadable past a limit."""
+    numbers = Counter(entry.heading.number for entry in entries)
+    records = []
+    for entry in entries:
+        heading = entry.heading
+        number = heading.number if numbers[heading.number] == 1 else ""
+        record = _read_entry(whole.path, entry, whole.lines, whole.order)
+        records.append(record._replace(id=heading.id or number or entry.name))
+    return records
+
+
+def _read_entry(path: str, entry: FoundEntry, log: list[str], order: DayOrder | None) -> Record:
+    lines = entry_lines(entry, log)
+    adr = Adr(path, lines, read_front_matter([""]), order, dated=entry.heading.day)
+    record = adr.record()
+
+    def in_log(line: int) -> int:
+        return entry.lines.start + (1 if entry.row else line)
+
+    def placed(problems: tuple[Problem, ...]) -> tuple[Problem, ...]:
+        return tuple(Problem(in_log(line), cause) for line, cause in problems)
+
+    status = "retired" if entry.heading.is_struck and record.status not in ENDED else record.status
+    return record._replace(
+        title=entry.heading.title,
+        line=in_log(record.line),
+        status=status,
+        date=record.date or entry.group_day,
+        leases=tuple(lease._replace(line=in_log(lease.line)) for lease in record.leases),
+        decision=_decision_of(entry, adr, record),
+        problems=() if status in ENDED else placed(record.problems),
+        doubts=() if status in ENDED else placed(record.doubts),
+        named_date=None,
+        entry=Entry(entry.name, entry.lines.start + 1, entry.lines.stop, is_row=entry.row is not None),
+    )
+
+
+def _decision_of(entry: FoundEntry, adr: Adr, record: Record) -> str:
+    """What was decided. An entry need not label it: then it is the row's other cells, or the section's first words."""
+    if entry.row:
+        others = [plain(cell) for cell in entry.row.plain_cells() if cell != entry.row.subject]
+        return "; ".join(filter(None, dict.fromkeys((record.decision, *others))))
+    return record.decision or adr.opening()
