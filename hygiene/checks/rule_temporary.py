@@ -15,13 +15,17 @@ never comes true. `hygiene explain lease` shows what else a lease can say.
 """
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from hygiene.checks.finding import Finding, LeaseRepair
+from hygiene.leases.grammar import Statement
+from hygiene.leases.model import Condition, Lease
 from hygiene.rules.model import Rule, Temporary
 from hygiene.survey.model import Survey
-from hygiene.terminal import one_line
+from hygiene.terminal import counted, one_line
+
+_MAX_QUOTED = 70
 
 
 class TemporaryStatement(NamedTuple):
@@ -37,14 +41,60 @@ def temporary_statements(survey: Survey) -> list[TemporaryStatement]:
     """Every temporary statement with no lease, in the order of the files. Each file that has one is blamed."""
     statements = []
     for file in survey.files:
-        unleased = [(rule, rule.temporary) for rule in file.rules if rule.temporary and not rule.covered]
+        unleased = [(rule, rule.temporary) for rule in file.rules if rule.temporary and _has_no_lease(rule)]
         days = survey.history.line_days(file.path) if unleased else {}
         for rule, temporary in unleased:
             statements.append(TemporaryStatement(file.path, rule, temporary, days.get(temporary.span.line)))
     return statements
 
 
+def _has_no_lease(rule: Rule) -> bool:
+    """Whether no comment covers it, and its words give no date."""
+    return not rule.covered and not rule.leases
+
+
 def check(survey: Survey) -> Iterator[Finding]:
-    for path, rule, temporary, _ in temporary_statements(survey):
-        message = f'this is meant to end ("{one_line(temporary.words, 60)}"), and has no lease'
-        yield Finding("rule-temporary", path, temporary.span, message, rule.fingerprint, repair=LeaseRepair(rule))
+    # One finding is enough for a rule, and `absolute-perishable` offers the same lease.
+    warned_of = {(order.path, order.rule.span) for order in survey.uncovered_orders if order.absolute.needs_lease}
+    generated = {file.path for file in survey.files if file.generated}
+    for statement in temporary_statements(survey):
+        path, rule, temporary, _ = statement
+        if (path, rule.span) in warned_of:
+            continue
+        if rule.managed_by or path in generated:
+            remedies = ["a tool writes this text: change it at its source, or accept it with hygiene baseline"]
+        else:
+            lease = lease_to_paste(temporary.conditions, survey)
+            remedies = [f"if it still holds, give it a lease: {lease}", "or have that written: hygiene check --fix"]
+        yield Finding(
+            "rule-temporary",
+            path,
+            temporary.span,
+            _message(statement, survey.today),
+            rule.fingerprint,
+            tuple(remedies),
+            repair=LeaseRepair(rule, temporary.conditions),
+            debug=(f"phrase: {temporary.phrase}",),
+        )
+
+
+def lease_to_paste(conditions: tuple[Condition, ...], survey: Survey) -> str:
+    """The comment for a review on these conditions. A day stands beside them, in case none ever comes true."""
+    days = min(survey.config.temporary_after, (date.max - survey.today).days)
+    return Statement(Lease("review", 0, survey.today + timedelta(days), conditions)).comment()
+
+
+def _message(statement: TemporaryStatement, today: date) -> str:
+    words = one_line(statement.temporary.words, _MAX_QUOTED)
+    if statement.written is None or statement.written >= today:
+        return f'this is temporary, and has no lease: "{words}"'
+    return f'this has been temporary for {_length((today - statement.written).days)}, and has no lease: "{words}"'
+
+
+def _length(days: int) -> str:
+    """A length of time, rounded down: "12 days", "14 months", "3 years"."""
+    if days < 61:
+        return counted(days, "day")
+    if days < 730:
+        return counted(days * 12 // 365, "month")
+    return counted(days // 365, "year")

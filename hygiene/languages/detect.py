@@ -51,13 +51,8 @@ class LanguageDetector:
         self._foreign = _foreign_languages(set(ascii_words(document_text)), scripts)
         self._foreign_words = {word for code in self._foreign for word in signs.telling_words[code]}
         self._ranks = self._weigh(document_text)
-        known_by_words = [ENGLISH]
-        for code in sorted(self._foreign):
-            if signs.telling_words[code]:
-                known_by_words.append(code)
-            else:
-                # Only its own script speaks for it here, or Japanese would always outrank Chinese.
-                self._ranks[code] = sum(scripts[script] for script in signs.telling_scripts[code])
+        known_by_words = [ENGLISH, *(code for code in sorted(self._foreign) if signs.telling_words[code])]
+        self._ranks |= _characters_by_language(document_text, sorted(self._foreign.difference(known_by_words)))
         self._default = max(known_by_words, key=lambda code: self._ranks.get(code, 0))
 
     def detect(self, sentence: str) -> str:
@@ -119,6 +114,26 @@ def _foreign_languages(words: set[str], scripts: Counter[str]) -> set[str]:
         if outnumbers_english or telling_words & words or signs.telling_scripts[code] & scripts.keys():
             found.add(code)
     return found - {ENGLISH}
+
+
+def _characters_by_language(text: str, codes: list[str]) -> dict[str, int]:
+    """How many characters each of these languages has, in the lines that show its own script and suit it best.
+
+    So Japanese claims the kanji beside its kana, and a heading in kanji alone goes with the prose around it.
+    """
+    signs = language_signs()
+    totals = dict.fromkeys(codes, 0)
+    for line in text.split("\n") if codes else ():
+        scripts = _count_scripts(line)
+        shares = {
+            code: sum(count for script, count in scripts.items() if code in signs.codes_by_script.get(script, ()))
+            for code in codes
+            if not signs.telling_scripts[code].isdisjoint(scripts)
+        }
+        if shares:
+            best = max(shares, key=shares.__getitem__)
+            totals[best] += shares[best]
+    return totals
 
 
 def _count_scripts(text: str) -> Counter[str]:

@@ -17,10 +17,30 @@ class Absolute(NamedTuple):
     sentence: str  # plain text, on one line
     bans: bool  # else it demands
     technology: str = ""  # the one that makes it perishable
-    passing_state: str = ""  # or the words that do: "for now", "legacy"
+    passing_state: str = ""  # or the state that does: "for now", "legacy"
     names: tuple[str, ...] = ()  # objects of the order that would make it perishable if a manifest listed them
     phrase: str = ""  # for debugging: the phrase that found it and, on a second line, what decided its kind
     inherited: bool = False  # its force comes from its lead-in
+    is_bare_ban: bool = False  # it forbids its object outright, and offers nothing in its place
+    holds_version: bool = False  # it keeps the technology from an upgrade
+    release: Condition | None = None  # the version that it holds back, if it says which
+    issue: str = ""  # that its block links, as `closed` takes it
+    will_pass: bool = False  # the state is one that ends, as a bug does, and not merely old
+    proper_name: str = ""  # the one of `names` that is spelt as a product's
+
+    @property
+    def needs_lease(self) -> bool:
+        """Whether only a person can tell when it ends. The repository itself vouches for a choice of stack."""
+        return self.kind == "perishable" and (self.will_pass or self.holds_version or self.bans_technology)
+
+    @property
+    def bans_technology(self) -> bool:
+        return bool(self.technology) and self.is_bare_ban
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        """What would end it, as far as its own words say."""
+        return _conditions(self.issue, self.release)
 
     def resting_on(self, technology: str, ground: str) -> "Absolute":
         """The order as a perishable one, since one of its `names` has turned out to be this technology."""
@@ -40,8 +60,12 @@ class Temporary(NamedTuple):
     @property
     def conditions(self) -> tuple[Condition, ...]:
         """What would end it, as far as its own words say."""
-        closed = Condition("closed", self.issue) if self.issue else None
-        return tuple(condition for condition in (closed, self.release) if condition)
+        return _conditions(self.issue, self.release)
+
+
+def _conditions(issue: str, release: Condition | None) -> tuple[Condition, ...]:
+    closed = Condition("closed", issue) if issue else None
+    return tuple(condition for condition in (closed, release) if condition)
 
 
 class Rule(NamedTuple):

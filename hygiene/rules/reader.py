@@ -14,6 +14,7 @@ from hygiene.rules.absolute.lead_ins import LeadIns
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.directives import Directives, managed_blocks, reach, read_directives
 from hygiene.rules.model import Absolute, InstructionFile, Rule
+from hygiene.rules.temporary import find_temporary
 from hygiene.terminal import one_line
 
 _YEAR = re.compile(r"20\d\d")
@@ -52,10 +53,11 @@ def rule_on_line(text: str, line: int) -> Rule | None:
 
 
 def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> Iterator[Rule]:
-    """The blocks that hold an absolute order, a lease or a deadline, and the block on `wanted_line` in any case."""
+    """The blocks that are rules, and the block on `wanted_line` in any case."""
     prose = Prose(document)
     lead_ins = LeadIns(prose)
     absolutes = _absolutes_by_block(prose, lead_ins)
+    temporary = dict(find_temporary(prose))
     markers = _managed_lines(document)
     covered_to = 0
     for block in document.blocks:
@@ -66,7 +68,7 @@ def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> 
         # A lease that covers the block overrules a date in its words.
         deadlines = () if covered else _deadlines(block)
         is_wanted = block.line <= wanted_line <= block.last_line
-        if comments or deadlines or block in absolutes or is_wanted:
+        if comments or deadlines or block in absolutes or block in temporary or is_wanted:
             rule = _block_as_rule(block, document, directives)
             yield rule._replace(
                 absolutes=tuple(absolutes.get(block, ())),
@@ -74,6 +76,7 @@ def _rules(document: Document, directives: Directives, wanted_line: int = 0) -> 
                 covered=covered,
                 managed_by=markers.get(block.line, ""),
                 lead_in=lead_ins.shown_before(block),
+                temporary=temporary.get(block),
             )
 
 

@@ -8,6 +8,8 @@ from hygiene.languages.phrasebook import PhraseSet, RulePhrase
 from hygiene.languages.steps import FAILED
 from hygiene.rules.absolute import find_absolutes, find_safeguards
 from hygiene.rules.absolute.orders import FORMS
+from hygiene.rules.absolute.prose import Prose
+from hygiene.rules.temporary import find_temporary
 
 ORDER_KEYS = {f"orders.{form}" for form in FORMS}
 
@@ -16,7 +18,7 @@ def examples(source):
     """The key, name and example of each phrase in a language."""
     return [
         (f"{table}.{key}", f"{source.code} {table}.{key}: {phrase}", example)
-        for table in ("orders", "conditions", "lead_ins", "technologies", "kinds")
+        for table in ("orders", "conditions", "lead_ins", "technologies", "versions", "kinds", "temporary")
         for key, phrases in source.table(table).items()
         for phrase, example in phrases.items()
     ]
@@ -25,7 +27,9 @@ def examples(source):
 def reading(example):
     """All that a user could see of the example."""
     document = parse(example)
-    return [absolute._replace(phrase="") for _, absolute in find_absolutes(document)], list(find_safeguards(document))
+    absolutes = [absolute._replace(phrase="") for _, absolute in find_absolutes(document)]
+    temporary = [statement._replace(phrase="") for _, statement in find_temporary(Prose(document))]
+    return absolutes, temporary, list(find_safeguards(document))
 
 
 @pytest.fixture
@@ -52,7 +56,7 @@ def test_each_example_fires_its_own_phrase(source, fired):
     unproved = {}
     for key, name, example in examples(source):
         fired.clear()
-        absolutes = list(find_absolutes(parse(example)))
+        absolutes, _, _ = reading(example)
         if name not in fired or (key in ORDER_KEYS and not absolutes):
             unproved[name] = example
     assert unproved == {}

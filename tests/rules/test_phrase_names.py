@@ -6,8 +6,8 @@ from hygiene.rules.absolute import find_absolutes
 NAMED = {
     "a convention has one": ("Handlers ought not to hold state.", ["en orders.bans: ought not/never"]),
     "a passing state": (
-        "Handlers ought not to retry at present.",
-        ["en orders.bans: ought not/never", "en kinds.passing_states: at present"],
+        "Handlers ought not to retry for the time being.",
+        ["en orders.bans: ought not/never", "en temporary.states: for_the_time_being"],
     ),
     "safety": (
         "We ought not to store credit cards.",

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from hygiene.documents.blocks import Block, Document
 from hygiene.rules.absolute.exceptions import is_limited, limits_parent
-from hygiene.rules.absolute.kinds import judge
+from hygiene.rules.absolute.kinds import Surroundings, judge
 from hygiene.rules.absolute.lead_ins import NO_LEAD_IN, LeadIn, LeadIns, inherited_order, marked_order
 from hygiene.rules.absolute.orders import Order, find_orders, scope_of
+from hygiene.rules.absolute.packages import MentionedPackages
 from hygiene.rules.absolute.prose import Prose
 from hygiene.rules.absolute.sentences import Sentence
-from hygiene.rules.absolute.technologies import MentionedPackages
+from hygiene.rules.absolute.versions import held_version
+from hygiene.rules.issues import linked_issue
 from hygiene.rules.model import Absolute
 
 _CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]*\)$")
@@ -75,12 +77,15 @@ def _read_block(block: Block, lead_in: LeadIn, prose: Prose, lead_ins: LeadIns) 
         return
     if any(limits_parent(prose.sentences(child)) for child in block.children):
         return
+    with_sub_items = sentences + [sentence for child in block.children for sentence in prose.sentences(child)]
     for index, sentence in enumerate(sentences):
         unconditional = [order for order in orders[index] if not is_limited(order, sentences, index)]
         if unconditional:
             governor = governors[index]
-            absolute = judge(sentence, unconditional, _neighbours(sentences, orders, index), governor.sentence)
-            yield absolute._replace(inherited=governor.gives_orders and not unconditional[0].form)
+            surroundings = Surroundings(with_sub_items, _neighbours(sentences, orders, index), governor.sentence)
+            absolute = judge(sentence, unconditional, surroundings)
+            is_inherited = governor.gives_orders and not unconditional[0].form
+            yield absolute._replace(inherited=is_inherited, issue=linked_issue(block))
 
 
 def _governors(sentences: list[Sentence], lead_in: LeadIn) -> list[LeadIn]:
@@ -98,6 +103,8 @@ def _neighbours(sentences: list[Sentence], orders: list[list[Order]], index: int
 def _orders_in(sentence: Sentence, lead_in: LeadIn, lead_ins: LeadIns) -> list[Order]:
     """A sentence's own orders, after any that a ban mark or its lead-in makes of it."""
     orders = find_orders(sentence)
+    if any(order.form == "holds" for order in orders) and not held_version(sentence):
+        orders = [order for order in orders if order.form != "holds"]
     has_fragments = any(order.form == "fragments" for order in orders)
     if has_fragments and not lead_in.force and lead_ins.states_facts(sentence.block):
         orders = [order for order in orders if order.form != "fragments"]

@@ -6,29 +6,39 @@ from typing import NamedTuple
 from hygiene.documents.span import Span
 from hygiene.languages.technologies import technology_names
 from hygiene.languages.words import MARKS
+from hygiene.rules.absolute.bare_bans import is_bare_ban
 from hygiene.rules.absolute.orders import Order, scope_of
 from hygiene.rules.absolute.sentences import Sentence
+from hygiene.rules.absolute.states import stated
 from hygiene.rules.absolute.technologies import TechnologyChoice, find_choice
+from hygiene.rules.absolute.versions import HeldVersion, held_version
 from hygiene.rules.model import Absolute, Kind
 
 _WORST_FIRST = ("perishable", "convention", "safety")
+_KEYS_OF_STATES = ("temporary.states", "kinds.passing_states", "kinds.old_states")
 
 
-class _PassingState(NamedTuple):
+class Surroundings(NamedTuple):
+    """The sentences that may give an order's reason, or offer something in place of what it bans."""
+
+    block: Sequence[Sentence] = ()  # all those of its block, and of the items under it
+    neighbours: Sequence[Sentence] = ()  # those beside it that give no order of their own
+    lead_in: Sentence | None = None
+
+
+class _State(NamedTuple):
+    """A state of affairs that an order rests on."""
+
     words: str  # as written: "for now"
     phrase: str
+    will_pass: bool  # else it is only old or unready, which it may well stay: "legacy"
 
 
-def judge(
-    sentence: Sentence, orders: list[Order], neighbours: Sequence[Sentence] = (), lead_in: Sentence | None = None
-) -> Absolute:
-    """The worst of a sentence's orders. Its neighbours and its lead-in may give the reason for them."""
-    # "If you find that it is broken, ..." supposes a state, and reports none.
-    reasons = [sentence, *(other for other in neighbours if not other.has("conditions.clauses"))]
-    if lead_in:
-        reasons.append(lead_in)
-    state = _passing_state(reasons)
-    absolutes = [_judge_order(sentence, order, state) for order in orders]
+def judge(sentence: Sentence, orders: list[Order], surroundings: Surroundings | None = None) -> Absolute:
+    """The worst of a sentence's orders."""
+    surroundings = surroundings or Surroundings([sentence])
+    state = _state(sentence, surroundings)
+    absolutes = [_judge_order(sentence, order, surroundings, state) for order in orders]
     if any(absolute.kind == "safety" for absolute in absolutes):
         # In "Never log tokens, not even in tests" the second order only echoes the first.
         pairs = zip(absolutes, orders, strict=True)
@@ -38,49 +48,78 @@ def judge(
 
 def _worst(absolutes: list[Absolute]) -> Absolute:
     """The one of the worst kind. A convention gets the unknown names of all, since any may yet make it perishable."""
-    worst = min(absolutes, key=lambda absolute: _WORST_FIRST.index(absolute.kind))
+    worst = min(absolutes, key=lambda absolute: (_WORST_FIRST.index(absolute.kind), not absolute.needs_lease))
     if worst.kind != "convention":
-        return worst._replace(names=())
+        return worst._replace(names=(), proper_name="")
     names = dict.fromkeys(name for absolute in absolutes for name in absolute.names)
     return worst._replace(names=tuple(names))
 
 
-def _judge_order(sentence: Sentence, order: Order, state: _PassingState | None) -> Absolute:
+def _judge_order(sentence: Sentence, order: Order, surroundings: Surroundings, state: _State | None) -> Absolute:
     scope = scope_of(sentence, order)
-    choice = find_choice(sentence, order, scope)
+    choice = find_choice(sentence, order, scope, surroundings.lead_in)
+    held = _held_by(sentence, order, scope)
+    if held and not choice.technology:
+        choice = TechnologyChoice(order.bans, held.written, phrase=held.phrase)
     danger = _sign_of_danger(sentence, scope)
     if danger and choice.position is None:
         # "Never store plain passwords; use bcrypt" holds whatever becomes of bcrypt.
         choice = TechnologyChoice(order.bans, names=choice.names)
 
-    kind: Kind
-    passing_state = ""
-    if choice.technology:
-        kind, ground = "perishable", choice.phrase
-    elif danger:
-        kind, ground = "safety", danger
-    elif state:
-        kind, ground, passing_state = "perishable", state.phrase, state.words
-    else:
-        kind, ground = "convention", ""
+    kind, ground = _kind(choice, danger, state)
+    named = choice.mention
+    is_bare = named is not None and is_bare_ban(sentence, order, named, surroundings.block)
     return Absolute(
         kind,
         span=_underline(sentence, order, scope, choice.position),
         sentence=" ".join(sentence.text.split()),
         bans=choice.bans,
         technology=choice.technology,
-        passing_state=passing_state,
+        is_bare_ban=is_bare,
+        holds_version=bool(choice.technology) and (held is not None or _bans_upgrade(sentence, order, scope)),
+        passing_state=state.words if state and kind == "perishable" else "",
+        will_pass=state is not None and state.will_pass and kind == "perishable",
         names=choice.names,
+        proper_name=named.written if named and is_bare and choice.names and named.is_proper_name() else "",
+        release=held.release if held else None,
         phrase=f"{order.phrase}\n{ground}".strip(),
     )
 
 
-def _passing_state(sentences: list[Sentence]) -> _PassingState | None:
-    """The first words in these sentences that tell of a state that will pass."""
-    for sentence in sentences:
-        for start, end, phrase in sentence.find("kinds.passing_states"):
-            if not sentence.covers("kinds.lookalikes", start):
-                return _PassingState(sentence.written(start, end), phrase)
+def _kind(choice: TechnologyChoice, danger: str, state: _State | None) -> tuple[Kind, str]:
+    """An order's kind, and the phrase that decides it."""
+    if choice.technology:
+        return "perishable", choice.phrase
+    if danger:
+        return "safety", danger
+    if state:
+        return "perishable", state.phrase
+    return "convention", ""
+
+
+def _held_by(sentence: Sentence, order: Order, scope: range) -> HeldVersion | None:
+    """The version that the order itself holds back. "Always upgrade to Node 22" and "Never pin Node 20" hold none."""
+    held = held_version(sentence)
+    if held is None or held.position not in scope:
+        return None
+    is_held = _bans_upgrade(sentence, order, scope) if order.bans else sentence.has("versions.holds", scope)
+    return held if is_held else None
+
+
+def _bans_upgrade(sentence: Sentence, order: Order, scope: range) -> bool:
+    return order.bans and sentence.has("versions.upgrades", scope)
+
+
+def _state(sentence: Sentence, surroundings: Surroundings) -> _State | None:
+    """The state of affairs that the sentence, one beside it or its lead-in gives as the ground for an order."""
+    # "If you find that it is broken, ..." supposes a state, and reports none.
+    reasons = [sentence, *(other for other in surroundings.neighbours if not other.has("conditions.clauses"))]
+    if surroundings.lead_in:
+        reasons.append(surroundings.lead_in)
+    for key in _KEYS_OF_STATES:
+        for reason in reasons:
+            if match := stated(reason, key):
+                return _State(reason.written(match.start, match.end), match.phrase, key != "kinds.old_states")
     return None
 
 

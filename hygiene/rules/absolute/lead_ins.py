@@ -188,7 +188,9 @@ def _read_lead_in(block: Block, sentences: list[Sentence]) -> LeadIn:
 def _with_force(sentence: Sentence, is_title: bool) -> LeadIn:
     """The sentence as a lead-in, with the force that its words give it."""
     if sentence.has("lead_ins.lookalikes"):
-        return LeadIn(sentence)
+        # "How it works" lends no force, but it does describe.
+        description = _listed_under(sentence, "descriptions") if is_title else None
+        return description or LeadIn(sentence)
     lead_in = _listed_under(sentence, "bans", "demands") or _pointing_order(sentence)
     if not lead_in and is_title:
         lead_in = _marked_title(sentence) or _listed_under(sentence, "duties", "descriptions")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hygiene.rules.absolute.sentences import Sentence
 
 # The keys under [orders] whose phrases are orders. At one position the first wins.
-FORMS = ("bans", "demands", "further_bans", "further_demands", "contrasts", "fragments")
+FORMS = ("bans", "demands", "further_bans", "further_demands", "contrasts", "fragments", "holds")
 # The keys under [lead_ins] whose phrases make orders of the items below them.
 FORCES = ("bans", "demands", "duties")
 

@@ -9,14 +9,17 @@ from hygiene.languages.phrasebook import phrasebook
 from hygiene.rules.absolute.orders import FORCES, FORMS
 from hygiene.rules.absolute.sentences import BAN_MARKS, Sentence, split_sentences
 
+_KEYS_OF_ORDERS = (*(f"orders.{form}" for form in FORMS), *(f"lead_ins.{force}" for force in FORCES))
+
 
 class Prose:
     """The sentences of one document. `candidates` are the blocks that may hold an order, or lend force to others."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._detector = LanguageDetector(" ".join([block.text for block in document.blocks]))
+        self._detector = LanguageDetector("\n".join([block.text for block in document.blocks]))
         self._sentences: dict[Block, list[Sentence]] = {}
+        self._english_words: dict[Block, list[str] | None] = {}  # None for a block that may be in another language
         self.candidates = set(filter(self._is_candidate, document.blocks))
 
     def sentences(self, block: Block) -> list[Sentence]:
@@ -25,21 +28,26 @@ class Prose:
             self._sentences[block] = split_sentences(block, self._detector)
         return self._sentences[block]
 
+    def may_hold(self, block: Block, keys: tuple[str, ...]) -> bool:
+        """Whether the block could match a phrase under these keys. For English it is a quick look at its words."""
+        if block not in self._english_words:
+            words = ascii_words(block.text)
+            self._english_words[block] = words if self._detector.is_english(block.text, words) else None
+        english_words = self._english_words[block]
+        return english_words is None or not _english_cues(keys).isdisjoint(english_words)
+
     def _is_candidate(self, block: Block) -> bool:
-        text = block.text
-        words = ascii_words(text)
-        if not _english_cues().isdisjoint(words) or not self._detector.is_english(text, words):
+        if self.may_hold(block, _KEYS_OF_ORDERS):
             return True
-        return not text.isascii() and not BAN_MARKS.isdisjoint(text)
+        return not block.text.isascii() and not BAN_MARKS.isdisjoint(block.text)
 
 
 @cache
-def _english_cues() -> frozenset[str]:
-    """Words of which every English order and forceful lead-in has one, as `ascii_words` splits them."""
-    keys = [f"orders.{form}" for form in FORMS] + [f"lead_ins.{force}" for force in FORCES]
+def _english_cues(keys: tuple[str, ...]) -> frozenset[str]:
+    """Words of which every English phrase under these keys has one, as `ascii_words` splits them."""
     openings: set[str] = set()
     for key in keys:
         first_words = phrasebook(ENGLISH)[key].first_words
         openings.update(first_words.single, map(" ".join, first_words.runs))
     # Any piece of "do not" or "off-limits" would do. The longest tends to be the rarest.
-    return frozenset(max(ascii_words(opening), key=len) for opening in openings)
+    return frozenset(max(reversed(ascii_words(opening)), key=len) for opening in openings)

@@ -1,0 +1,81 @@
+"""Tells a bare ban of a technology from a choice of stack.
+
+Nothing in a repository vouches for "Never use moment.js", so it needs a lease. "Use pnpm, not npm" picks one rival over
+another, and "Never call Prisma directly" only says how to use one. What is in doubt is no bare ban.
+"""
+
+from collections.abc import Sequence
+
+from hygiene.languages.technologies import COMMAND
+from hygiene.languages.words import CODE
+from hygiene.rules.absolute.mentions import Mention, mentions
+from hygiene.rules.absolute.orders import Order, find_orders
+from hygiene.rules.absolute.sentences import Sentence
+
+_LONGEST_BAN_IN_WORDS = 11
+_LONGEST_BAN_IN_CHARACTERS = 24
+_MOST_SENTENCES = 8  # that are searched for a replacement
+
+
+def is_bare_ban(sentence: Sentence, order: Order, banned: Mention, block: Sequence[Sentence]) -> bool:
+    """Whether the order forbids this name outright, and the sentences of its block offer nothing in its place."""
+    if not order.bans or not _is_outright(sentence, order, banned):
+        return False
+    if _follows_a_rival(sentence, banned, block):
+        return False
+    # The ban's own verb is no offer, though under a lead-in it reads like one: "Never: Use Gulp".
+    own_clause = sentence.clause(banned.first)
+    return not any(_offers(other, own_clause if other is sentence else range(0)) for other in block[:_MOST_SENTENCES])
+
+
+def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
+    """Whether the ban is about the whole technology, and not one command, place or way of using it."""
+    is_whole = banned.phrase_under("whole") or banned.phrase_under("named")
+    if banned.sort == COMMAND or not is_whole or _is_in_brackets(sentence, order.start):
+        return False
+    # In "Always use uv, never pip" the ban has an object of its own.
+    own_clause = sentence.clause(order.start)
+    if banned.last < own_clause.start and order.end < own_clause.stop:
+        return False
+    first, last = sorted((order.start, banned.last))
+    words = range(sentence.clause(first).start, sentence.clause(last).stop)
+    longest = _LONGEST_BAN_IN_WORDS if sentence.phrasebook.spaced else _LONGEST_BAN_IN_CHARACTERS
+    if len(words) > longest or sentence.has("technologies.confines", words):
+        return False
+    names = {mention.first for mention in mentions(sentence, words.start, words.stop)}
+    if any(sentence.words[position] == CODE and position not in names for position in words):
+        return False
+    # "No Python, no second install: it is one binary" lists a product's merits.
+    if order.form == "fragments":
+        return order.start == 0 and sentence.at(words.stop + 1) != sentence.at(0)
+    return True
+
+
+def _is_in_brackets(sentence: Sentence, position: int) -> bool:
+    before = sentence.words[:position]
+    return before.count("(") > before.count(")")
+
+
+def _follows_a_rival(sentence: Sentence, banned: Mention, block: Sequence[Sentence]) -> bool:
+    """Whether the block has named another technology before: "Styles are Tailwind. Never use Bootstrap"."""
+    for other in block[:_MOST_SENTENCES]:
+        stop = banned.first if other is sentence else len(other.words)
+        is_another_ban = other is not sentence and any(order.bans for order in find_orders(other))
+        rivals = (name for name in mentions(other, 0, stop) if name.is_known and name.name != banned.name)
+        if not is_another_ban and any(rivals):
+            return True
+        if other is sentence:
+            break
+    return False
+
+
+def _offers(sentence: Sentence, own_clause: range) -> bool:
+    """Whether the sentence says what to use, in a clause that bans nothing or in a cell beside the ban."""
+    if sentence.column > 0 and not own_clause and any(name.is_known for name in mentions(sentence, 0, 1)):
+        return True
+    bans = [order.start for order in find_orders(sentence) if order.bans]
+    for offer in sentence.find("technologies.offers"):
+        clause = sentence.clause(offer.start)
+        if clause != own_clause and not any(start in clause for start in bans):
+            return True
+    return False

@@ -1,0 +1,89 @@
+"""The version that a sentence holds a technology at, or waits for."""
+
+import re
+from typing import NamedTuple
+
+from hygiene.languages.technologies import COMMAND, technology_names
+from hygiene.languages.words import CODE, PART_MARKS
+from hygiene.leases.model import Condition
+from hygiene.rules.absolute.mentions import Mention, mentions
+from hygiene.rules.absolute.sentences import Sentence
+
+_NUMBER = r"v?(\d{1,4}(?:\.\d{1,4}){0,2})(?:\.[x*])*"
+_VERSION = re.compile(rf"[<>=~^ ]*{_NUMBER}\+?")
+_NAME_AND_VERSION = re.compile(rf"(.*?[a-z+#])(?:@|[<>=~^ ]+){_NUMBER}\+?")
+_FARTHEST_VERSION = 7  # words after its name
+
+
+class HeldVersion(NamedTuple):
+    """A technology that is kept from a later version."""
+
+    written: str  # the name, with the version if that follows it directly
+    position: int  # of the version's word
+    release: Condition  # which is true once the repository has the version that was held back
+    phrase: str
+
+
+def held_version(sentence: Sentence) -> HeldVersion | None:
+    """The version in "Stay on Node 20", "Do not upgrade React to 19" or "until Vite 7 ships"."""
+    for key in ("holds", "awaits"):
+        matches = sentence.find(f"versions.{key}")
+        if not matches:
+            continue
+        part = sentence.part(matches[0].start)
+        # The version that follows the words is theirs. Where the verb comes last, none follows.
+        for start in (matches[0].start, part.start):
+            for mention in mentions(sentence, start, part.stop):
+                if found := _with_version(sentence, mention):
+                    name, version, position = found
+                    is_allowed = key == "holds" and not _is_upper_bound(sentence, position)
+                    first_held_back = _next_version(version) if is_allowed else version
+                    release = Condition("dependency", _package(name), ">=", first_held_back)
+                    return HeldVersion(mention.written, position, release, matches[0].phrase)
+    return None
+
+
+def _with_version(sentence: Sentence, mention: Mention) -> tuple[str, str, int] | None:
+    """A technology's name, its version and the version's position."""
+    if not _may_have_a_version(sentence, mention):
+        return None
+    if joined := _NAME_AND_VERSION.fullmatch(mention.written.lower()):
+        return joined[1], joined[2], mention.last
+    if mention.sort == COMMAND:
+        return None
+    for position in range(mention.last + 1, min(mention.last + _FARTHEST_VERSION, len(sentence.words))):
+        if sentence.words[position] in PART_MARKS or _is_another_name(sentence, position):
+            break
+        if version := _VERSION.fullmatch(sentence.written_word(position).strip("`")):
+            return mention.name, version[1], position
+    return None
+
+
+def _may_have_a_version(sentence: Sentence, mention: Mention) -> bool:
+    """Whether it is a known name, or an unknown one that is written as a package or with a version such as 2.1."""
+    if mention.name in technology_names().never_versioned:
+        return False
+    if mention.is_known or mention.is_surely_technology():
+        return True
+    return sentence.words[mention.first] == CODE and sentence.has("versions.packages")
+
+
+def _is_another_name(sentence: Sentence, position: int) -> bool:
+    return any(mention.is_known for mention in mentions(sentence, position, position + 1))
+
+
+def _is_upper_bound(sentence: Sentence, position: int) -> bool:
+    """Whether the version here is the first that is not allowed, as in `numpy<2` and "below 2"."""
+    before = range(max(position - 2, 0), position)
+    written = sentence.written(before.start, position + 1)
+    return bool(re.search(r"< ?v?\d", written)) or sentence.has("versions.bounds", before)
+
+
+def _next_version(version: str) -> str:
+    """The first version past this one, at its own precision: 21 for 20, and 5.3 for 5.2."""
+    *head, last = version.split(".")
+    return ".".join([*head, str(int(last) + 1)])
+
+
+def _package(name: str) -> str:
+    return technology_names().package_name(name.replace(" ", "-"))
