@@ -32,7 +32,7 @@ from hygiene.survey.model import Survey, UncoveredOrder
 from hygiene.terminal import one_line
 
 _MAX_QUOTED = 70
-_MEANT_TO_LAST = "if it is meant to last: <!-- hygiene: permanent -->"
+_MEANT_TO_LAST = "or mark it as meant to last: <!-- hygiene: permanent -->"
 
 
 def check(survey: Survey) -> Iterator[Finding]:
@@ -45,8 +45,8 @@ def check(survey: Survey) -> Iterator[Finding]:
             lease = lease_to_paste(conditions, survey)
             remedies = [f"say when to look at it again: {lease}", "or give it a review date: hygiene check --fix"]
         else:
-            remedies = ['if it may change, say when: "... until ...", or give it a lease']
-        finding = order_finding(order, _message(order), *remedies, _MEANT_TO_LAST)
+            remedies = ["if it may change, give it a lease: hygiene explain lease", _MEANT_TO_LAST]
+        finding = order_finding(order, _message(order), *remedies)
         default_level = "" if order.absolute.needs_lease else "notice"
         yield finding._replace(repair=LeaseRepair(order.rule, conditions), default_level=default_level)
 

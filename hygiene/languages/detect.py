@@ -117,9 +117,9 @@ def _foreign_languages(words: set[str], scripts: Counter[str]) -> set[str]:
 
 
 def _characters_by_language(text: str, codes: list[str]) -> dict[str, int]:
-    """How many characters each of these languages has, in the lines that show its own script and suit it best.
+    """How many disputed characters each of these languages wins, line by line.
 
-    So Japanese claims the kanji beside its kana, and a heading in kanji alone goes with the prose around it.
+    Japanese wins the kanji beside its kana, so that a heading in kanji alone goes with the prose around it.
     """
     signs = language_signs()
     totals = dict.fromkeys(codes, 0)
@@ -132,7 +132,7 @@ def _characters_by_language(text: str, codes: list[str]) -> dict[str, int]:
         }
         if shares:
             best = max(shares, key=shares.__getitem__)
-            totals[best] += shares[best]
+            totals[best] += min(shares.values())
     return totals
 
 
