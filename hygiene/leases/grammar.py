@@ -216,6 +216,7 @@ def _dependency(text: str, line: int) -> Condition:
         backwards = operator[::-1]
         advice = f"did you mean {backwards}?" if backwards in OPERATORS else suggestion(operator, OPERATORS)
         raise Unreadable(f"{operator!r} is no comparison; {advice}", line)
-    if not _VERSION.fullmatch(version) or version.lower().endswith(".x"):
+    version = re.sub(r"(\.[xX*])+$", "", version)  # 18 means 18.x already
+    if not _VERSION.fullmatch(version):
         raise Unreadable(f"{version!r} is no version; write one such as 6 or 5.10.2", line)
     return Condition("dependency", name, operator, version)

@@ -17,6 +17,7 @@ class Verdict(NamedTuple):
     met: Condition | None = None  # set when a condition, not the calendar, ended it
     evidence: str = ""
     unknown: tuple[tuple[Condition, str], ...] = ()  # with the reason for each
+    unmet: tuple[tuple[Condition, str], ...] = ()  # the false conditions, with the evidence for each
 
     @property
     def ended(self) -> bool:
@@ -41,14 +42,15 @@ def judge(leases: Sequence[Lease], today: date, ask: Callable[[Condition], Answe
         return Verdict()
     answers = {condition: ask(condition) for lease in leases for condition in lease.conditions}
     unknown = tuple((condition, answer.evidence) for condition, answer in answers.items() if answer.truth is None)
+    unmet = tuple((condition, answer.evidence) for condition, answer in answers.items() if answer.truth is False)
     soonest_first = sorted(leases, key=lambda lease: (lease.last_day or date.max, lease.kind == "permanent"))
     expiries_first = sorted(soonest_first, key=lambda lease: lease.kind != "expiry")
     for lease in expiries_first:
         if ended := _ending(lease, today, answers):
-            return ended._replace(unknown=unknown)
+            return ended._replace(unknown=unknown, unmet=unmet)
     next_to_end = soonest_first[0]
     is_near = next_to_end.last_day is not None and (next_to_end.last_day - today).days <= NOTICE_DAYS
-    return Verdict("expiring" if is_near else "live", next_to_end, unknown=unknown)
+    return Verdict("expiring" if is_near else "live", next_to_end, unknown=unknown, unmet=unmet)
 
 
 def _ending(lease: Lease, today: date, answers: dict[Condition, Answer]) -> Verdict | None:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from hygiene.catalog import CHECKS
 from hygiene.documents.blocks import Block, Comment, Document
+from hygiene.documents.conflicts import conflict_problem, find_conflicts
 from hygiene.documents.markdown import parse
 from hygiene.documents.span import Problem, Span
 from hygiene.errors import Unreadable, suggestion
+from hygiene.leases.comments import directive_in, fault_in_comment, fault_in_words
 from hygiene.leases.grammar import Statement, parse_statement
 from hygiene.rules.model import Ignore
 
-# A slip in our own name, or a forgotten colon, must not turn a lease into a comment that nobody reads.
-_OURS = re.compile(r"hygiene\s*[:：]\s*|h[yi]g[a-z]{2,5}\s*:?\s*(?=until\b|review\b|permanent\b|ignore\b)", re.I)
-_OUR_MARKER = re.compile(r"(begin|end)\b", re.I)
+_OUR_MARKER = re.compile(r"(?:begin|end)\b\D*", re.I)  # around what `init` writes. With a date it is a slip
 _BEGIN = re.compile(r"(?<![a-z])(?:begin|start)(?![a-z])", re.I)
 _END = re.compile(r"(?<![a-z])end(?![a-z])", re.I)
 _MOST_MARKER_WORDS = 12
@@ -49,18 +49,15 @@ def read_directives(document: Document) -> Directives:
     """The document's leases and ignore comments, with a problem for each that cannot be read."""
     found = Directives({}, [], [])
     for comment in document.comments:
-        ours = _OURS.match(comment.text)
-        if not ours:
-            continue
-        body = comment.text[ours.end() :]
-        if body.lower().startswith("ignore"):
-            _add_ignores(found, body[len("ignore") :], comment, document)
-        elif not _OUR_MARKER.match(body):
-            _add_lease(found, body, comment, document)
+        _add_comment(found, comment, document)
     for block in document.blocks:
-        if "<!--" in block.text and (span := _unclosed_comment(block)):
+        if fault := fault_in_words(block):
+            span, cause = fault
             found.leases.setdefault(block, []).append(LeaseComment(None, span))
-            found.problems.append(Problem(span.line, "this comment is never closed; end it with -->"))
+            found.problems.append(Problem(span.line, cause))
+    for lines in find_conflicts(document):
+        found.problems.append(conflict_problem(lines))
+        _suspend_leases(found, lines)
     return found
 
 
@@ -97,6 +94,28 @@ def managed_blocks(document: Document) -> list[ManagedBlock]:
             first_line, opening_marker = opened.pop()
             blocks.append(ManagedBlock(first_line, comment.span.end_line, opening_marker))
     return blocks
+
+
+def _add_comment(found: Directives, comment: Comment, document: Document) -> None:
+    body = directive_in(comment.text)
+    if cause := fault_in_comment(comment, document):
+        found.problems.append(Problem(comment.span.line, cause))
+        if comment.block:
+            found.leases.setdefault(comment.block, []).append(LeaseComment(None, comment.span))
+    elif body is None or _OUR_MARKER.fullmatch(body):
+        return
+    elif body.lower().startswith("ignore"):
+        _add_ignores(found, body[len("ignore") :], comment, document)
+    else:
+        _add_lease(found, body, comment, document)
+
+
+def _suspend_leases(found: Directives, conflict: range) -> None:
+    """Make the leases in a merge conflict unreadable, since nobody knows yet which side will hold."""
+    for comments in found.leases.values():
+        for index, comment in enumerate(comments):
+            if comment.span.line in conflict:
+                comments[index] = LeaseComment(None, comment.span)
 
 
 def _add_lease(found: Directives, body: str, comment: Comment, document: Document) -> None:
@@ -197,21 +216,6 @@ def _follows(comment: Comment, block: Block, document: Document, touches_below: 
 def _is_indented_under(comment: Comment, block: Block) -> bool:
     is_in_list = block.kind == "item" or block.parent is not None
     return is_in_list and comment.span.column > block.columns[0]
-
-
-def _unclosed_comment(block: Block) -> Span | None:
-    """The place of a comment of ours that is still among the block's words, because nothing ended it."""
-    inline = block.inline
-    for opener in re.finditer(r"<!--\s*", inline.text):
-        if not _OURS.match(inline.text, opener.end()):
-            continue
-        if any(start <= opener.start() < end for start, end in inline.code):
-            continue
-        # Written as \<!-- or &lt;!-- it is only text.
-        offset = inline.source_offset(opener.start())
-        is_real = block.text.startswith("<!--", offset) and not block.text.endswith("\\", 0, offset)
-        return block.span(opener.start(), len(inline.text)) if is_real else None
-    return None
 
 
 def _first_block_from(document: Document, line: int) -> int:
