@@ -26,6 +26,7 @@ CHECKS = {
     "expiring-soon": CheckRow("notice", weight=30),
     "record-unreviewed": CheckRow("notice", weight=18, strict=True),
     "record-open-ended": CheckRow("notice", weight=18),
+    "record-conflict": CheckRow("notice", weight=25),
     "stale-reference": CheckRow("warning", weight=60),
     "file-too-long": CheckRow("notice", weight=25),
     "invalid": CheckRow("error", weight=90),
