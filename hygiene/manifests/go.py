@@ -15,20 +15,24 @@ def normalise(name: str) -> str:
 def read_manifest(name: str, text: str) -> Manifest:
     require_format(text, r"^[ \t]*(?:module|require|go)\b", "a go.mod")
     required = []
-    replacements: dict[tuple[str, ...], str] = {}  # by a module's path and, if only one is replaced, its version
+    replacements: dict[tuple[str, ...], list[str]] = {}  # by a module's path and, if it is given, its version
     for (verb, *words), comment in _directives(text):
         if verb == "require" and len(words) == 2:
             required.append(Dependency(words[0], words[1], direct=not comment.strip().startswith("indirect")))
         elif verb == "go" and words:
-            required.append(Dependency("go", words[0]))
+            required.append(Dependency("go", words[0], is_tool=True))
         elif verb == "replace" and "=>" in words[1:-1]:
-            replacements[tuple(words[: words.index("=>")])] = words[-1]
+            arrow = words.index("=>")
+            replacements[tuple(words[:arrow])] = words[arrow + 1 :]
     return Manifest([_replaced(dependency, replacements) for dependency in required])
 
 
-def _replaced(dependency: Dependency, replacements: dict[tuple[str, ...], str]) -> Dependency:
+def _replaced(dependency: Dependency, replacements: dict[tuple[str, ...], list[str]]) -> Dependency:
     replacement = replacements.get((dependency.name, dependency.spec)) or replacements.get((dependency.name,))
-    return dependency._replace(spec=replacement) if replacement else dependency
+    if not replacement:
+        return dependency
+    is_same_module = normalise(replacement[0]) == normalise(dependency.name)
+    return dependency._replace(spec=replacement[-1], stand_in="" if is_same_module else replacement[0])
 
 
 def _directives(text: str) -> Iterator[tuple[list[str], str]]:

@@ -17,11 +17,11 @@ def require_format(text: str, sign: str, description: str) -> None:
         raise Unreadable(f"not {description}")
 
 
-def toml_packages(text: str) -> list[tuple[str, str]]:
-    """Return the name and version of each [[package]], as uv, Poetry, PDM and Cargo write them."""
-    require_format(text, r"^(?:\[\[package\]\]|\[metadata\]|version ?=)", "a lock file")
+def toml_packages(text: str, header: str = "[[package]]") -> list[tuple[str, str]]:
+    """Return the name and version of each package, as uv, Poetry, PDM, pip and Cargo write them."""
+    require_format(text, r"^(?:\[\[packages?\]\]|\[metadata\]|(?:lock-)?version ?=)", "a lock file")
     packages = []
-    for entry in text.split("[[package]]")[1:]:
+    for entry in text.split(header)[1:]:
         fields = dict(_TOML_FIELD.findall(entry.partition("\n[")[0]))
         if "name" in fields and "version" in fields:
             packages.append((fields["name"], fields["version"]))

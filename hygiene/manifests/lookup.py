@@ -1,19 +1,22 @@
-"""Which version of a package a file means: the nearest manifest first, and the lock before the range."""
+"""Which projects a file speaks of, and what they say of a package."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
 from functools import cached_property
 
 from hygiene.config import Config
-from hygiene.manifests.model import Listing, Lock
+from hygiene.manifests import checkout
+from hygiene.manifests.installed import Copy, installed_copies, requests_of
+from hygiene.manifests.model import Listing
 from hygiene.manifests.projects import Project, find_projects, holds_manifest
-from hygiene.manifests.versions import allows, is_pinned
-from hygiene.repo.discovery import is_skipped
-from hygiene.repo.globs import matches
+from hygiene.repo.discovery import is_instruction_file, is_skipped
 from hygiene.repo.paths import folders_above, home_of
 from hygiene.repo.tree import Tree
 
 _SHOWCASE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:/|$)")
+# A project in one of these serves the product, and its versions are not the product's.
+_SIDE_PROJECT = re.compile(r"(?:^|/)(?:docs?|documentation|website|scripts|tools|tests?|e2e|\.[^/]+)(?:/|$)")
+_FOLDER_OF_DOCUMENTS = re.compile(r"(?i)(?:^|/)(?:docs?|documentation|adrs?|decisions|architecture)(?:/.*)?$")
 
 
 class Manifests:
@@ -21,20 +24,27 @@ class Manifests:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._listings: dict[tuple[str, str], list[Listing]] = {}  # by name and folder
+        self._copies: dict[tuple[str, str], list[Copy]] = {}  # by name and folder
         self._related: dict[str, list[Project]] = {}  # by folder
 
-    def listings(self, name: str, path: str) -> list[Listing]:
-        """Return what the files nearest to a path say of a package. Several may disagree."""
-        key = name, path.rpartition("/")[0]
-        if key not in self._listings:
-            nearest = next(filter(None, self._nearest_first(name, path)), [])
-            self._listings[key] = list(dict.fromkeys(nearest))
-        return self._listings[key]
+    def copies(self, name: str, path: str) -> list[Copy]:
+        """Return each copy of a package that the project of a file may get. Several may disagree.
+
+        Where the files prove nothing, a copy is one listing with the fault.
+        """
+        key = name, _subject_folder(path)
+        if key not in self._copies:
+            self._copies[key] = list(dict.fromkeys(self._find_copies(*key)))
+        return self._copies[key]
 
     def declared(self, name: str, path: str) -> list[Listing]:
-        """Return what each of the manifests above and below a file asks for of a package. No lock is read."""
-        return [listing for project in self._around(path) for listing in project.declared(name)]
+        """Return what each of the manifests above and below a file asks for of a package."""
+        return [
+            project.listing(request)
+            for project in self._around(path)
+            if project.requests(name)
+            for request in requests_of(name, project, self._root_of(project))
+        ]
 
     def is_direct(self, name: str, path: str) -> bool:
         """Return whether a manifest above or below a file asks for a package that is not the repository's own."""
@@ -42,11 +52,20 @@ class Manifests:
         is_asked_for = any(project.depends_directly_on(name) for project in projects)
         return is_asked_for and not any(project.is_called(name) for project in projects)
 
+    @cached_property
+    def left_out(self) -> frozenset[str]:
+        """The files that a sparse checkout lacks."""
+        return checkout.left_out(self.tree)
+
     # Which projects are near
 
     @cached_property
     def _projects(self) -> dict[str, dict[str, Project]]:
-        return find_projects(self.tree)
+        return find_projects(self.tree, self.left_out)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        return sorted(self._projects)
 
     def _in(self, folder: str) -> list[Project]:
         return list(self._projects.get(folder, {}).values())
@@ -55,8 +74,11 @@ class Manifests:
         """Return the projects below a folder, but for those of dependencies, fixtures and examples."""
         prefix = f"{folder}/" if folder else ""
         projects = []
-        for inner in self._projects:
-            if inner != folder and inner.startswith(prefix) and _is_own_code(inner.removeprefix(prefix)):
+        for index in range(bisect_left(self._folders, prefix), len(self._folders)):
+            inner = self._folders[index]
+            if not inner.startswith(prefix):
+                break
+            if inner != folder and _is_own_code(inner.removeprefix(prefix)):
                 projects += self._in(inner)
         return projects
 
@@ -74,94 +96,112 @@ class Manifests:
             return []
         return [project for above in upwards for project in self._in(above)] + self._below(folder)
 
-    def _members_of(self, folder: str, name: str) -> list[Project]:
-        """Return the members of the workspaces whose root is a folder."""
-        roots = self._projects.get(folder, {})
-        members = []
-        for project in self._below(folder):
-            root = roots.get(project.ecosystem.name)
-            if root and _is_member(project, root, name):
-                members.append(project)
-        return members
+    def _root_of(self, project: Project) -> Project:
+        """Return the root of the workspace that a project is a member of, or else the project itself."""
+        if not project.folder:
+            return project
+        for folder in folders_above(project.folder):
+            root = self._projects.get(folder, {}).get(project.ecosystem.name)
+            if root and root.has_member(project.path_from(root)):
+                return root
+        return project
 
-    def _lock_holder(self, project: Project, name: str) -> Project | None:
-        """Return the project whose locks settle a project's versions: itself, or the root of its workspace."""
-        for folder in folders_above(f"{project.folder}/"):
-            holder = self._projects.get(folder, {}).get(project.ecosystem.name)
-            if holder and holder.lock_paths:
-                return holder if holder is project or _is_member(project, holder, name) else None
-        return None
+    def _nearest(self, folder: str) -> list[Project]:
+        """Return the projects in the nearest folder, at or above one, that has any."""
+        for above in folders_above(f"{folder}/"):
+            if projects := [project for project in self._in(above) if not project.ecosystem.pins_tools]:
+                return projects
+        return []
+
+    def _parts_below(self, folder: str, own: list[Project]) -> list[Project]:
+        """Return the projects below a folder that are parts of what a rule in it is about.
+
+        Those are the members of a workspace, and projects in an ecosystem that the rule's own project is not in.
+        """
+        own_ecosystems = {project.ecosystem.name for project in own}
+        parts = []
+        for project in self._below(folder):
+            if _SIDE_PROJECT.search(project.folder.removeprefix(folder)):
+                continue
+            if own and project.ecosystem.pins_tools:
+                continue
+            if self._root_of(project) is not project or project.ecosystem.name not in own_ecosystems:
+                parts.append(project)
+        return parts
 
     # What they say
 
-    def _nearest_first(self, name: str, path: str) -> Iterator[list[Listing]]:
-        """Yield what each group of files says of a package. A group is read only if all before it say nothing."""
-        for folder in folders_above(path):
-            here = self._in(folder)
-            yield [listing for project in here for listing in self._asked_for(name, project)]
-            yield [listing for project in here for listing in project.unreadable(name, project.manifest_paths)]
-            yield self._asked_for_by_any(name, self._members_of(folder, name))
-            # No manifest names it, but some other package may need it.
-            yield [listing for project in here for listing in project.locked(name)]
-        for folder in folders_above(path):
-            below = self._below(folder)
-            yield self._asked_for_by_any(name, below)
-            yield [listing for project in below for listing in project.locked(name)]
+    def _find_copies(self, name: str, folder: str) -> list[Copy]:
+        own = self._nearest(folder)
+        copies = self._pinned_tools(name, folder) + self._copies_of_projects(name, folder, own)
+        if not copies:
+            return self._near_misses(name, folder, own)
+        return copies + self._unseen_members(name, folder, own)
 
-    def _asked_for_by_any(self, name: str, projects: list[Project]) -> list[Listing]:
-        """Return what several projects ask for, with each unreadable manifest that might disagree with them."""
-        asked = {project: self._asked_for(name, project) for project in projects}
-        ecosystems = {project.ecosystem.name for project in projects if asked[project]}
-        listings = []
+    def _copies_of_projects(self, name: str, folder: str, own: list[Project]) -> list[Copy]:
+        """Return the copies in a folder's own projects and their parts, or else in the roots of their workspaces."""
+        # A folder such as packages/ is about the projects in it, rather than the one around it.
+        is_project = any(project.folder == folder for project in own)
+        if not is_project and (inside := self._copies_in(name, self._parts_below(folder, []))):
+            return inside
+        parts = self._parts_below(folder, own)
+        if any(project.depends_directly_on(name) for project in own):
+            parts = [part for part in parts if self._root_of(part) in own]
+        roots = [self._root_of(project) for project in own]
+        return self._copies_in(name, own + parts) or self._copies_in(name, roots)
+
+    def _copies_in(self, name: str, projects: list[Project]) -> list[Copy]:
+        """Return the copies that some projects get, with each unreadable manifest that might disagree with them."""
+        found = {project: installed_copies(name, project, self._root_of(project)) for project in projects}
+        ecosystems = {project.ecosystem.name for project in projects if found[project]}
+        copies = []
         for project in projects:
-            listings += asked[project]
+            copies += found[project]
             if project.ecosystem.name in ecosystems or not ecosystems:
-                listings += project.unreadable(name, project.manifest_paths)
-        return listings
+                copies += [(fault,) for fault in project.unreadable_manifests(name)]
+        return copies
 
-    def _asked_for(self, name: str, project: Project) -> list[Listing]:
-        """Return the versions of a package that a project names: the locked ones, else its narrowest ranges."""
-        declared = project.declared(name)
-        if not declared:
-            return []
-        holder = self._lock_holder(project, name)
-        if holder and (locked := _locked_for(name, project, holder)):
-            return locked
-        pinned = [listing for listing in declared if is_pinned(listing)]
-        bounded = [listing for listing in declared if listing.version]
-        return pinned or bounded or declared
+    def _pinned_tools(self, name: str, folder: str) -> list[Copy]:
+        """Return what the nearest file such as .nvmrc says of a tool."""
+        for above in folders_above(f"{folder}/"):
+            for project in self._in(above):
+                if project.ecosystem.pins_tools and project.requests(name):
+                    return [(project.listing(request),) for request in project.requests(name)]
+        return []
+
+    def _unseen_members(self, name: str, folder: str, own: list[Project]) -> list[Copy]:
+        """Return a fault for each submodule below a folder that is a member of its workspace."""
+        unseen: list[Copy] = []
+        for submodule in self._submodules:
+            if folder and not submodule.startswith(f"{folder}/"):
+                continue
+            if any(root.has_member(submodule.removeprefix(root.folder).lstrip("/")) for root in own):
+                unseen.append(
+                    (Listing(submodule, name, fault="is a member of the workspace, but lies in a submodule"),)
+                )
+        return unseen
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        return checkout.submodules(self.tree)
+
+    def _near_misses(self, name: str, folder: str, own: list[Project]) -> list[Copy]:
+        """Return a fault for a file that names a package without proving its version, to say why it is not heeded."""
+        for project in own:
+            for path, _ in project.requests(name):
+                return [(Listing(path, name, fault=f"names {name}, but not for certain as a direct dependency"),)]
+        for project in self._below(folder):
+            for path, _ in project.requests(name):
+                fault = f"names {name}, but is another project's; if that one is meant, move this into its folder"
+                return [(Listing(path, name, fault=fault),)]
+        return []
+
+
+def _subject_folder(path: str) -> str:
+    """Return the folder that a file is about. A record in api/docs/adr is about api, and not about a site in docs."""
+    folder = home_of(path)
+    return folder if is_instruction_file(path) else _FOLDER_OF_DOCUMENTS.sub("", folder)
 
 
 def _is_own_code(folder: str) -> bool:
     return not _SHOWCASE.search(folder) and not is_skipped(f"{folder}/", Config())
-
-
-def _is_member(project: Project, root: Project, name: str) -> bool:
-    """Return whether a project belongs to the workspace of one above it."""
-    member = project.path_from(root)
-    globs = [glob for manifest in root.manifests.values() for glob in manifest.members if not glob.startswith("!")]
-    if matches((glob.removeprefix("./") for glob in globs), member, from_root=True):
-        return True
-    # pnpm names its members in a file of its own, but its lock repeats them.
-    key = root.ecosystem.normalise(name)
-    return any((key, member) in lock.placed for lock in root.locks.values())
-
-
-def _locked_for(name: str, project: Project, holder: Project) -> list[Listing]:
-    """Return what the holder's locks give a project for each range that it asks for."""
-    key, member = project.ecosystem.normalise(name), project.path_from(holder)
-    listings = []
-    for source, lock in holder.locks.items():
-        for wanted in project.declared(name):
-            versions = _copies_for(wanted, key, member, lock)
-            listings += [wanted._replace(source=source, version=version, locked=True) for version in versions]
-    return listings + holder.unreadable(name, holder.lock_paths)
-
-
-def _copies_for(wanted: Listing, key: str, member: str, lock: Lock) -> list[str]:
-    """Return the locked versions that a member of a workspace, or with "" its root, may get."""
-    for folder in folders_above(f"{member}/"):
-        if version := lock.placed.get((key, folder)) or lock.resolved.get((key, wanted.version)):
-            return [version]
-    copies = lock.copies.get(key, [])
-    return [version for version in copies if allows(wanted, version)] or copies

@@ -1,134 +1,81 @@
-"""package.json, and the lock files of npm, pnpm, Yarn and Bun."""
+"""package.json and pnpm-workspace.yaml."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 
-from hygiene.manifests.locks import require_format, versions_by_name
-from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
+from hygiene.manifests.model import Dependency, Ecosystem, Manifest
+from hygiene.manifests.npm_locks import LOCK_READERS
+from hygiene.settings import read_foreign_yaml
 from hygiene.untyped import Table, load_json, string, strings, table
 
-_PNPM_SECTION = re.compile(r"\n(?=[a-z])")
-_PNPM_KEY = re.compile(r"""^( +)["']?([^\s"'#][^\n"']*?)["']?:(?: +["']?([^\s"']*).*)?$""", re.MULTILINE)
-# name@1.0.0(peer@2) since lockfile 6, /name/1.0.0_peer@2 before.
-_PNPM_PACKAGE = re.compile(r"""\n  ["']?/?((?:@[^/\s]+/)?[^@/\s]+)[@/](\d[^\s"'(_:]*)""")
-_PNPM_TABLES = ("dependencies", "devDependencies", "optionalDependencies")
-_YARN_ENTRY = re.compile(r"""\n([^\s#].*):\n(?: .*\n){0,5}? +version:? ["']?([^\s"']+)""")
-_BUN_PACKAGE = re.compile(r'\n +"[^"\n]+": \["(@?[^"@\n]+)@([^"\n]+)"')
+_PNPM_WORKSPACE = "pnpm-workspace.yaml"
+_NAME = r"(?:@[^/@\s]+/)?[^/@\s>]+"
+_ALIAS = re.compile(rf"npm:(?P<package>{_NAME})(?:@.*)?")
+_ADDRESS = re.compile(r"(?:git\S*|https?|bitbucket|gist):.*|[\w.-]+/[\w.-]+(?:#.*)?")
+# `react`, Yarn's `**/react`, or `react@<19` for some versions only. One under another package is not ours.
+_OVERRIDDEN = re.compile(rf"(?:\*\*/)?(?P<name>{_NAME})(?:@(?P<versions>(?:[^>]|>[=\d ])+))?")
+
+
+def project_folder(path: str) -> str | None:
+    folder, name = posixpath.split(path)
+    return folder if name == _PNPM_WORKSPACE else None
 
 
 def read_manifest(name: str, text: str) -> Manifest:
+    if name == _PNPM_WORKSPACE:
+        return _read_pnpm_workspace(table(read_foreign_yaml(text)))
     data = load_json(text)
-    specs: dict[str, object] = {}
     # A later table outranks an earlier one: a peer's range says what users may have, not what is installed.
-    for key in ("engines", "peerDependencies", "devDependencies", "dependencies", "optionalDependencies"):
-        specs |= table(data, key)
+    dependencies = {tool.name: tool._replace(is_tool=True) for tool in _dependencies(table(data, "engines"))}
+    for key in ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies"):
+        dependencies |= {dependency.name: dependency for dependency in _dependencies(table(data, key))}
     manager, _, version = string(data, "packageManager").partition("@")
     if version:
-        specs[manager] = version.partition("+")[0]
-    dependencies = [Dependency(package, spec) for package, spec in specs.items() if isinstance(spec, str)]
-    members = strings(data, "workspaces") or strings(data, "workspaces", "packages")
-    return Manifest(dependencies, tuple(members), name=string(data, "name"))
+        dependencies[manager] = Dependency(manager, version.partition("+")[0], is_tool=True)
+    overrides = table(data, "overrides") | table(data, "resolutions") | table(data, "pnpm", "overrides")
+    return Manifest(
+        list(dependencies.values()),
+        members=tuple(strings(data, "workspaces") or strings(data, "workspaces", "packages")),
+        name=string(data, "name"),
+        overrides=list(_overrides(overrides)),
+        catalogs=_catalogs(data) | _catalogs(table(data, "workspaces")),  # Bun's
+    )
 
 
-def read_npm_lock(text: str) -> Lock:
-    data = load_json(text)
-    entries = table(data, "packages")
-    if not entries:
-        return _read_lock_before_npm_7(data)
-    packages, placed = [], {}
-    for place, entry in entries.items():
-        if "node_modules/" not in place:
-            continue
-        folder, _, name = place.rpartition("node_modules/")
-        # A link to a member of the workspace has its version in that member's entry.
-        version = string(entry, "version") or string(entries, string(entry, "resolved"), "version")
-        if not version:
-            continue
-        packages.append((name.lower(), version))
-        if "node_modules/" not in folder:
-            placed[name.lower(), folder.rstrip("/")] = version
-    return Lock(versions_by_name(packages), placed)
+def _read_pnpm_workspace(data: Table) -> Manifest:
+    overrides = list(_overrides(table(data, "overrides")))
+    return Manifest([], tuple(strings(data, "packages")), overrides=overrides, catalogs=_catalogs(data))
 
 
-def _read_lock_before_npm_7(data: Table) -> Lock:
-    packages, placed = [], {}
-    parents = [data]  # grows as it is walked
-    for parent in parents:
-        source, _, folder = string(parent, "version").partition(":")
-        for name, entry in table(parent, "dependencies").items():
-            parents.append(entry)
-            version = _unaliased(string(entry, "version"))
-            if not version:
-                continue
-            packages.append((name.lower(), version))
-            if parent is data or source == "file":
-                placed[name.lower(), folder] = version
-    return Lock(versions_by_name(packages), placed)
+def _catalogs(data: Table) -> dict[str, list[Dependency]]:
+    tables = {"default": table(data, "catalog")} | table(data, "catalogs")
+    return {name: _dependencies(table(entries)) for name, entries in tables.items() if entries}
 
 
-def read_pnpm_lock(text: str) -> Lock:
-    require_format(text, "^lockfileVersion:", "a pnpm lock")
-    packages: list[tuple[str, str]] = []
-    placed: dict[tuple[str, str], str] = {}
-    for section in _PNPM_SECTION.split(text):
-        title = section.partition(":")[0]
-        if title == "packages":
-            packages += [(name.lower(), version) for name, version in _PNPM_PACKAGE.findall(section)]
-        elif title == "importers":
-            placed |= _pnpm_importers(section, [])
-        elif title in _PNPM_TABLES:
-            placed |= _pnpm_importers(section, [".", title])
-    packages += [(name, version) for (name, _), version in placed.items()]
-    return Lock(versions_by_name(packages), placed)
+def _overrides(entries: Table) -> Iterator[Dependency]:
+    for key, wanted in entries.items():
+        overridden = _OVERRIDDEN.fullmatch(key)
+        spec = string(wanted) or string(wanted, ".")
+        # `$react` repeats what the project itself asks for.
+        if overridden and spec and not spec.startswith("$"):
+            yield _dependency(overridden["name"], spec)._replace(environment=overridden["versions"] or "")
 
 
-def _pnpm_importers(section: str, outer_keys: list[str]) -> dict[tuple[str, str], str]:
-    """Return versions by name and folder, from keys nested as FOLDER > TABLE > NAME, or as that and > version."""
-    placed = {}
-    keys = list(outer_keys)
-    for indent, key, value in _PNPM_KEY.findall(section):
-        depth = len(outer_keys) + len(indent) // 2 - 1
-        keys[depth:] = [key]
-        if not value or len(keys) < 3:
-            continue
-        folder, group, name, *inner_keys = keys
-        if group in _PNPM_TABLES and inner_keys in ([], ["version"]):
-            without_peers = re.split(r"[(_]", value)[0]
-            placed[name.lower(), "" if folder == "." else folder] = _unaliased(without_peers)
-    return placed
+def _dependencies(specs: Table) -> list[Dependency]:
+    return [_dependency(name, spec) for name, spec in specs.items() if isinstance(spec, str)]
 
 
-def read_yarn_lock(text: str) -> Lock:
-    require_format(text, r"^(?:# yarn lockfile|__metadata:| +version:? )", "a Yarn lock")
-    packages, resolved = [], {}
-    for requests, locked in _YARN_ENTRY.findall("\n" + text):
-        for request in requests.replace('"', "").split(", "):
-            at = request.find("@", 1)  # one at the start belongs to a scope
-            name, spec = request[:at].lower(), request[at + 1 :]
-            if at < 0 or spec.startswith("patch:"):
-                continue
-            # Yarn 2 gives every workspace the version 0.0.0-use.local.
-            version = spec if spec.startswith("workspace:") else locked
-            resolved[name, spec] = resolved[name, spec.removeprefix("npm:")] = version
-            packages.append((name, version))
-    return Lock(versions_by_name(packages), resolved=resolved)
+def _dependency(name: str, spec: str) -> Dependency:
+    if spec.startswith("catalog:"):
+        return Dependency(name, spec, catalog=spec.removeprefix("catalog:") or "default")
+    alias = _ALIAS.fullmatch(spec)
+    # Yarn also writes a plain range as `npm:^1.2`.
+    if alias and alias["package"] != name and re.match(r"[@A-Za-z]", alias["package"]):
+        return Dependency(name, spec, stand_in=alias["package"])
+    return Dependency(name, spec, stand_in=spec if _ADDRESS.fullmatch(spec) else "")
 
 
-def read_bun_lock(text: str) -> Lock:
-    require_format(text, '"lockfileVersion"', "a Bun lock")
-    return Lock(versions_by_name((name.lower(), version) for name, version in _BUN_PACKAGE.findall(text)))
-
-
-def _unaliased(version: str) -> str:
-    """Return the version alone, from `npm:other@1.0.0` or `other@1.0.0`."""
-    alias = re.fullmatch(r"(?:npm:|/)?@?[\w./-]+@(\d.*)", version)
-    return alias[1] if alias else version
-
-
-_LOCK_READERS = {
-    "package-lock.json": read_npm_lock,
-    "npm-shrinkwrap.json": read_npm_lock,
-    "pnpm-lock.yaml": read_pnpm_lock,
-    "yarn.lock": read_yarn_lock,
-    "bun.lock": read_bun_lock,
-}
-ECOSYSTEM = Ecosystem("npm", "npm", str.lower, "package.json", read_manifest, _LOCK_READERS)
+ECOSYSTEM = Ecosystem(
+    "npm", "npm", str.lower, "package.json", read_manifest, LOCK_READERS, (_PNPM_WORKSPACE,), project_folder
+)

@@ -1,33 +1,43 @@
 """Finds the manifests and locks in a tree, and reads each at most once."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hygiene.errors import Unreadable
 from hygiene.manifests import cargo, go, npm, python, ruby
 from hygiene.manifests.model import Dependency, Ecosystem, Listing, Lock, Manifest
+from hygiene.repo.globs import matches
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree
 
 T = TypeVar("T")
 MAX_LOCK_BYTES = 64 * MAX_BYTES
 ECOSYSTEMS = (npm.ECOSYSTEM, python.ECOSYSTEM, cargo.ECOSYSTEM, go.ECOSYSTEM, ruby.ECOSYSTEM)
+NOT_CHECKED_OUT = "is not checked out"
 _BY_FILE_NAME = {
     name: ecosystem for ecosystem in ECOSYSTEMS for name in (ecosystem.manifest_name, *ecosystem.lock_readers)
 }
 
 
+class Request(NamedTuple):
+    """A dependency, with the file that states it."""
+
+    path: str
+    dependency: Dependency
+
+
 class Project:
     """One ecosystem's files in one folder."""
 
-    def __init__(self, tree: Tree, folder: str, ecosystem: Ecosystem) -> None:
+    def __init__(self, tree: Tree, folder: str, ecosystem: Ecosystem, left_out: Container[str] = ()) -> None:
         self.folder = folder
         self.ecosystem = ecosystem
         self.manifest_paths: list[str] = []
         self.lock_paths: list[str] = []
         self._tree = tree
+        self._left_out = left_out
         self._faults: dict[str, str] = {}  # by path, of the files read so far
 
     @cached_property
@@ -35,8 +45,9 @@ class Project:
         """The readable manifests and the files that they include, by path."""
         manifests = {}
         paths = list(self.manifest_paths)  # grows as it is walked
+        read_as = {path: posixpath.basename(path) for path in paths}  # an included file is part of its includer
         for path in paths:
-            manifest = self._read(path, partial(self.ecosystem.read_manifest, posixpath.basename(path)), MAX_BYTES)
+            manifest = self._read(path, partial(self.ecosystem.read_manifest, read_as[path]), MAX_BYTES)
             if not manifest:
                 continue
             manifests[path] = manifest
@@ -44,6 +55,7 @@ class Project:
                 included = self._tree.resolve(posixpath.join(path, "..", name))
                 if included and included not in paths and included in self._tree.file_set:
                     paths.append(included)
+                    read_as[included] = read_as[path]
         return manifests
 
     @cached_property
@@ -55,29 +67,45 @@ class Project:
                 locks[path] = lock
         return locks
 
-    def declared(self, name: str) -> list[Listing]:
-        """Return what the manifests ask for of a package."""
+    def requests(self, name: str) -> list[Request]:
+        """Return all that the manifests ask for of a package, directly or not."""
         key = self.ecosystem.normalise(name)
-        entries = self._dependencies.get(key, [])
+        requests = self._dependencies.get(key, [])
         # Of a Go module's several major versions, one that is named outright is meant, and else the direct ones.
-        if name != key:
-            entries = [(path, wanted) for path, wanted in entries if wanted.name == name] or entries
         if self.ecosystem is go.ECOSYSTEM:
-            entries = [(path, wanted) for path, wanted in entries if wanted.direct] or entries
-        return [Listing(path, wanted.name, wanted.spec, self.ecosystem.dialect) for path, wanted in entries]
+            if name.lower() != key:
+                requests = [request for request in requests if request.dependency.name == name] or requests
+            requests = [request for request in requests if request.dependency.direct] or requests
+        return requests
 
-    def locked(self, name: str) -> list[Listing]:
-        """Return what the locks hold of a package: the copy at the top if they say which that is, else every copy."""
-        key = self.ecosystem.normalise(name)
-        listings = []
-        for path, lock in self.locks.items():
-            versions = [lock.placed[key, ""]] if (key, "") in lock.placed else lock.copies.get(key, [])
-            listings += [Listing(path, name, version, self.ecosystem.dialect, locked=True) for version in versions]
-        return listings + self.unreadable(name, self.lock_paths)
+    def overrides(self, name: str) -> list[Request]:
+        """Return the overrides of a package."""
+        return self._overrides.get(self.ecosystem.normalise(name), [])
 
-    def unreadable(self, name: str, paths: list[str]) -> list[Listing]:
-        """Return a listing with the fault for each of some files that was tried, and could not be read."""
-        return [Listing(path, name, fault=self._faults[path]) for path in paths if path in self._faults]
+    def in_catalog(self, catalog: str, name: str) -> Request | None:
+        """Return a package's entry in one of the catalogs."""
+        return self._catalog_entries.get((catalog, self.ecosystem.normalise(name)))
+
+    def listing(self, request: Request) -> Listing:
+        path, dependency = request
+        return Listing(path, dependency.name, dependency.spec, self.ecosystem.dialect)
+
+    def unreadable_manifests(self, name: str) -> list[Listing]:
+        """Return a listing with the fault for each manifest that cannot be read."""
+        readable = self.manifests
+        unread = (path for path in self._faults if path not in readable and path not in self.lock_paths)
+        return [Listing(path, name, fault=self._faults[path]) for path in unread]
+
+    def unreadable_locks(self, name: str) -> list[Listing]:
+        """Return a listing with the fault for each lock that cannot be read."""
+        return [Listing(path, name, fault=self._faults[path]) for path in self.lock_paths if path not in self.locks]
+
+    def has_member(self, folder: str) -> bool:
+        """Return whether a folder, counted from its own, belongs to its workspace."""
+        listed, globs, excluded = self._members
+        if matches(excluded, folder, from_root=True):
+            return False
+        return folder in listed or matches(globs, folder, from_root=True)
 
     def depends_directly_on(self, name: str) -> bool:
         return any(wanted.direct for _, wanted in self._dependencies.get(self.ecosystem.normalise(name), ()))
@@ -91,19 +119,50 @@ class Project:
         return self.folder.removeprefix(root.folder).lstrip("/")
 
     @cached_property
-    def _dependencies(self) -> dict[str, list[tuple[str, Dependency]]]:
-        """Each dependency with the path of its manifest, by normalised name."""
-        by_name: dict[str, list[tuple[str, Dependency]]] = {}
-        for path, manifest in self.manifests.items():
-            for dependency in manifest.dependencies:
-                by_name.setdefault(self.ecosystem.normalise(dependency.name), []).append((path, dependency))
+    def _members(self) -> tuple[set[str], list[str], list[str]]:
+        """The folders of its workspace that are named outright, the globs for more, and the globs to leave out."""
+        written = [glob for manifest in self.manifests.values() for glob in manifest.members]
+        excluded = [posixpath.normpath(glob[1:]) for glob in written if glob.startswith("!")]
+        included = {posixpath.normpath(glob) for glob in written if not glob.startswith("!")}
+        globs = sorted(glob for glob in included if "*" in glob or "?" in glob)
+        # A lock repeats the members, even where we cannot read their globs.
+        locked = {folder for lock in self.locks.values() for _, folder in lock.placed}
+        return included | locked, globs, excluded
+
+    @cached_property
+    def _catalog_entries(self) -> dict[tuple[str, str], Request]:
+        return {
+            (catalog, self.ecosystem.normalise(entry.name)): Request(path, entry)
+            for path, manifest in self.manifests.items()
+            for catalog, entries in manifest.catalogs.items()
+            for entry in entries
+        }
+
+    @cached_property
+    def _dependencies(self) -> dict[str, list[Request]]:
+        manifests = self.manifests.items()
+        return self._by_name(Request(path, wanted) for path, manifest in manifests for wanted in manifest.dependencies)
+
+    @cached_property
+    def _overrides(self) -> dict[str, list[Request]]:
+        manifests = self.manifests.items()
+        return self._by_name(Request(path, wanted) for path, manifest in manifests for wanted in manifest.overrides)
+
+    def _by_name(self, requests: Iterable[Request]) -> dict[str, list[Request]]:
+        by_name: dict[str, list[Request]] = {}
+        for request in requests:
+            by_name.setdefault(self.ecosystem.normalise(request.dependency.name), []).append(request)
         return by_name
 
     def _read(self, path: str, reader: Callable[[str], T], limit: int) -> T | None:
+        if path in self._left_out:
+            self._faults[path] = NOT_CHECKED_OUT
+            return None
         try:
             return reader(self._tree.read(path, limit))
         except Unreadable as error:
-            self._faults[path] = f"line {error.line}: {error.cause}" if error.line > 1 else error.cause
+            cause = f"line {error.line}: {error.cause}" if error.line > 1 else error.cause
+            self._faults[path] = f"cannot be read ({cause})"
             return None
 
 
@@ -127,16 +186,20 @@ def holds_manifest(tree: Tree, folder: str) -> bool:
     return any(tree.exists(posixpath.join(folder, name)) for name in names)
 
 
-def find_projects(tree: Tree) -> dict[str, dict[str, Project]]:
-    """Return a tree's projects by folder, and then by the name of their ecosystem."""
-    endings = (*_BY_FILE_NAME, *python.REQUIREMENTS_ENDINGS)
+def find_projects(tree: Tree, left_out: Container[str] = ()) -> dict[str, dict[str, Project]]:
+    """Return a tree's projects by folder, and then by the name of their ecosystem.
+
+    `left_out` are the files that a sparse checkout lacks. They count, as files that cannot be read.
+    """
+    endings = (*_BY_FILE_NAME, *(ending for ecosystem in ECOSYSTEMS for ending in ecosystem.endings))
     projects: dict[str, dict[str, Project]] = {}
     for path in sorted(path for path in tree.files if path.endswith(endings)):
         home = _home(path)
-        if not home or not tree.exists(path):
+        if not home or not (tree.exists(path) or path in left_out):
             continue
         folder, ecosystem = home
-        project = projects.setdefault(folder, {}).setdefault(ecosystem.name, Project(tree, folder, ecosystem))
+        in_folder = projects.setdefault(folder, {})
+        project = in_folder.setdefault(ecosystem.name, Project(tree, folder, ecosystem, left_out))
         if posixpath.basename(path) in ecosystem.lock_readers:
             project.lock_paths.append(path)
         else:
@@ -149,5 +212,9 @@ def _home(path: str) -> tuple[str, Ecosystem] | None:
     folder, _, name = path.rpartition("/")
     if name in _BY_FILE_NAME:
         return folder, _BY_FILE_NAME[name]
-    python_folder = python.requirements_folder(path)
-    return None if python_folder is None else (python_folder, python.ECOSYSTEM)
+    for ecosystem in ECOSYSTEMS:
+        if ecosystem.project_folder and path.endswith(ecosystem.endings):
+            home = ecosystem.project_folder(path)
+            if home is not None:
+                return home, ecosystem
+    return None

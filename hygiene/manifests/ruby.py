@@ -16,7 +16,7 @@ def read_manifest(name: str, text: str) -> Manifest:
     gemfile_section = text.partition("\nDEPENDENCIES\n")[2].partition("\n\n")[0]
     direct = set(_ASKED_FOR.findall(gemfile_section))
     gems = [Dependency(gem, version, gem in direct) for gem, version in _GEM.findall(text)]
-    return Manifest(gems + [Dependency("ruby", version) for version in _RUBY.findall(text)])
+    return Manifest(gems + [Dependency("ruby", version, is_tool=True) for version in _RUBY.findall(text)])
 
 
 ECOSYSTEM = Ecosystem("ruby", "exact", str.lower, "Gemfile.lock", read_manifest)

@@ -9,6 +9,8 @@ BELOW, SAME, ABOVE = -1, 0, 1
 
 _MAX_LENGTH = 256
 _VERSION = re.compile(r"v?(?P<release>\d+(?:\.\d+)*)(?P<prerelease>(?:-|\.?[A-Za-z])[\w.-]*)?(?:\+.*)?", re.ASCII)
+_SHORT_VERSION = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
+_PRERELEASE = re.compile(r"\d[-.]?(?:[A-Za-z]{2}|[ab]\d)")
 _COMPARATOR = re.compile(r"(\^|~[=>]?|[<>]=?|={1,3}|!=)?v?(\d+(?:\.\d+)*)((?:\.[xX*])*)(.*)", re.ASCII)
 
 
@@ -35,7 +37,7 @@ def possible_orderings(listing: Listing, version: str) -> set[int]:
         return {compare(listing.version, version, listing.dialect)}
     if len(listing.version) > _MAX_LENGTH:
         raise ValueError(listing.version)
-    without_alias = re.sub(r"^npm:@?[^@]+@", "", listing.version)
+    without_alias = re.sub(r"^npm:(?:@?[^@]+@)?", "", listing.version)
     possible = set()
     for alternative in re.split(r"\|\|?", without_alias):
         orderings = {BELOW, SAME, ABOVE}
@@ -45,17 +47,29 @@ def possible_orderings(listing: Listing, version: str) -> set[int]:
     return possible
 
 
-def allows(listing: Listing, version: str) -> bool:
-    """Return whether a listing allows a version; False if either cannot be read."""
+def orderings_in_series(listing: Listing, version: str) -> set[int]:
+    """Return `possible_orderings`, but with a short version standing for its series: 18.3.1 is the SAME as 18."""
+    orderings = possible_orderings(listing, version)
+    if not _SHORT_VERSION.fullmatch(version):
+        return orderings
+    next_series = _end_of_series([int(number) for number in version.split(".")]).version
+    if _PRERELEASE.search(listing.version):  # 19.0.0-rc.1 is no 18
+        next_series += ".dev0" if listing.dialect == "python" else "-0"
+    against_next = possible_orderings(listing, next_series)
+    in_series = orderings & {BELOW}
+    if orderings - {BELOW} and BELOW in against_next:
+        in_series.add(SAME)
+    if against_next - {BELOW}:
+        in_series.add(ABOVE)
+    return in_series
+
+
+def rules_out(listing: Listing, version: str) -> bool:
+    """Return whether a listing forbids a version; False if either cannot be read."""
     try:
-        return SAME in possible_orderings(listing, version)
+        return SAME not in possible_orderings(listing, version)
     except ValueError:
         return False
-
-
-def is_pinned(listing: Listing) -> bool:
-    """Return whether a range is one exact version, as in `==4.2.1`."""
-    return bool(re.fullmatch(r"===? ?[\w.+!-]+", listing.version))
 
 
 def _sort_key(text: str, dialect: Dialect) -> Any:

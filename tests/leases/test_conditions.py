@@ -1,9 +1,10 @@
 import pytest
 
-from hygiene.leases.conditions import answer
+from hygiene.leases.conditions import Conditions
 from hygiene.leases.grammar import parse_terms
 from hygiene.manifests.lookup import Manifests
 from hygiene.repo.draft import Draft
+from hygiene.repo.history import History
 from hygiene.repo.stored_tree import StoredTree
 from hygiene.repo.tree import WorkingTree
 from tests.manifests import locks
@@ -11,7 +12,8 @@ from tests.manifests.locks import npm_lock, package, toml_lock
 
 
 def ask(tree, terms, path="AGENTS.md"):
-    return answer(parse_terms(terms, "review", 1).conditions[0], Manifests(tree), path)
+    condition = parse_terms(terms, "review", 1).conditions[0]
+    return Conditions(Manifests(tree), History(tree)).answer(condition, path)
 
 
 def needs(spec, **more):
@@ -43,12 +45,12 @@ UNKNOWN = {
         "missing node_modules/**",
         "git ignores",
     ),
-    "no manifest": ({}, "dependency picker >= 6", "no manifest or lock file lists picker"),
+    "no manifest": ({}, "dependency picker >= 6", "no manifest of this project lists picker"),
     "open range": ({"package.json": needs(">=5")}, "dependency picker >= 6", "does not settle"),
     "range across the line": ({"package.json": needs("^6.0.0")}, "dependency picker >= 6.2", "does not settle"),
     "either major": ({"package.json": needs("^5 || ^6")}, "dependency picker >= 6", "does not settle"),
     "a tag": ({"package.json": needs("latest")}, "dependency picker >= 6", "cannot be compared"),
-    "a git address": ({"package.json": needs("github:ui/picker#v6")}, "dependency picker >= 6", "cannot be compared"),
+    "a git address": ({"package.json": needs("github:ui/picker#v6")}, "dependency picker >= 6", "in the place of"),
     "broken manifest": ({"package.json": "{\n,"}, "dependency picker >= 6", "package.json cannot be read (line 2"),
     "broken lock, though the range would do": (
         {"package.json": needs("^6"), "package-lock.json": '{"packages": '},
@@ -84,6 +86,63 @@ UNKNOWN = {
     "only an example has it": ({"examples/a/package.json": needs("^6")}, "dependency picker >= 6", "no manifest"),
     "only a fixture has it": ({"tests/fixtures/package.json": needs("^6")}, "dependency picker >= 6", "no manifest"),
     "module replaced by a folder": ({"go.mod": locks.GO_MOD}, "dependency example.com/local >= 1", "../local"),
+    "a fork of a module": ({"go.mod": locks.GO_MOD}, "dependency example.com/forked >= 1.5", "puts example.com/ours"),
+    "an alias": ({"package.json": needs("npm:chooser@^7")}, "dependency picker >= 6", "puts chooser in the place"),
+    "an override by an alias": (
+        {"package.json": needs("^6", overrides={"picker": {".": "npm:@us/picker@7"}})},
+        "dependency picker >= 6",
+        "puts @us/picker",
+    ),
+    "an override of some versions": (
+        {"package.json": needs("^6", pnpm={"overrides": {"picker@>=6.2": "5.0.0"}})},
+        "dependency picker >= 6",
+        "but package.json asks for picker 5.0.0",
+    ),
+    "needed only by another": (PICKER | {"pnpm-lock.yaml": locks.PNPM_9}, "dependency left-pad >= 1", "direct"),
+    "a gem's own gem": ({"Gemfile.lock": locks.GEMFILE_LOCK}, "dependency racc >= 1", "direct dependency"),
+    "compiled for another": ({"requirements.txt": "idna==3.7\n    # via httpx\n"}, "dependency idna >= 3", "direct"),
+    "only a constraint": ({"constraints.txt": "idna==3.7\n"}, "dependency idna >= 3", "direct dependency"),
+    "a lock ahead of its manifest": (
+        {"pyproject.toml": pyproject("flask<3"), "uv.lock": toml_lock(("flask", "3.0.0"))},
+        "dependency flask >= 3",
+        "out of step",
+    ),
+    "a lock behind its manifest": (
+        {"Cargo.toml": '[dependencies]\nsyn = "2"\n', "Cargo.lock": toml_lock(("syn", "1.0.9"))},
+        "dependency syn < 2",
+        "out of step",
+    ),
+    "a pin that setup.cfg forbids": (
+        {"setup.cfg": "[options]\ninstall_requires =\n    flask<3\n", "requirements.txt": "flask==3.0\n"},
+        "dependency flask >= 3",
+        "but setup.cfg asks for flask <3",
+    ),
+    "a pin for one platform": (
+        {"requirements.txt": "flask==3.0; os_name == 'nt'\nflask>=2; os_name != 'nt'\n"},
+        "dependency flask >= 3",
+        "does not settle",
+    ),
+    "a pin for one group": (
+        {"pyproject.toml": pyproject("flask>=2") + '[dependency-groups]\nedge = ["flask==3.0"]\n'},
+        "dependency flask >= 3",
+        "does not settle",
+    ),
+    "the root is ahead of a member": (
+        {"package.json": needs("^6", workspaces=["a"]), "a/package.json": needs("^5")},
+        "dependency picker >= 6",
+        "but a/package.json",
+    ),
+    "only the site has it": ({"website/package.json": needs("^6")}, "dependency picker >= 6", "another project's"),
+    "a separate project below": (
+        {"package.json": "{}", "kiosk/package.json": needs("^6")},
+        "dependency picker >= 6",
+        "another project's",
+    ),
+    "a member in a submodule": (
+        {"package.json": needs("^6", workspaces=["libs/*"]), ".gitmodules": '[submodule "a"]\n\tpath = libs/a\n'},
+        "dependency picker >= 6",
+        "lies in a submodule",
+    ),
     "an issue": ({}, "closed acme/shop#1", "github sync"),
     "glob meant for any depth": ({"src/a.coffee": ""}, "missing *.coffee", "write **/*.coffee"),
     "braces": ({"a.js": ""}, "missing *.{js,ts}", "braces"),
@@ -93,13 +152,13 @@ SETTLED = {
     "caret below": ({"package.json": needs("^5.8.0")}, "picker >= 6", False, "package.json asks for picker ^5.8.0"),
     "caret above": ({"package.json": needs("^6.1")}, "picker >= 6", True, "package.json asks for picker ^6.1"),
     "lock before range": (
-        {"package.json": needs("^6"), "package-lock.json": npm_lock({"node_modules/picker": "5.9.0"})},
+        {"package.json": needs(">=5"), "package-lock.json": npm_lock({"node_modules/picker": "5.9.0"})},
         "picker >= 6",
         False,
         "package-lock.json has picker 5.9.0",
     ),
     "a release candidate is not the release": (
-        {"package-lock.json": npm_lock({"node_modules/picker": "6.0.0-rc.1"})},
+        {"package.json": needs("next"), "package-lock.json": npm_lock({"node_modules/picker": "6.0.0-rc.1"})},
         "picker >= 6",
         False,
         "package-lock.json has picker 6.0.0-rc.1",
@@ -126,7 +185,86 @@ SETTLED = {
             ("saved on Windows", "yarn.lock", b"\xef\xbb\xbf" + locks.YARN_1.replace("\n", "\r\n").encode()),
         ]
     },
-    "needed by another": ({"pnpm-lock.yaml": locks.PNPM_9}, "left-pad > 1", True, "pnpm-lock.yaml has left-pad 1.3.0"),
+    "an override that the lock follows": (
+        {
+            "package.json": needs("^6", overrides={"picker": "5.0.0"}),
+            "package-lock.json": npm_lock({"node_modules/picker": "5.0.0"}),
+        },
+        "picker >= 6",
+        False,
+        "package-lock.json has picker 5.0.0",
+    ),
+    "overrides of some versions, one of them locked": (
+        {
+            "package.json": needs("^5", pnpm={"overrides": {"picker@<5.1": "5.1.0", "picker@<6": "6.0.2"}}),
+            "package-lock.json": npm_lock({"node_modules/picker": "6.0.2"}),
+        },
+        "picker >= 6",
+        True,
+        "package-lock.json has picker 6.0.2",
+    ),
+    "an older copy under another name": (
+        {
+            "Cargo.toml": '[workspace.dependencies]\nrand = "0.9"\nold = { package = "rand", version = "0.8" }\n',
+            "core/Cargo.toml": "[dependencies]\nrand.workspace = true\n",
+            "Cargo.lock": toml_lock(("rand", "0.8.5"), ("rand", "0.9.1")),
+        },
+        "rand >= 0.9",
+        True,
+        "Cargo.lock has rand 0.9.1",
+    ),
+    "an override with no lock": (
+        {"package.json": needs("^6", resolutions={"**/picker": "5.2.0"})},
+        "picker >= 6",
+        False,
+        "package.json asks for picker 5.2.0",
+    ),
+    "an override under another package": (
+        {"package.json": needs("^6", pnpm={"overrides": {"form>picker": "5", "form@2>picker": "5"}})},
+        "picker >= 6",
+        True,
+        "package.json asks for picker ^6",
+    ),
+    "an alias of itself": (
+        {"package.json": needs("npm:picker@^6")},
+        "picker >= 6",
+        True,
+        "package.json asks for picker npm:picker@^6",
+    ),
+    "a catalog with no lock": (
+        {"package.json": needs("catalog:ui"), "pnpm-workspace.yaml": "catalogs:\n  ui:\n    picker: ^6.1\n"},
+        "picker >= 6",
+        True,
+        "pnpm-workspace.yaml asks for picker ^6.1",
+    ),
+    "the package manager, not its namesake in the lock": (
+        {"package.json": package(packageManager="yarn@1.22.0"), "yarn.lock": 'yarn@^4:\n  version "4.0.0"\n'},
+        "yarn >= 4",
+        False,
+        "package.json asks for yarn 1.22.0",
+    ),
+    "a compiled file's own requirement": (
+        {"requirements.txt": "flask==3.0\n    # via\n    #   -r requirements.in\n    #   quart\n"},
+        "flask >= 3",
+        True,
+        "requirements.txt asks for flask ==3.0",
+    ),
+    "every environment agrees": (
+        {"requirements.txt": "flask>=3\n", "requirements-edge.txt": "flask==3.1\n"},
+        "flask >= 3",
+        True,
+        "requirements-edge.txt asks for flask ==3.1, requirements.txt asks for flask >=3",
+    ),
+    "a member that the workspace leaves out": (
+        {
+            "package.json": package(workspaces=["apps/*", "!apps/old"]),
+            "apps/new/package.json": needs("^6"),
+            "apps/old/package.json": needs("^5"),
+        },
+        "picker >= 6",
+        True,
+        "apps/new/package.json asks for picker ^6",
+    ),
     "project in a folder": (
         {"web/package.json": needs("^6")},
         "picker >= 6",
@@ -177,8 +315,8 @@ SETTLED = {
         True,
         "go.mod has example.com/db/v5 v5.4.1",
     ),
-    "replaced module": (
-        {"go.mod": locks.GO_MOD},
+    "module replaced by a later version": (
+        {"go.mod": locks.GO_MOD.replace("example.com/ours", "example.com/forked")},
         "example.com/forked >= 1.5",
         True,
         "go.mod has example.com/forked v1.7.0",
@@ -198,11 +336,45 @@ SETTLED = {
     ),
 }
 
+SERIES = [
+    ("5.3.1", "> 5", False),
+    ("5.3.1", "!= 5", False),
+    ("5.3.1", "== 5.2", False),
+    ("^5.3", "> 5.x", False),
+    ("6.0.0-rc.1", "== 5", False),
+    ("^5.3", "== 5.3", None),
+    ("5.3.1", "<= 5", True),
+    ("5.3.1", "== 5.3", True),
+    ("^5.3", "== 5", True),
+    ("5.3.1", "> 5.3.0", True),
+    ("^6", "> 5", True),
+]
+
 NEAREST = {
     "member with the shared copy": (WORKSPACE, "apps/new/AGENTS.md", True),
     "member with its own copy": (WORKSPACE, "apps/old/.cursor/rules/a.mdc", False),
     "nearer manifest": ({"package.json": needs("^6"), "old/package.json": needs("^5")}, "old/src/AGENTS.md", False),
-    "further up": ({"package.json": needs("^6"), "old/package.json": "{}"}, "old/AGENTS.md", True),
+    "a project around it": ({"package.json": needs("^6"), "old/package.json": "{}"}, "old/AGENTS.md", None),
+    "a project beside it": ({"new/package.json": needs("^6")}, "old/AGENTS.md", None),
+    "another member": (WORKSPACE | {"apps/api/package.json": "{}"}, "apps/api/AGENTS.md", None),
+    "another ecosystem around it": ({"package.json": needs("^6"), "api/go.mod": "module a"}, "api/AGENTS.md", None),
+    "a crate that does not inherit it": (
+        {"Cargo.toml": '[workspace.dependencies]\npicker = "6"\n', "a/Cargo.toml": "[package]\n"},
+        "a/AGENTS.md",
+        None,
+    ),
+    "its workspace's root": (
+        {"package.json": needs("^6", workspaces=["old"]), "old/package.json": "{}"},
+        "old/AGENTS.md",
+        True,
+    ),
+    "a folder of members": (
+        {"package.json": needs("^6", workspaces=["apps/*"]), "apps/a/package.json": needs("^5")},
+        "apps/AGENTS.md",
+        False,
+    ),
+    "a record beside a site": ({"package.json": needs("^5"), "docs/package.json": needs("^6")}, "docs/adr/1.md", False),
+    "a record of the whole": ({"web/package.json": needs("^6")}, "docs/adr/1.md", True),
     "no member of the lock above": (
         {
             "package.json": needs("^6"),
@@ -251,6 +423,28 @@ def test_nearest_manifest_first(folder, files, path, truth):
     assert ask(WorkingTree(folder.write(files).root), "dependency picker >= 6", path).truth is truth
 
 
+@pytest.mark.parametrize(("spec", "terms", "truth"), SERIES)
+def test_a_short_version_is_a_series(folder, spec, terms, truth):
+    assert (
+        ask(WorkingTree(folder.write({"package.json": needs(spec)}).root), f"dependency picker {terms}").truth is truth
+    )
+
+
+def test_a_member_that_is_not_checked_out_is_unknown(repo):
+    repo.commit(WORKSPACE).git("sparse-checkout", "set", "apps/new")
+    tree = WorkingTree(repo.root)
+    assert ask(tree, "dependency picker >= 6") == (None, "apps/old/package.json is not checked out")
+    assert ask(tree, "dependency picker >= 6", "apps/new/AGENTS.md").truth is True
+
+
+def test_a_member_is_answered_without_reading_the_others(folder, monkeypatch):
+    tree, read = WorkingTree(folder.write(WORKSPACE).root), []
+    real_read = tree.read
+    monkeypatch.setattr(tree, "read", lambda path, *limit: read.append(path) or real_read(path, *limit))
+    assert ask(tree, "dependency picker >= 6", "apps/new/AGENTS.md").truth is True
+    assert "apps/old/package.json" not in read
+
+
 def test_huge_lock_is_unknown(folder, monkeypatch):
     monkeypatch.setattr("hygiene.manifests.projects.MAX_LOCK_BYTES", 10)
     tree = WorkingTree(folder.write(PICKER | {"yarn.lock": locks.YARN_1}).root)
@@ -265,7 +459,7 @@ def test_exists_and_missing(repo):
     tree = WorkingTree(repo.root)
     assert ask(tree, "exists svc/*/tsconfig.json") == (True, "svc/a/tsconfig.json exists")
     assert ask(tree, "missing svc/a") == (False, "svc/a/tsconfig.json exists")
-    assert ask(tree, "missing x") == (True, "nothing matches x")
+    assert ask(tree, "missing x") == (True, "x is gone, and nothing else matches x")
     assert ask(tree, "exists tsconfig.json").truth is False
     assert ask(tree, "missing local.cfg").truth is None
     assert ask(tree, "missing old.js", "svc/AGENTS.md").truth is None
@@ -286,3 +480,23 @@ def test_finding_gives_the_evidence(repo):
     result = repo.write({"package-lock.json": npm_lock({"node_modules/picker": "6.1.0"})}).run("check")
     assert result.code == 1
     assert "package-lock.json has picker 6.1.0" in result.out
+
+
+def test_an_unknown_condition_is_a_notice(repo):
+    rules = [
+        "- Keep the old form. <!-- hygiene: review closed #12 -->",
+        "- Keep the old cart. <!-- hygiene: until dependency pickr >= 6 -->",
+    ]
+    repo.commit({"AGENTS.md": "\n".join(rules), "package.json": needs("^6")})
+    assert repo.findings() == ["condition-unknown AGENTS.md:2"]
+    result = repo.run("check")
+    assert result.code == 0
+    assert "no manifest of this project lists pickr" in result.out
+
+
+def test_a_swept_rule_whose_condition_turns_false_is_reported(repo):
+    rule = "- Keep the old cart. <!-- hygiene: until dependency picker >= 6 -->\n"
+    repo.commit({"AGENTS.md": rule, "package.json": needs("^6")}).run("sweep")
+    said = repo.commit({"package.json": needs("^5")}).run("check").out
+    assert '"dependency picker >= 6" is no longer true: package.json asks for picker ^5' in said
+    assert "cart" not in repo.read("AGENTS.md")

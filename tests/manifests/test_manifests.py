@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from packaging.specifiers import SpecifierSet
 
 from hygiene.errors import Unreadable
-from hygiene.manifests import cargo, go, npm, python, ruby
+from hygiene.manifests import cargo, go, npm, npm_locks, python, ruby
 from hygiene.manifests.lookup import Manifests
 from hygiene.manifests.model import Listing
 from hygiene.manifests.scripts import parse_makefile
@@ -51,11 +51,11 @@ SAMPLES = {
         partial(npm.read_manifest, "package.json"),
         package(dependencies={"a": "1"}, workspaces={"packages": ["a"]}),
     ),
-    "npm 6 lock": (npm.read_npm_lock, locks.NPM_1),
-    "npm lock": (npm.read_npm_lock, locks.npm_lock({"node_modules/a": "1"})),
-    "pnpm lock": (npm.read_pnpm_lock, locks.PNPM_9),
-    "Yarn lock": (npm.read_yarn_lock, locks.YARN_BERRY),
-    "Bun lock": (npm.read_bun_lock, locks.BUN),
+    "npm 6 lock": (npm_locks.read_npm_lock, locks.NPM_1),
+    "npm lock": (npm_locks.read_npm_lock, locks.npm_lock({"node_modules/a": "1"})),
+    "pnpm lock": (npm_locks.read_pnpm_lock, locks.PNPM_9),
+    "Yarn lock": (npm_locks.read_yarn_lock, locks.YARN_BERRY),
+    "Bun lock": (npm_locks.read_bun_lock, locks.BUN),
     "pyproject.toml": (
         partial(python.read_manifest, "pyproject.toml"),
         '[project]\ndependencies = ["a>1"]\n[tool.poetry.dependencies]\nb = "1"',
@@ -138,11 +138,12 @@ def test_a_python_requirement(line, expected):
 def test_each_file_is_read_once(folder, monkeypatch):
     folder.write({"package.json": package(dependencies={"@ui/picker": ">=5"}), "yarn.lock": locks.YARN_1})
     tree, read = WorkingTree(folder.root), []
-    monkeypatch.setattr(tree, "read", lambda path, limit: read.append(path) or folder.read(path))
+    real_read = tree.read
+    monkeypatch.setattr(tree, "read", lambda path, *limit: read.append(path) or real_read(path, *limit))
     manifests = Manifests(tree)
     for name, path in (("@ui/picker", "AGENTS.md"), ("other", "AGENTS.md"), ("@ui/picker", "web/AGENTS.md")):
-        manifests.listings(name, path)
-    assert sorted(read) == ["package.json", "yarn.lock"]
+        manifests.copies(name, path)
+    assert sorted(read) == [".gitmodules", "package.json", "yarn.lock"]
 
 
 @pytest.mark.parametrize(("sentence", "name", "technology"), ORDERS.values(), ids=ORDERS)
