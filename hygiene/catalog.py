@@ -22,6 +22,7 @@ CHECKS = {
     "rule-expired": CheckRow("error", weight=100),
     "record-expired": CheckRow("error", weight=100),
     "condition-met": CheckRow("error", weight=100),
+    "condition-unknown": CheckRow("notice", weight=40),
     "review-due": CheckRow("warning", weight=60),
     "expiring-soon": CheckRow("notice", weight=30),
     "record-unreviewed": CheckRow("notice", weight=18, strict=True),

@@ -66,5 +66,14 @@ def expired_by_date(check: str, survey: Survey, items: Iterator[Item]) -> Iterat
     """A finding for each of the items that has expired, unless it was a condition that ended it."""
     for item in items:
         if item.state == "expired" and not item.verdict.met:
-            when = f" on {item.verdict.last_day}" if item.verdict.ended else ""
-            yield expiry_finding(check, item, survey, f"{subject(item)} expired{when}", *renew_or_retire(item))
+            yield expiry_finding(check, item, survey, _how_it_expired(item), *renew_or_retire(item))
+
+
+def _how_it_expired(item: Item) -> str:
+    """The message for an expired item. A swept rule stays expired even if what ended it has been undone."""
+    if item.verdict.ended:
+        return f"{subject(item)} expired on {item.verdict.last_day}"
+    if item.verdict.unmet and not item.verdict.unknown:
+        condition, evidence = item.verdict.unmet[0]
+        return f'{subject(item)} may be needed again, as "{condition}" is no longer true: {evidence}'
+    return f"{subject(item)} expired"
