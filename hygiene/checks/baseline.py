@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from hygiene.checks.finding import Finding
+from hygiene.checks.registry import all_findings
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree
@@ -18,7 +19,7 @@ FILE_NAME = ".hygiene-baseline.json"
 VERSION = 1
 _MAX_BYTES = 32 * MAX_BYTES
 _FAILING_LEVELS = ("warning", "error")
-_NEED_HISTORY = ("stale-reference", "record-unreviewed")
+_NEED_HISTORY = ("stale-reference", "record-unreviewed", "copy-diverged")
 
 
 class Known(NamedTuple):
@@ -41,7 +42,7 @@ class Known(NamedTuple):
 
 def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey) -> dict[int, int]:
     """Pair indexes of findings with indexes of known ones. Each is used once, so a move is old and a copy is new."""
-    record_paths = {record.path for record in survey.whole.records}
+    record_paths = {record.path for record in survey.whole.records if not record.entry}
 
     def same_file(entry: Known) -> Hashable:
         return entry.path, entry.subject
@@ -58,6 +59,28 @@ def match(findings: Sequence[Finding], known: Sequence[Known], survey: Survey) -
     for key_of in (same_file, any_file, retitled_record):
         pairs |= _more_pairs(entries, known, pairs, key_of)
     return pairs
+
+
+def pair_up(
+    findings: list[Finding],
+    known: Sequence[Known],
+    survey: Survey,
+    eligible: Callable[[Finding], bool] = lambda finding: True,
+) -> dict[Finding, int]:
+    """Those of a survey's findings that are known, each with the index of its entry. The survey may be narrowed."""
+    if not known:
+        return {}
+    candidates = list(filter(eligible, findings + _findings_at_origins(findings, known, survey)))
+    return {candidates[index]: entry for index, entry in match(candidates, known, survey).items()}
+
+
+def _findings_at_origins(findings: list[Finding], known: Sequence[Known], survey: Survey) -> list[Finding]:
+    """The findings in the unselected files where the same words were known. They tell a copy from a move."""
+    if survey is survey.whole:
+        return []
+    subjects = {Known.of(finding).subject for finding in findings}
+    origins = {entry.path for entry in known if entry.subject in subjects} - {finding.path for finding in findings}
+    return all_findings(survey.whole.narrowed(origins)) if origins else []
 
 
 def _more_pairs(

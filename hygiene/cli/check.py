@@ -20,19 +20,28 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-fail-on-expiry", action="store_true", help="show what has expired or is due, but do not fail on it")
     add("--no-baseline", action="store_true", help="show the findings that the baseline accepts too")
     add("--discovered-only", action="store_true", help="pass over named files that a whole-tree run would not read")
-    add("--fix", action="store_true", help="give each perishable rule a review date, then report what is left")
+    add("--pre-commit", action="store_true", help="as pre-commit's hook: fail a commit on what it causes, in any file")
+    add("--fix", action="store_true", help="repair what history proves, date perishable rules, and report the rest")
+    add("--all", action="store_true", help="list every notice; without it, more than ten are only counted")
     add_common(parser, *FORMATS)
 
 
 def run(args: Namespace) -> int:
-    options = _options(args)
+    paths, options = args.paths, _options(args)
+    if args.pre_commit:
+        from hygiene.checks.pre_commit import interpret
+
+        paths, options = interpret(paths, options)
     if args.fix:
         from hygiene.edits.fix import fix_findings
 
-        for line in fix_findings(args.paths, options):
+        for line in fix_findings(paths, options):
             tell(line)
-    outcome = run_on_paths(args.paths, options)
-    publish(outcome, args.format)
+    outcome = run_on_paths(paths, options)
+    # pre-commit shows all that the hook prints, on every commit.
+    has_nothing_to_say = options.in_hook and not outcome.findings and args.format == "text"
+    if not has_nothing_to_say:
+        publish(outcome, args.format, every_notice=args.all)
     return 1 if outcome.failed else 0
 
 

@@ -39,7 +39,11 @@ def fix_findings(paths: TypedPaths, options: CheckOptions) -> list[str]:
         return fix(outcome.survey, outcome.findings)
 
     edit = apply(paths[0] if paths else ".", plan)
-    return [edit.summary, *edit.notes] if edit.summary else []
+    if not edit.summary:
+        return []
+    is_left_unstaged = options.staged and edit.draft.changes
+    reminder = ["These changes are not staged yet, so the report below is without them."] if is_left_unstaged else []
+    return [edit.summary, *edit.notes, *reminder]
 
 
 def fix(survey: Survey, findings: Sequence[Finding]) -> Edit:

@@ -6,18 +6,28 @@ from collections.abc import Iterator, Sequence
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.errors import Unreadable
 from hygiene.reports.actions import annotation
+from hygiene.reports.changed_lines import ChangedPlace, changed_place
 from hygiene.reports.escape import code, plain
+from hygiene.reports.grouping import by_cause
 from hygiene.reports.summary import summary
 from hygiene.terminal import inert, one_line
 
 MAX_PER_LEVEL = 10  # the runner drops the rest of a step's annotations without a word
+_MAX_CAUSES_PER_LEVEL = MAX_PER_LEVEL // 2
 
 
 def render(outcome: Outcome) -> str:
     """Return the annotations, worst first, and then a plain line of the log for each finding that got none."""
     annotations, log_lines = [], []
     used: Counter[str] = Counter()
-    for finding in _worst_first(outcome):
+    findings = _worst_first(outcome)
+    # These come first, as they stand in the diff, and one of them speaks for many findings.
+    for group in by_cause(findings):
+        level = group[0].level
+        if used[level] < _MAX_CAUSES_PER_LEVEL and (place := changed_place(group[0], outcome)):
+            used[level] += 1
+            annotations.append(_annotation_of_cause(group, place))
+    for finding in findings:
         level = "notice" if finding.excuse else finding.level
         if used[level] < MAX_PER_LEVEL and _concerns_the_change(finding, outcome):
             used[level] += 1
@@ -70,6 +80,15 @@ def _annotation(finding: Finding, level: str) -> str:
         place |= {"col": column, "endColumn": end_column}
     message = "\n".join(one_line(part) for part in [_message(finding), *finding.remedies])
     return annotation(level, message, file=finding.path, **place, title=finding.check)
+
+
+def _annotation_of_cause(group: list[Finding], place: ChangedPlace) -> str:
+    """Return the annotation of the changed line that caused some findings."""
+    first = group[0]
+    statements = [f"{finding.path}:{finding.span.line}: {finding.message}" for finding in group]
+    parts = ["This change leaves agents' instructions out of date.", *statements, *first.remedies]
+    line = {"line": place.line} if place.line else {}
+    return annotation(first.level, "\n".join(map(one_line, parts)), file=place.path, **line, title=first.check)
 
 
 def _log_line(finding: Finding) -> str:

@@ -2,12 +2,12 @@
 
 import json
 
-from hygiene.checks.finding import Finding, Outcome
+from hygiene.checks.finding import Finding, Outcome, TextRepair
 from hygiene.reports.summary import tally
 
 
 def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
-    """Return a finding as the JSON report and the Python API give it. `related` is there only if it has any."""
+    """Return a finding as the JSON report and the Python API give it. The last three keys may be absent."""
     data: dict[str, object] = {
         "check": finding.check,
         "level": finding.level,
@@ -23,6 +23,10 @@ def as_data(finding: Finding, outcome: Outcome) -> dict[str, object]:
         data["related"] = [
             {"path": place.path, **place.span._asdict(), "label": place.label} for place in finding.related
         ]
+    if finding.cause:
+        data["cause"] = finding.cause.subject
+    if isinstance(finding.repair, TextRepair):
+        data["repair"] = [{**span._asdict(), "text": text} for span, text in finding.repair.replacements]
     return data
 
 

@@ -13,11 +13,12 @@ from hygiene.terminal import tell, wants_colour
 FORMATS = ("text", "json", "github", "sarif", "gitlab")
 
 
-def publish(outcome: Outcome, format: str) -> None:
+def publish(outcome: Outcome, format: str, *, every_notice: bool = False) -> None:
     """Print the report in one of `FORMATS`, and then the closing lines on standard error."""
     if format == "text":
         debug = bool(os.environ.get("HYGIENE_DEBUG"))
-        sys.stdout.write(text.render(outcome, colour=wants_colour(sys.stdout), debug=debug))
+        colour = wants_colour(sys.stdout)
+        sys.stdout.write(text.render(outcome, colour=colour, debug=debug, every_notice=every_notice))
         tell(summary(outcome))
         return
 

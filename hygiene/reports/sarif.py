@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from hygiene import __version__
 from hygiene.catalog import CHECKS
-from hygiene.checks.finding import Finding, Outcome
+from hygiene.checks.finding import Finding, Outcome, TextRepair
 from hygiene.checks.registry import explanation
 from hygiene.documents.span import Span
 from hygiene.reports.fingerprints import fingerprinted
@@ -64,15 +64,33 @@ def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
             {"id": number, **_location(place.path, place.span), "message": _message(place.label)}
             for number, place in enumerate(finding.related, 1)
         ]
+    if isinstance(finding.repair, TextRepair):
+        result["fixes"] = [_fix(finding.path, finding.repair)]
     return result
 
 
+def _fix(path: str, repair: TextRepair) -> dict[str, object]:
+    replacements = [
+        {"deletedRegion": _region(span), "insertedContent": {"text": text}} for span, text in repair.replacements
+    ]
+    return {
+        "description": _message("Write " + ", ".join(text for _, text in repair.replacements)),
+        "artifactChanges": [{"artifactLocation": _artifact(path), "replacements": replacements}],
+    }
+
+
 def _location(path: str, span: Span) -> dict[str, object]:
-    region = {"startLine": span.line, "endLine": span.end_line}
-    if (span.line, span.column) != (span.end_line, span.end_column):
-        region |= {"startColumn": span.column, "endColumn": span.end_column}
-    file = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
-    return {"physicalLocation": {"artifactLocation": file, "region": region}}
+    is_whole_line = (span.line, span.column) == (span.end_line, span.end_column)
+    region = {"startLine": span.line, "endLine": span.end_line} if is_whole_line else _region(span)
+    return {"physicalLocation": {"artifactLocation": _artifact(path), "region": region}}
+
+
+def _region(span: Span) -> dict[str, int]:
+    return {"startLine": span.line, "endLine": span.end_line, "startColumn": span.column, "endColumn": span.end_column}
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
 
 
 def _message(text: str) -> dict[str, str]:

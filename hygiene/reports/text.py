@@ -1,14 +1,18 @@
 """Findings for a person at a terminal."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from functools import cache
 
+from hygiene.catalog import CHECKS
 from hygiene.checks.finding import Finding, Outcome
 from hygiene.documents.span import Span
 from hygiene.errors import Unreadable
 from hygiene.repo.tree import Tree
-from hygiene.terminal import inert, one_line, paint, width
+from hygiene.reports.grouping import by_cause
+from hygiene.terminal import counted, inert, one_line, paint, width
 
+MAX_LISTED_NOTICES = 10
 _COLOURS = {"error": "1;31", "warning": "1;33", "notice": "36"}
 _GUTTER_COLOUR = "34"
 _MIN_MARGIN = "  "  # where line numbers stand
@@ -19,22 +23,46 @@ _CONTEXT_WIDTH = 30  # how much of a long line is kept before the span
 Painter = Callable[[str, str], str]
 
 
-def render(outcome: Outcome, *, colour: bool = False, debug: bool = False) -> str:
-    """Return one line for each notice, and then each other finding with its excerpt and remedies.
+def render(outcome: Outcome, *, colour: bool = False, debug: bool = False, every_notice: bool = False) -> str:
+    """Return errors and warnings with their excerpts and remedies, the worst first, and then the notices in brief.
 
-    Notices come first, so that what fails the run is what stays on the screen.
-    With `debug`, each finding also says what made it fire.
+    Findings of one cause are shown as one. With `debug`, each also says what made it fire.
     """
     tint = paint if colour else _unpainted
+    lines_of = cache(lambda path: _lines_of(outcome.survey.tree, path))
     notices = [finding for finding in outcome.findings if finding.level == "notice"]
     others = [finding for finding in outcome.findings if finding.level != "notice"]
-    blocks = []
-    if notices:
-        blocks.append("\n".join(row for notice in notices for row in _in_brief(notice, tint, debug)))
-    for path, findings in groupby(others, key=lambda finding: finding.path):
-        lines = _lines_of(outcome.survey.tree, path)
-        blocks += ["\n".join(_in_full(finding, lines, tint, debug)) for finding in findings]
-    return "".join(f"{block}\n\n" for block in blocks)
+    others.sort(key=lambda finding: (bool(finding.excuse), -finding.rank))
+    blocks = [list(_in_full(group, lines_of(group[0].path), tint, debug)) for group in by_cause(others)]
+
+    listed, folded = (notices, []) if every_notice else _listed_and_folded(notices, outcome)
+    blocks.append([row for group in by_cause(listed) for row in _in_brief(group, tint, debug)])
+    blocks.append(list(_counts(folded, tint)))
+    return "".join("\n".join(rows) + "\n\n" for rows in blocks if rows)
+
+
+def _listed_and_folded(notices: list[Finding], outcome: Outcome) -> tuple[list[Finding], list[Finding]]:
+    """Split off the notices that are only counted. One that fails the run, or that a change brings, never is."""
+    if len(notices) <= MAX_LISTED_NOTICES:
+        return notices, []
+    listed, folded = [], []
+    for notice in notices:
+        is_new = outcome.base is not None and not notice.excuse
+        if is_new or outcome.fails(notice):
+            listed.append(notice)
+        else:
+            folded.append(notice)
+    return listed, folded
+
+
+def _counts(notices: list[Finding], tint: Painter) -> Iterator[str]:
+    """Yield a row for each check, the weightiest first, with the number of its notices."""
+    if not notices:
+        return
+    yield f"{counted(len(notices), 'notice')}, which `hygiene check --all` lists:"
+    counts = Counter(notice.check for notice in notices)
+    for check in sorted(counts, key=lambda check: -CHECKS[check].weight):
+        yield f"{counts[check]:7,}  {tint(check, _COLOURS['notice'])}"
 
 
 def _unpainted(text: str, colour: str) -> str:
@@ -58,14 +86,17 @@ def _headline(finding: Finding, tint: Painter) -> str:
     return f"{label}: {inert(one_line(finding.message))}"
 
 
-def _in_brief(finding: Finding, tint: Painter, debug: bool) -> Iterator[str]:
+def _in_brief(group: list[Finding], tint: Painter, debug: bool) -> Iterator[str]:
+    finding = group[0]
     yield f"{_place(finding.path, finding.span)}: {_headline(finding, tint)}"
+    yield from (_note_row(note, _MIN_MARGIN, tint) for note in _other_places(group))
     if debug:
         yield from (_note_row(note, _MIN_MARGIN, tint) for note in finding.debug)
 
 
-def _in_full(finding: Finding, lines: list[str], tint: Painter, debug: bool) -> Iterator[str]:
-    """Yield the rows of one finding: its headline, its place, its first lines underlined, and its notes."""
+def _in_full(group: list[Finding], lines: list[str], tint: Painter, debug: bool) -> Iterator[str]:
+    """Yield the rows of a group's first finding: its headline, its place, its first lines underlined, and notes."""
+    finding = group[0]
     span = finding.span
     margin = _MIN_MARGIN.ljust(len(str(span.end_line)))
     empty_gutter = tint(f"{margin} |", _GUTTER_COLOUR)
@@ -81,12 +112,20 @@ def _in_full(finding: Finding, lines: list[str], tint: Painter, debug: bool) -> 
         yield f"{gutter} {excerpt}".rstrip()
         yield f"{empty_gutter} {tint(underline, _COLOURS[finding.level])}".rstrip()
 
-    for note in _notes(finding, debug):
+    for note in [*_other_places(group), *_notes(finding, debug)]:
         yield _note_row(note, margin, tint)
 
 
 def _note_row(note: str, margin: str, tint: Painter) -> str:
     return f"{margin} {tint('=', _GUTTER_COLOUR)} {inert(one_line(note))}"
+
+
+def _other_places(group: list[Finding]) -> Iterator[str]:
+    """Yield a note for each finding after the first, with its message if that says anything else."""
+    first, *others = group
+    for finding in others:
+        detail = "" if finding.message == first.message else f": {finding.message}"
+        yield f"also at {_place(finding.path, finding.span)}{detail}"
 
 
 def _notes(finding: Finding, debug: bool) -> Iterator[str]:

@@ -102,8 +102,6 @@ def test_text_output(repo, monkeypatch):
     monkeypatch.delenv("HYGIENE_DEBUG")
     result = repo.write({"AGENTS.md": "- Never use\n  moment.js\n- Never abbreviate names.\n"}).run("check")
     assert result.out.splitlines() == [
-        'AGENTS.md:3:3: notice[absolute-convention]: no condition on "Never abbreviate names."',
-        "",
         "warning[absolute-perishable]: this bans moment.js with no condition",
         "  --> AGENTS.md:1:3",
         "   |",
@@ -111,8 +109,10 @@ def test_text_output(repo, monkeypatch):
         "   |   ^^^^^^^^^",
         " 2 |   moment.js",
         "   |   ^^^^^^^^^",
-        '   = say when it ends: "Never use moment.js unless ...", or "... until ..."',
+        "   = say when to look at it again: <!-- hygiene: review 2027-06-23 -->",
         "   = or give it a review date: hygiene check --fix",
+        "",
+        'AGENTS.md:3:3: notice[absolute-convention]: no condition on "Never abbreviate names."',
         "",
     ]
     assert result.err == "1 warning, 1 notice. Read 1 instruction file with 2 rules, and 0 records; skipped 0 files.\n"
