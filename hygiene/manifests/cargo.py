@@ -20,6 +20,9 @@ def read_manifest(name: str, text: str) -> Manifest:
     data = load_toml(text)
     sections = (data, *table(data, "target").values())
     dependencies = [dependency for section in sections for dependency in _dependencies(section)]
+    package = table(data, "package") | table(data, "workspace", "package")
+    if rust := string(package, "rust-version"):
+        dependencies.append(Dependency("rust", f">={rust}", is_tool=True))
     # The workspace only offers these. They count for a crate that inherits them.
     offered = list(_dependencies(table(data, "workspace")))
     dependencies += [dependency._replace(direct=False) for dependency in offered]
@@ -28,7 +31,13 @@ def read_manifest(name: str, text: str) -> Manifest:
     # A crate below a workspace is a member unless it is left out.
     excluded = [f"!{folder}" for folder in strings(data, "workspace", "exclude")]
     members = ("**", *excluded) if "workspace" in data else ()
-    return Manifest(dependencies, members, name=string(data, "package", "name"), catalogs={_WORKSPACE: catalog})
+    return Manifest(
+        dependencies,
+        members,
+        name=string(data, "package", "name"),
+        version=string(data, "package", "version") or string(package, "version"),
+        catalogs={_WORKSPACE: catalog},
+    )
 
 
 def read_lock(text: str) -> Lock:

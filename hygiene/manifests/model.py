@@ -26,6 +26,7 @@ class Manifest(NamedTuple):
     name: str = ""  # of the package that it describes
     overrides: Sequence[Dependency] = ()  # outrank what it and the members of its workspace ask for
     catalogs: Mapping[str, Sequence[Dependency]] = {}  # by name, the ranges that members refer to
+    version: str = ""  # of the package that it describes
 
 
 class Lock(NamedTuple):

@@ -38,6 +38,7 @@ def read_manifest(name: str, text: str) -> Manifest:
         list(dependencies.values()),
         members=tuple(strings(data, "workspaces") or strings(data, "workspaces", "packages")),
         name=string(data, "name"),
+        version=string(data, "version"),
         overrides=list(_overrides(overrides)),
         catalogs=_catalogs(data) | _catalogs(table(data, "workspaces")),  # Bun's
     )

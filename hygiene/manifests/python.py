@@ -96,6 +96,7 @@ def _read_pyproject(data: Table) -> Manifest:
         dependencies,
         members=(*strings(uv, "workspace", "members"), *excluded),
         name=string(data, "project", "name") or string(poetry, "name"),
+        version=string(data, "project", "version") or string(poetry, "version"),
         overrides=list(_overrides(data)),
     )
 

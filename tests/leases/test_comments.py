@@ -1,5 +1,7 @@
 """A comment that was meant as a lease is read or reported, and nobody else's is touched."""
 
+from pathlib import Path
+
 import pytest
 
 from hygiene.documents.conflicts import first_conflict
@@ -82,3 +84,14 @@ def test_a_lease_in_a_conflict_ends_nothing(repo):
 def test_the_first_conflict_of_a_text():
     assert first_conflict(f"```\n{CONFLICT}```\n") is None
     assert first_conflict(f"```\n{CONFLICT}```\n\n{CONFLICT}").line == 9
+
+
+def test_stored_conditions_still_open():
+    text = (Path(__file__).parents[1] / "stored/conditions-v2.md").read_text()
+    leases = [lease for rule in read_instructions("AGENTS.md", text).rules for lease in rule.leases]
+    assert [(found.kind, found.subject, found.text) for lease in leases for found in lease.conditions] == [
+        ("absent", "src/", "old_client"),
+        ("present", "config/*.toml", 'signing = "auto"'),
+        ("closed", "#12", ""),
+        ("closed", "https://github.com/acme/store/pull/7", ""),
+    ]
