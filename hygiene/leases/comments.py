@@ -25,7 +25,7 @@ _NEARLY_OURS = re.compile(
 )
 _OPENER = re.compile(r"<!--[-\s]*")
 # The comments of other languages, and ours after an editor has turned its hyphens into a dash.
-_IN_OTHER_MARKS = re.compile(rf"(?:^|<[! ]*[-–—]*|/\*|//|%%|[#(\[{{])\s*\"?{_NAME}\s*:\s*{_LEASE}", re.I)
+_IN_OTHER_MARKS = re.compile(rf"(?:^|<[! ]*+[-–—]*+|/\*|//|%%|[#(\[{{])\s*\"?{_NAME}\s*:\s*{_LEASE}", re.I)
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)", re.MULTILINE)
 _EXAMPLE = "<!-- hygiene: until YYYY-MM-DD -->"
