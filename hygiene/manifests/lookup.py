@@ -8,7 +8,7 @@ from hygiene.config import Config
 from hygiene.manifests import checkout
 from hygiene.manifests.installed import Copy, installed_copies, requests_of
 from hygiene.manifests.model import Listing
-from hygiene.manifests.projects import Project, find_projects, holds_manifest
+from hygiene.manifests.projects import Project, find_projects, holds_manifest, holds_unread_manifest
 from hygiene.repo.discovery import is_instruction_file, is_skipped
 from hygiene.repo.paths import folders_above, home_of
 from hygiene.repo.tree import Tree
@@ -39,12 +39,13 @@ class Manifests:
 
     def declared(self, name: str, path: str) -> list[Listing]:
         """Return what each of the manifests above and below a file asks for of a package."""
-        return [
-            project.listing(request)
-            for project in self._around(path)
-            if project.requests(name)
-            for request in requests_of(name, project, self._root_of(project))
-        ]
+        listings = []
+        for project in self._around(path):
+            requests = project.requests(name)
+            if any(request.dependency.catalog for request in requests):
+                requests = requests_of(name, project, self._root_of(project))
+            listings += [project.listing(request) for request in requests]
+        return listings
 
     def is_direct(self, name: str, path: str) -> bool:
         """Return whether a manifest above or below a file asks for a package that is not the repository's own."""
@@ -111,6 +112,8 @@ class Manifests:
         for above in folders_above(f"{folder}/"):
             if projects := [project for project in self._in(above) if not project.ecosystem.pins_tools]:
                 return projects
+            if holds_unread_manifest(self.tree, above):
+                break
         return []
 
     def _parts_below(self, folder: str, own: list[Project]) -> list[Project]:

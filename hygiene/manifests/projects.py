@@ -15,7 +15,7 @@ from hygiene.repo.tree import Tree
 T = TypeVar("T")
 MAX_LOCK_BYTES = 64 * MAX_BYTES
 ECOSYSTEMS = (npm.ECOSYSTEM, python.ECOSYSTEM, cargo.ECOSYSTEM, go.ECOSYSTEM, ruby.ECOSYSTEM)
-NOT_CHECKED_OUT = "is not checked out"
+_UNREAD_MANIFESTS = ("Pipfile", "Gemfile", "composer.json", "deno.json", "mix.exs", "pubspec.yaml", "Package.swift")
 _BY_FILE_NAME = {
     name: ecosystem for ecosystem in ECOSYSTEMS for name in (ecosystem.manifest_name, *ecosystem.lock_readers)
 }
@@ -105,7 +105,7 @@ class Project:
         listed, globs, excluded = self._members
         if matches(excluded, folder, from_root=True):
             return False
-        return folder in listed or matches(globs, folder, from_root=True)
+        return folder in listed or matches(globs, folder, from_root=True) or folder in self._locked_members
 
     def depends_directly_on(self, name: str) -> bool:
         return any(wanted.direct for _, wanted in self._dependencies.get(self.ecosystem.normalise(name), ()))
@@ -125,9 +125,12 @@ class Project:
         excluded = [posixpath.normpath(glob[1:]) for glob in written if glob.startswith("!")]
         included = {posixpath.normpath(glob) for glob in written if not glob.startswith("!")}
         globs = sorted(glob for glob in included if "*" in glob or "?" in glob)
-        # A lock repeats the members, even where we cannot read their globs.
-        locked = {folder for lock in self.locks.values() for _, folder in lock.placed}
-        return included | locked, globs, excluded
+        return included, globs, excluded
+
+    @cached_property
+    def _locked_members(self) -> set[str]:
+        """The members that its locks repeat, even where we cannot read their globs."""
+        return {folder for lock in self.locks.values() for _, folder in lock.placed}
 
     @cached_property
     def _catalog_entries(self) -> dict[tuple[str, str], Request]:
@@ -156,7 +159,7 @@ class Project:
 
     def _read(self, path: str, reader: Callable[[str], T], limit: int) -> T | None:
         if path in self._left_out:
-            self._faults[path] = NOT_CHECKED_OUT
+            self._faults[path] = "is not checked out"
             return None
         try:
             return reader(self._tree.read(path, limit))
@@ -184,6 +187,11 @@ def holds_manifest(tree: Tree, folder: str) -> bool:
     """Return whether a folder has a manifest under a usual name, without listing any files."""
     names = [*(ecosystem.manifest_name for ecosystem in ECOSYSTEMS), "requirements.txt"]
     return any(tree.exists(posixpath.join(folder, name)) for name in names)
+
+
+def holds_unread_manifest(tree: Tree, folder: str) -> bool:
+    """Return whether a folder is a project of a kind that we do not read."""
+    return any(posixpath.join(folder, name) in tree.file_set for name in _UNREAD_MANIFESTS)
 
 
 def find_projects(tree: Tree, left_out: Container[str] = ()) -> dict[str, dict[str, Project]]:

@@ -358,6 +358,7 @@ NEAREST = {
     "a project beside it": ({"new/package.json": needs("^6")}, "old/AGENTS.md", None),
     "another member": (WORKSPACE | {"apps/api/package.json": "{}"}, "apps/api/AGENTS.md", None),
     "another ecosystem around it": ({"package.json": needs("^6"), "api/go.mod": "module a"}, "api/AGENTS.md", None),
+    "a project that is not read": ({"package.json": needs("^6"), "api/Pipfile": ""}, "api/AGENTS.md", None),
     "a crate that does not inherit it": (
         {"Cargo.toml": '[workspace.dependencies]\npicker = "6"\n', "a/Cargo.toml": "[package]\n"},
         "a/AGENTS.md",
