@@ -24,9 +24,10 @@ _HINT = r"adr|dr[-_]\d|dec[-_i]|arch|design|entsch|karar|waiver|exce|exem|devia|
 _ADR_NAME = r"(?i)(?:^|[-_ ])adr[-_ ]?(?:[a-z]{1,12}[-_])?\d"
 _ENDS_IN_ADR = r"(?i)[-_. ]adr\.[^.]+$"
 _LOG_NAME = (
-    r"(?i)(?:(?:^|[\W_])(?:d[eé]cisions|decisiones|decis[oõ]es|\w*entscheidungen|kararlar|adrs|решения|决策记录)"
-    r"|(?:decisions?|adr)[\W_]?(?:log|register|journal|ledger|records)|^adr)(?:\.[a-z]{2})?\.[a-z]+$"
+    r"(?i)(?:(?:^|[\W_])(?:d[eé]cisions|decisiones|decis[oõ]es|\w*entscheidungen|kararlar|решения|决策记录)"
+    r"|(?:decisions?|adr)[\W_]?(?:log|register|journal|ledger|records)|^adrs?)(?:\.[a-z]{2})?\.[a-z]+$"
 )
+_GUIDE_NAME = r"(?i)(?<![a-z])(?:how|mak(?:e|ing)|writing|about)(?![a-z])"
 _WAIVER_NAME = (
     r"(?i)(?:^|[\W_])(?:waivers?|exceptions|exemptions|deviations|constraints|accepted[\W_]risks|risk[\W_]acceptances?)"
     r"(?:[\W_](?:log|register))?\.[a-z]+$"
@@ -77,7 +78,8 @@ def has_adr_name(path: str) -> bool:
 def has_log_name(path: str) -> bool:
     """Whether the file is named like a log of decisions. "0001-record-architecture-decisions" is one decision."""
     name = path.rpartition("/")[2]
-    return bool(re.search(_LOG_NAME, name)) and not re.match(_NUMBERED_NAME, name) and not has_adr_name(name)
+    is_one_record = re.match(_NUMBERED_NAME, name) or has_adr_name(name)
+    return bool(re.search(_LOG_NAME, name)) and not is_one_record and not re.search(_GUIDE_NAME, name)
 
 
 def has_waiver_name(path: str) -> bool:

@@ -267,7 +267,7 @@ class Timeline:
             return
         if vocabulary.pattern("records.never").match(folded):
             self.stated.append(stated._replace(lease=Lease("permanent", stated.lease.line)))
-        elif field.meaning == "expires" and _is_paragraph(field, words):
+        elif _is_circumstance(field, folded):
             self.conditions.append(field.value)
         elif duration := _opening_duration(words):
             self._read_interval(stated, words, duration)
@@ -429,6 +429,12 @@ def _is_placeholder(folded: str) -> bool:
         return True
     opening = re.split(r" [(—–-]|,", folded)[0]
     return is_nothing(opening)
+
+
+def _is_circumstance(field: Field, folded: str) -> bool:
+    """Whether a value is a condition in words, whatever lengths of time it mentions: "if the monthly bill doubles"."""
+    opens_with_when = vocabulary.pattern("records.when").match(folded)
+    return bool(opens_with_when) or (field.meaning == "expires" and _is_paragraph(field, folded))
 
 
 def _is_paragraph(field: Field, words: str) -> bool:

@@ -36,8 +36,9 @@ def find_entries(whole: Adr, folders: Sequence[str]) -> list[FoundEntry]:
     if _is_one_decision(layout, entries):
         return []
     if is_called_log(whole, folders):
-        is_shallow = whole.path.count("/") <= _MOST_FOLDERS_ABOVE
-        return entries or (layout.plain_sections() if is_shallow else [])
+        if whole.path.count("/") <= _MOST_FOLDERS_ABOVE:
+            return entries or layout.plain_sections()
+        return entries if any(_is_stamped(entry) or _has_id_or_decision(entry) for entry in entries) else []
     if locate.has_log_name(whole.path) or _is_front_page(whole.path, folders):
         return [entry for entry in entries if entry.is_told and (entry.heading.id or _is_stamped(entry))]
     return entries if _are_adrs_in_one_file(layout, entries) else []
@@ -49,8 +50,11 @@ def is_called_log(whole: Adr, folders: Sequence[str]) -> bool:
     if locate.place(whole.path, folders) == "records":
         is_general = not names.is_numbered(whole.path) and not names.is_folder_page(whole.path)
         return is_general and is_titled and (locate.has_log_name(whole.path) or whole.status_field is None)
-    has_title = whole.outline.title is not None and whole.outline.title.level == 1
-    return locate.has_log_name(whole.path) and (is_titled or not has_title)
+    heading = whole.outline.title
+    has_title = bool(whole.front.text("title")) or (heading is not None and heading.level == 1)
+    # "adrs.md" is as often a guide to writing them.
+    is_named = locate.has_log_name(whole.path) and names.stem(whole.path).lower() not in ("adr", "adrs")
+    return is_named and (is_titled or not has_title)
 
 
 def _is_front_page(path: str, folders: Sequence[str]) -> bool:
@@ -60,6 +64,10 @@ def _is_front_page(path: str, folders: Sequence[str]) -> bool:
 
 def _is_stamped(entry: FoundEntry) -> bool:
     return bool(entry.heading.day) or not entry.parts.isdisjoint(("date", "status", *LEASES))
+
+
+def _has_id_or_decision(entry: FoundEntry) -> bool:
+    return bool(entry.heading.id) or "decision" in entry.parts
 
 
 def _is_one_decision(layout: LogLayout, entries: list[FoundEntry]) -> bool:
