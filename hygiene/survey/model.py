@@ -21,6 +21,7 @@ from hygiene.survey.copies import Copy
 from hygiene.survey.items import Item, RecordItem, RuleItem, State, entry_key, rule_key
 
 if TYPE_CHECKING:
+    from hygiene.leases.conditions import Conditions
     from hygiene.manifests.lookup import Manifests
     from hygiene.repo.hiding import Hidden
 
@@ -139,11 +140,15 @@ class Survey:
         def ask(condition: Condition) -> Answer:
             if condition.kind == "closed" and self.closed:
                 return self.closed(condition)
-            from hygiene.leases.conditions import answer
-
-            return answer(condition, self.manifests, path)
+            return self.whole._conditions.answer(condition, path)
 
         return judge(leases, self.today, ask)
+
+    @cached_property
+    def _conditions(self) -> "Conditions":
+        from hygiene.leases.conditions import Conditions
+
+        return Conditions(self.manifests, self.history)
 
     def rule_item(self, path: str, rule: Rule) -> RuleItem:
         """The item for any rule in a file, with a lease or without."""

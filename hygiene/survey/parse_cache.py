@@ -14,7 +14,7 @@ from hygiene.leases.model import Condition, Lease
 from hygiene.records.model import Claim, Entry, Record, RecordFile
 from hygiene.references.model import Reference
 from hygiene.repo.cache import Cache, digest
-from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
+from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule, Temporary
 
 # The named tuples that a parser may return. Stored data can become nothing but these and plain values.
 MODELS = (
@@ -34,6 +34,7 @@ MODELS = (
     Reference,
     Rule,
     Span,
+    Temporary,
 )
 _MODELS_BY_NAME: dict[str, Callable[..., object]] = {model.__name__: model for model in MODELS}
 _PLAIN_BY_NAME: dict[str, Callable[[Any], object]] = {"tuple": tuple, "dict": dict, "date": date.fromordinal}
