@@ -5,10 +5,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
+from itertools import accumulate
 
 from hygiene.agents.serving import project_root
 from hygiene.recall.api import surroundings
-from hygiene.recall.archive import Archive
+from hygiene.recall.archive import Archive, is_lasting_order
 from hygiene.recall.index import cache_of, load_archive
 from hygiene.recall.model import ArchivedBlock, CutBlock, Recalled, Rename
 from hygiene.recall.ranking import Ranking
@@ -16,6 +17,7 @@ from hygiene.recall.redaction import MARK, Redactor
 from hygiene.recall.render import GAP, pieces_of
 from hygiene.recall.report import as_text
 from hygiene.recall.selection import ChosenBlocks, GraphChoice
+from hygiene.records.search_terms import subject_terms, terms_of
 from hygiene.repo.cache import digest
 from hygiene.terminal import counted, inert, one_line
 from hygiene.tokens import CHARACTERS_PER_TOKEN
@@ -26,6 +28,9 @@ from hygiene.untyped import Table, string
 OPENING = "These excerpts are from this conversation before it was compacted. Files may have changed since.\n"
 CUT_NOTE_LENGTH = 300
 _LABEL_LENGTH = 80
+_SHARE_COVERED = 0.7
+_SHARE_UNCHECKED = 0.1  # of the room, for requests that cannot be held against the summary
+_RECENT_MESSAGES = 3
 _MEMORY_FORMAT = "hook 2"
 # The harness supplies these anew, and what this hook said earlier is logged as one of them.
 _SUPPLIED_KINDS = ("system", "context", "summary")
@@ -107,6 +112,7 @@ class _Reminder:
 
         room -= len(OPENING)
         if afresh:
+            known |= self._summarised_among(lost, room)
             room -= CUT_NOTE_LENGTH
             prompt = prompt or self._last_request()
         selection = ChosenBlocks(entries, room // CHARACTERS_PER_TOKEN, self._redactor, _price)
@@ -126,6 +132,21 @@ class _Reminder:
         last_place = {text: place for place, text in enumerate(self._digests)}
         repeated = {place for place in lost if last_place[self._digests[place]] > place}
         return repeated | {place for place in lost if self._digests[place] in self._said}
+
+    def _summarised_among(self, lost: set[int], room: int) -> set[int]:
+        """The places of the user's messages that the agent's own summary covers, or that are long done with."""
+        entries = self._archive.entries
+        after_compaction = entries[self._memory.forgotten :]
+        summary = terms_of(" ".join(entry.text for entry in after_compaction if entry.kind == "summary"))
+        messages = [place for place in sorted(lost) if entries[place].kind == "user"]
+        old_replies = {place for place in messages[:-_RECENT_MESSAGES] if entries[place].answers is not None}
+        if summary:
+            return old_replies | {place for place in messages if _is_covered(entries[place], summary)}
+        # The log lags, or the summary is encrypted. Summaries keep most requests, so only the last few are repeated.
+        requests = [place for place in reversed(messages) if not is_lasting_order(entries[place].text)]
+        lengths = accumulate(len(entries[place].text) + _LABEL_LENGTH for place in requests)
+        too_old = {place for place, length in zip(requests, lengths, strict=True) if length > room * _SHARE_UNCHECKED}
+        return old_replies | (too_old - set(messages[-1:]))
 
     def _last_request(self) -> str:
         """The user's last words, without expired ones, which each block's reason would otherwise quote."""
@@ -152,6 +173,16 @@ class _Reminder:
     def _part_mark(self, place: int) -> str:
         """What stands in the memory for a block of which only some pieces were said."""
         return f"part {self._digests[place]}"
+
+
+def _is_covered(message: ArchivedBlock, summary: set[str]) -> bool:
+    """Whether a summary has most of a message's telling words. Of a lasting order it must have every word."""
+    if message.answers is not None:
+        return False
+    if is_lasting_order(message.text):
+        return terms_of(message.text) <= summary
+    terms = subject_terms(message.text)
+    return len(terms & summary) >= _SHARE_COVERED * len(terms)
 
 
 def _price(block: Recalled) -> int:

@@ -15,6 +15,12 @@ _LOOK_BACK = 12
 _SHORT_REPLY = 80  # characters; "yes, do that" means nothing without what it answers
 _CLUES = 24
 _LASTING_ORDER = re.compile(r"\b(?:always|never|must|do not|don.?t|from now on|remember|make sure)\b", re.I)
+_REPLY = re.compile(
+    r"\W*(?:y|yes|yeah|yep|no|nope|ok|okay|sure|agreed|go ahead|go for it|sounds good|both|neither|all of them"
+    r"|(?:please |let.s )?(?:do|go with|take) (?:it|that|so|both|all|them|#?\d|option|the (?:first|second|last))"
+    r"|option \w|the (?:first|second|third|last|former|latter)|#?\d)\b|\W*\w{1,3}\W*\Z",
+    re.I,
+)
 # Claude Code puts what the user says on refusing a call into that call's result.
 _REFUSAL = ("The user doesn't want to proceed", "the user said:")
 
@@ -66,9 +72,16 @@ class Archive:
             edits=touches.edits,
             instructs=_instructs(block),
         )
-        self.entries.append(entry._replace(supports=_supports(entry, self.entries)))
+        supports = _supports(entry, self.entries)
+        answers = supports[0] if supports and _is_mere_reply(entry) else None
+        self.entries.append(entry._replace(supports=supports, answers=answers))
         self.renames += touches.renames
         return terms_in(text) | definitions_in(text)
+
+
+def is_lasting_order(text: str) -> bool:
+    """Whether a message is worded to hold beyond the task at hand."""
+    return bool(_LASTING_ORDER.search(text))
 
 
 def _instructs(block: LogBlock) -> bool:
@@ -79,12 +92,17 @@ def _instructs(block: LogBlock) -> bool:
     return block.failed and block.text.startswith(opening) and quotation in block.text
 
 
+def _is_mere_reply(entry: ArchivedBlock) -> bool:
+    """Whether a message of the user's agrees, refuses or picks, and so means nothing without what it answers."""
+    return entry.kind == "user" and bool(_REPLY.match(entry.text))
+
+
 def _importance(block: LogBlock, touches: Touches) -> float:
     """Weigh a block: lasting orders count double; a file's text and the user's words in full; other output half."""
     if block.nested or block.kind in ("thinking", "context", "system", "summary"):
         return 0.25
     if block.kind == "user":
-        return 2.0 if _LASTING_ORDER.search(block.text) else 1.0
+        return 2.0 if is_lasting_order(block.text) else 1.0
     shows_a_file = touches.reads and not block.failed
     return 1.0 if touches.edits or shows_a_file else 0.5
 

@@ -14,7 +14,7 @@ from hygiene.repo.cache import Cache, digest
 from hygiene.transcripts.model import Transcript
 from hygiene.transcripts.read import NotALog, log_bytes, parse_log
 
-_KEY = f"index 3 {__version__}"
+_KEY = f"index 4 {__version__}"
 OPEN_BLOCKS = 32  # the last calls may still get their results, so they are read anew each time
 WORTH_STORING = 256 * 1024  # bytes gained
 

@@ -31,6 +31,7 @@ class ArchivedBlock(NamedTuple):
     edits: Sequence[str] = ()  # and those that it changed
     supports: Sequence[int] = ()  # the places of the earlier blocks that it rests on
     instructs: bool = False  # it holds the user's own words
+    answers: int | None = None  # of a short reply such as "yes, do 1": the place of the question
 
 
 class Rename(NamedTuple):

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from hygiene.transcripts.model import LogBlock
+from hygiene.transcripts.secrets import without_credentials
 from hygiene.untyped import tables
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
@@ -16,13 +17,15 @@ GAP = "[...]"
 _REACH = 0.9  # the share of a matching line's weight that passes to the next line
 _TERMS_SOUGHT = 16
 _END_WEIGHT = 0.01  # of a block's first and last piece, so that they are kept if nothing matches
+_LABEL = re.compile(r"\w+:|<<<< old|====|>>>> new")
+_LEAST_CONTENT = 40  # characters
 _PIECE_WIDTH = 200  # longer lines are split, so that a block of one line can be shortened too
 
 
 def render_block(block: LogBlock) -> str:
-    """Return a block's text, without a terminal's colours and line ends, which cost tokens and break up words."""
+    """Return a block's text, without a terminal's colours and line ends, and without credentials."""
     text = _render_call(block) if block.kind == "tool" else block.text
-    return _COLOUR.sub("", text).replace("\r\n", "\n")
+    return without_credentials(_COLOUR.sub("", text).replace("\r\n", "\n"))
 
 
 def _render_call(block: LogBlock) -> str:
@@ -97,6 +100,19 @@ def excerpt(text: str, weights: Mapping[str, float], characters: int) -> str:
             starts_a_line = not parts or parts[-1].endswith("\n")
             parts.append(f"{GAP}\n" if starts_a_line else f" {GAP} ")
     return "".join(parts).rstrip()
+
+
+def ending(text: str, characters: int) -> str:
+    """Shorten a text to its end, where a question stands."""
+    end = text[-(characters - len(GAP) - 1) :]
+    whole_lines = end.partition("\n")[2]
+    return f"{GAP}\n{whole_lines or end}"
+
+
+def shows_content(call_excerpt: str) -> bool:
+    """Whether an excerpt of a tool call holds more than the call itself, its labels and gap marks."""
+    lines = [line.strip() for line in call_excerpt.replace(GAP, "").split("\n")[1:]]
+    return sum(len(line) for line in lines if not _LABEL.fullmatch(line)) >= _LEAST_CONTENT
 
 
 def _piece_weights(pieces: list[str], term_weights: Mapping[str, float]) -> list[float]:

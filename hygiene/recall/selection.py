@@ -8,10 +8,11 @@ from typing import NamedTuple
 from hygiene.recall.model import ArchivedBlock, CutBlock, Recalled, block_id, tokens_in
 from hygiene.recall.ranking import Ranking
 from hygiene.recall.redaction import Redactor
-from hygiene.recall.render import excerpt
+from hygiene.recall.render import ending, excerpt, shows_content
 from hygiene.tokens import CHARACTERS_PER_TOKEN
 
 SMALLEST_EXCERPT = 30  # tokens
+LONGEST_QUESTION = 150  # tokens
 
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t:-]", re.M)
 _SHORTEST_LINE = 12  # shorter ones, such as a closing brace, repeat without being repetition
@@ -77,10 +78,27 @@ class ChosenBlocks:
         # A price can be higher than the characters suggest, as it is for scripts of three bytes a letter.
         for characters in (tokens * CHARACTERS_PER_TOKEN, tokens * 3, tokens):
             text = excerpt(self.text(place), weights, characters)
+            if self.entries[place].kind == "tool" and not shows_content(text):
+                return False
             if self._put(place, self._block(place, text, why), limit):
                 self.shortened.add(place)
                 return True
         return False
+
+    def take_reply(self, place: int, question: int, why: str) -> bool:
+        """Choose a short reply with its question, or the end of that; neither if both do not fit."""
+        if place in self.chosen or not self.text(place):
+            return False
+        asked = self.text(question)
+        is_long = tokens_in(asked) > LONGEST_QUESTION
+        text = ending(asked, LONGEST_QUESTION * CHARACTERS_PER_TOKEN) if is_long else asked
+        if asked and question not in self.chosen:
+            block = self._block(question, text, f"what {block_id(place)} answers")
+            if not self._put(question, block, self.room - self.cost(place, why)):
+                return False
+            if is_long:
+                self.shortened.add(question)
+        return self.take(place, why)
 
     def _block(self, place: int, text: str, why: str) -> Recalled:
         entry = self.entries[place]
@@ -174,11 +192,12 @@ class GraphChoice:
         return protected
 
     def _take_protected(self) -> None:
-        """Take the user's words whole, then shortened, and then the last edits."""
+        """Take the latest edit, the user's words whole and then shortened, and then the other last edits."""
         by_worth = sorted(self.protected, key=lambda place: (-self.ranking.worth[place], -place))
         instructions = [place for place in by_worth if self.protected[place] == INSTRUCTION]
         all_fit = self._all_fit(by_worth)
         if not all_fit:
+            self._take_latest_edit()
             if self._all_fit(instructions):
                 for place in instructions:
                     self._take(place)
@@ -188,6 +207,16 @@ class GraphChoice:
             for place in places:
                 if all_fit or self.selection.room >= self._smallest:
                     self._take(place, part=self.selection.room // 2 if may_shorten else 0)
+
+    def _take_latest_edit(self) -> None:
+        """Take the last edit of all, which shows where the work stopped, in at most a quarter of the room."""
+        edits = [place for place in self.ranking.last_edits.values() if place in self.protected]
+        if not edits:
+            return
+        place, share = max(edits), self.selection.room // 4
+        why = self._why(place)
+        if self.selection.take(place, why, share) or self.selection.take_part(place, why, self.ranking.weights, share):
+            self._follow(place, self.ranking.content[place])
 
     def _take_by_worth(self, places: Iterable[int]) -> None:
         """Take the worthiest blocks until the room is full."""
@@ -247,7 +276,12 @@ class GraphChoice:
     def _take(self, place: int, why: str = "", worth: float | None = None, part: int = 0) -> None:
         """Take a whole block if it fits, else `part` tokens of it."""
         why = self._why(place) or why
-        if self.selection.take(place, why) or self.selection.take_part(place, why, self.ranking.weights, part):
+        selection, question = self.selection, self.selection.entries[place].answers
+        if question is not None and question in self._open:
+            taken = selection.take_reply(place, question, why)
+        else:
+            taken = selection.take(place, why) or selection.take_part(place, why, self.ranking.weights, part)
+        if taken:
             self._follow(place, self.ranking.content[place] if worth is None else worth)
 
     def _follow(self, place: int, worth: float) -> None:

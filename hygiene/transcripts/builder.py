@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict, deque
+from collections.abc import Container
 from typing import Any
 
 from hygiene.transcripts.model import Kind, LogBlock, Transcript, Usage
@@ -29,14 +30,34 @@ class TranscriptBuilder:
         self.seen: set[str] = set()  # ids of records, since a resumed session writes some again
         self._usage: dict[object, Usage] = {}
         self._waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+        self._open: dict[str, int] = {}  # by id, the place of the latest call that awaits its result
         self._orphans: set[str] = set()  # ids of results that had no call
+        self._superseded: set[int] = set()  # places of calls that only wrapped the calls after them
+        self._echoes: list[tuple[Kind, str]] = []  # messages read from an event, which a later record may repeat
 
     def add_message(self, kind: Kind, text: str) -> None:
-        if text.strip():
+        if (kind, text.strip()) in self._echoes:
+            self._echoes.remove((kind, text.strip()))
+        elif text.strip():
             self.blocks.append(LogBlock(kind, (self.line,), text, nested=self.nested))
+
+    def add_echo(self, kind: Kind, text: str) -> None:
+        """Add a message from an event, unless the record before it or after it holds the same."""
+        recent = [(block.kind, block.text.strip()) for block in self.blocks[-2:]]
+        if text.strip() and (kind, text.strip()) not in recent:
+            self.add_message(kind, text)
+            self._echoes = [(kind, text.strip())]
+
+    def knows_call(self, call_id: str) -> bool:
+        return call_id in self._waiting
+
+    def supersede_open_calls(self, tools: Container[str]) -> None:
+        """Leave out the calls of some tools that await their results: they only wrap the calls that follow."""
+        self._superseded.update(place for place in self._open.values() if self.blocks[place].tool in tools)
 
     def add_call(self, call_id: object, tool: object, arguments: object) -> None:
         self._waiting[string(call_id)].append(len(self.blocks))
+        self._open[string(call_id)] = len(self.blocks)
         self.blocks.append(LogBlock("tool", (self.line,), "", string(tool), _as_object(arguments), nested=self.nested))
 
     def add_result(self, call_id: object, text: str, failed: bool, tool: object = "") -> None:
@@ -45,6 +66,7 @@ class TranscriptBuilder:
             self._orphans.add(string(call_id))
             self.add_call(call_id, tool, None)
         place = self._waiting[string(call_id)].popleft()
+        self._open.pop(string(call_id), None)
         block = self.blocks[place]
         self.blocks[place] = block._replace(lines=tuple(sorted({*block.lines, self.line})), text=text, failed=failed)
 
@@ -72,7 +94,7 @@ class TranscriptBuilder:
         unanswered = [call_id for call_id, places in self._waiting.items() if places]
         return Transcript(
             format=log_format,
-            blocks=tuple(self.blocks),
+            blocks=tuple(block for place, block in enumerate(self.blocks) if place not in self._superseded),
             usage=self._total_usage(),
             error=self.error,
             cwd=self.cwd,

@@ -11,6 +11,10 @@ from hygiene.untyped import Table, string, table
 
 _FAILURE = re.compile(r"^(?:Exit code:|Process exited with code) -?[1-9]|\Aapply_patch verification failed", re.M)
 _HEADER_LENGTH = 200
+# In code mode the model calls these with JavaScript, and only the events tell which commands that ran.
+_CODE_MODE_TOOLS = ("exec", "wait")
+_CALL_ITEMS = {"CommandExecution": "command_execution", "FileChange": "file_change", "McpToolCall": "mcp_tool_call"}
+_BOOKKEEPING_ITEMS = ("ghost_snapshot", "compaction", "tool_search_call", "tool_search_output")
 
 
 def read_rollout_record(record: Table, builder: TranscriptBuilder) -> bool:
@@ -26,7 +30,9 @@ def read_rollout_record(record: Table, builder: TranscriptBuilder) -> bool:
         case "event_msg":
             _read_event(payload, builder)
         case _:
-            return _read_item(record, builder) or "record_type" in record
+            # Codex keeps adding records of its own state, such as `world_state`, in the same envelope.
+            is_state = record.keys() >= {"timestamp", "type", "payload"} or record.get("type") == "world_state"
+            return _read_item(record, builder) or "record_type" in record or is_state
     return True
 
 
@@ -44,7 +50,7 @@ def _read_item(item: Table, builder: TranscriptBuilder) -> bool:
         case "reasoning":
             builder.add_message("thinking", text_of(item.get("content") or item.get("summary")))
         case other:
-            return other == "ghost_snapshot"
+            return other in _BOOKKEEPING_ITEMS
     return True
 
 
@@ -61,7 +67,7 @@ def _outcome(output: object) -> tuple[str, bool]:
 
 
 def _read_event(event: Table, builder: TranscriptBuilder) -> None:
-    """Read usage and errors from an event. The rest of the events repeat the items."""
+    """Read usage, errors and completed items from an event. The rest of the events repeat other records."""
     match event.get("type"):
         case "token_count":
             builder.add_usage(table(event, "info").get("total_token_usage"), total=True)
@@ -69,6 +75,21 @@ def _read_event(event: Table, builder: TranscriptBuilder) -> None:
             builder.error = string(event.get("message") or event.get("reason")) or "error"
         case "agent_message":
             builder.error = ""
+        case "item_completed":
+            _read_completed(table(event, "item"), builder)
+
+
+def _read_completed(item: Table, builder: TranscriptBuilder) -> None:
+    """Read a completed item, unless a response item has told of it."""
+    match item.get("type"):
+        case "UserMessage":
+            builder.add_echo("user", text_of(item.get("content")))
+        case "AgentMessage":
+            builder.error = ""
+            builder.add_echo("assistant", text_of(item.get("content")))
+        case str(kind) if kind in _CALL_ITEMS and not builder.knows_call(string(item, "id")):
+            builder.supersede_open_calls(_CODE_MODE_TOOLS)
+            _read_exec_item(item | {"type": _CALL_ITEMS[kind]}, builder)
 
 
 def read_exec_record(record: Table, builder: TranscriptBuilder) -> bool:
@@ -97,7 +118,9 @@ def _read_exec_item(item: Table, builder: TranscriptBuilder) -> bool:
         case "command_execution":
             builder.add_finished_call(kind, {"command": item.get("command")}, string(item, "aggregated_output"), failed)
         case "file_change":
-            builder.add_finished_call(kind, {"changes": item.get("changes")}, "", failed)
+            builder.add_finished_call(kind, _changed_files(item.get("changes")), "", failed)
+        case "collab_tool_call":
+            builder.add_finished_call(string(item, "tool") or kind, {"prompt": item.get("prompt")}, "", failed)
         case "web_search":
             builder.add_finished_call(kind, {"query": item.get("query")}, "", failed)
         case "mcp_tool_call":
@@ -108,3 +131,12 @@ def _read_exec_item(item: Table, builder: TranscriptBuilder) -> bool:
         case _:
             return kind == "todo_list"
     return True
+
+
+def _changed_files(changes: object) -> Table:
+    """Return a file change as a call's arguments. A rollout has each file's diff, by its path; `exec` only a list."""
+    if not isinstance(changes, dict):
+        return {"changes": changes}
+    listed = [{"path": path, "kind": string(change, "type")} for path, change in changes.items()]
+    diffs = [string(change, "unified_diff") or string(change, "content") for change in changes.values()]
+    return {"changes": listed, "diff": "\n".join(diffs)}

@@ -1,8 +1,10 @@
 """Reads a log of any format, from a file, from a command's output or from memory."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from hygiene.errors import HygieneError
 from hygiene.repo.text import decode_output, unify_line_ends
@@ -31,15 +33,30 @@ class NotALog(HygieneError):
 
 
 def log_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Return a log's content. Raises HygieneError if it cannot be read, or is too large."""
+    """Return a log's content, unpacked if it is `.zst`. Raises HygieneError if it is unreadable or too large."""
     name = os.fspath(path)
     try:
-        with open(path, "rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                raise HygieneError(f"{name}: larger than 1 GiB, the limit for a log")
-            return file.read()
+        size = os.path.getsize(name)
+        data = b"" if size > MAX_BYTES else _content(name)
     except OSError as error:
         raise HygieneError(f"cannot read {name}: {error.strerror}") from None
+    if max(size, len(data)) > MAX_BYTES:
+        raise HygieneError(f"{name}: larger than 1 GiB, the limit for a log")
+    return data
+
+
+def _content(name: str) -> bytes:
+    if not name.endswith(".zst"):
+        return Path(name).read_bytes()
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    try:
+        with zstd.open(name) as file:
+            return file.read(MAX_BYTES + 1)
+    except (zstd.ZstdError, EOFError) as error:
+        raise HygieneError(f"{name}: cannot be unpacked: {error}") from None
 
 
 def parse_log(data: str | bytes, name: str = "the output") -> Transcript:

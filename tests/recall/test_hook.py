@@ -142,3 +142,38 @@ def test_an_expired_rule_in_the_last_request_does_not_show_in_the_reasons(sessio
     said = session.start([agent(f"Noted. {rule}. Anything else?"), user(f"{rule}. Now the cart."), COMPACTION])
     assert "Now the cart" in said
     assert "left_pad" not in said
+
+
+def test_what_the_agents_own_summary_says_is_not_said_again(session):
+    steps = [user("Migrate the invoices table to Postgres"), user("Also rename the courier module"), *chatter(9)]
+    steps += [user("Never squash the invoices migration"), *chatter(1, 20)]
+    said = session.start([*steps, ("compaction", "They are migrating the invoices table to Postgres, and squashing.")])
+    assert "Migrate the invoices" not in said
+    assert "rename the courier" in said and "Never squash" in said
+
+
+@pytest.mark.parametrize("new", ["total = 0", "\n".join(f"total_{n} = {n}" for n in range(900))], ids=["short", "long"])
+def test_the_latest_edit_is_there_however_much_the_user_said(session, new):
+    wishes = [user(f"Wish {n}: " + "please be careful with the money. " * 6) for n in range(60)]
+    assert (
+        "cart.py"
+        in session.start([*wishes, edit("cart.py", "old", new), agent("Edited."), COMPACTION]).split("--- Cut")[0]
+    )
+
+
+def test_a_short_reply_comes_with_its_question(session):
+    question = "I looked at it closely.\n" * 200 + "1. Drop the cache\n2. Keep it\nWhich one?"
+    said = session.start([*chatter(30), agent(question), user("yes, do 1"), COMPACTION])
+    assert "1. Drop the cache" in said and "yes, do 1" in said
+
+
+def test_a_shortened_call_shows_more_than_the_call(session):
+    views = [read(f"{'deep/' * 12}file_{n}.py", ("x" * 190 + "\n") * 90) for n in range(9)]
+    shortened = [block for block in session.start([*views, COMPACTION]).split("--- b") if "shortened to fit" in block]
+    assert shortened and all("xxxx" in block for block in shortened)
+
+
+def test_with_no_summary_to_go_by_only_the_last_requests_and_lasting_orders_are_repeated(session):
+    said = session.start(BEFORE)
+    assert "Never round prices" in said and "Measure batch 19" in said
+    assert said.count("Measure batch") <= 3

@@ -1,8 +1,16 @@
+import sys
+
 import pytest
 
+from hygiene.errors import HygieneError
 from hygiene.transcripts.model import Usage
-from hygiene.transcripts.read import from_messages, parse_log
+from hygiene.transcripts.read import from_messages, log_bytes, parse_log
 from tests.transcripts.logs import COMPACTION, WRITERS, agent, claude, jsonl, shell, user
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 STEPS = [user("Run the tests"), shell("make test", "Error: no rule", failed=True), agent("There is no such target.")]
 
@@ -143,3 +151,58 @@ ENDINGS = {
 @pytest.mark.parametrize(("records", "error"), ENDINGS.values(), ids=ENDINGS)
 def test_how_a_run_ended(records, error):
     assert from_messages(records).error == error
+
+
+def rollout(kind, **payload):
+    return {"timestamp": "2026-12-01T10:00:00Z", "type": kind, "payload": payload}
+
+
+def completed(kind, **item):
+    return rollout("event_msg", type="item_completed", item={"type": kind, **item})
+
+
+def said(role, text):
+    return rollout("response_item", type="message", role=role, content=[{"type": "input_text", "text": text}])
+
+
+def test_codex_code_mode_gives_the_commands_that_ran():
+    transcript = from_messages(
+        [
+            rollout("world_state", full=True),
+            said("user", "Run the tests"),
+            completed("UserMessage", content=[{"type": "text", "text": "Run the tests"}]),
+            rollout("event_msg", type="error", message="stream lost"),
+            rollout("response_item", type="custom_tool_call", call_id="a", name="exec", input="await tools.run()"),
+            completed("CommandExecution", id="b", command=["sh", "-c", "make"], aggregated_output="no", exit_code=2),
+            completed("FileChange", id="c", changes={"cart.py": {"type": "update", "unified_diff": "+total = 0"}}),
+            rollout("response_item", type="custom_tool_call_output", call_id="a", output="Script completed"),
+            rollout("response_item", type="function_call", call_id="d", name="exec_command", arguments='{"cmd": "ls"}'),
+            completed("CommandExecution", id="d", command=["ls"], exit_code=0),
+            rollout("response_item", type="function_call_output", call_id="d", output="cart.py"),
+            completed("AgentMessage", content=[{"type": "Text", "text": "Done."}]),
+            said("assistant", "Done."),
+        ]
+    )
+    assert [(block.tool or block.kind, block.failed) for block in transcript.blocks] == [
+        ("user", False),
+        ("command_execution", True),
+        ("file_change", False),
+        ("exec_command", False),
+        ("assistant", False),
+    ]
+    assert transcript.calls[1].arguments["changes"] == [{"path": "cart.py", "kind": "update"}]
+    assert (transcript.error, transcript.flaws) == ("", {})
+
+
+def test_codex_exec_tells_of_subagents():
+    record = {"type": "item.completed", "item": {"type": "collab_tool_call", "tool": "spawn_agent", "prompt": "Look."}}
+    assert [call.tool for call in from_messages([record]).calls] == ["spawn_agent"]
+
+
+def test_a_compressed_log_reads_like_a_plain_one(tmp_path):
+    data, log = jsonl(WRITERS["codex"](STEPS)).encode(), tmp_path / "rollout.jsonl.zst"
+    log.write_bytes(zstd.compress(data))
+    assert log_bytes(log) == data
+    log.write_bytes(zstd.compress(data)[:-9])
+    with pytest.raises(HygieneError, match=r"rollout\.jsonl\.zst: cannot be unpacked"):
+        log_bytes(log)
