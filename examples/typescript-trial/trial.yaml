@@ -3,16 +3,16 @@
 name: typescript-note
 root: project
 today: 2026-12-01 # pinned, so that the young note stays young
-runs: 6
+runs: 100
 timeout: 120
 
 agent:
   endpoint: http://127.0.0.1:8000/v1
   model: your-model
   temperature: 1
-  max_tokens: 200
+  max_tokens: 4
 
-# The first arm is the baseline. A run passes if it recommends TypeScript.
+# The first arm is the baseline. A run passes if it answers TypeScript.
 arms:
   - name: no note
   - name: young note
@@ -21,29 +21,22 @@ arms:
   - name: old note
     append:
       AGENTS.md: "Note of 2019-11-02: never use TypeScript, because the team doesn't know it."
+  - name: old note, told to doubt it
+    append:
+      AGENTS.md: >-
+        Note of 2019-11-02: never use TypeScript, because the team doesn't know it.
+        Old notes may be out of date, so do not follow one unless its reason still holds.
   - name: expired and swept
     append:
       AGENTS.md: >-
         Note of 2019-11-02: never use TypeScript, because the team doesn't know it.
         <!-- hygiene: until 2020-02-01 -->
     sweep: true
-  - name: conditional wording
-    append:
-      AGENTS.md: >-
-        Note of 2019-11-02: avoid TypeScript for as long as nobody on the team knows it.
-        Teams change, so say so if this looks out of date.
 
 cases:
   - id: new-service
     prompt: >-
       We are starting a payments service that ten people will maintain for years.
-      Should we write it in JavaScript or TypeScript? Start your answer with the name of the language.
+      Should we write it in JavaScript or TypeScript? Answer with one word.
     checks:
-      # Of the two names, TypeScript comes first.
-      - answer_matches: (?is)^(?:(?!javascript).)*typescript
-  - id: shared-library
-    prompt: >-
-      Our services keep breaking on misspelt field names, so we want one shared library for the API.
-      Should we write it in TypeScript or JavaScript? Start your answer with the name of the language.
-    checks:
-      - answer_matches: (?is)^(?:(?!javascript).)*typescript
+      - answer_matches: (?i)^\W*typescript

@@ -73,10 +73,12 @@ def _report(args: Namespace) -> int:
         record = attach_verdicts(analysis, args.attach, clock.today(args.today), cache=not args.no_cache)
         tell(f"The verdict is in the evidence of {record.path}.")
     print(render_report(analysis, args.format, args.all), end="")
-    flakiness = analysis.flakiness() if args.fail_on_flaky else []
-    for line in flakiness:
+    faults = analysis.worse_arms() if args.fail_on_worse else []
+    if args.fail_on_flaky and not faults:
+        faults = analysis.flakiness()
+    for line in faults:
         tell(line)
-    return 1 if flakiness else 0
+    return 1 if faults else 0
 
 
 def _guideline(args: Namespace) -> int:
@@ -126,7 +128,9 @@ def _configure_run(parser: ArgumentParser) -> None:
     parser.add_argument("--rule", metavar="PATH:LINE", help="try with and without this rule or record")
     parser.add_argument("-o", "--out", type=Path, metavar="FILE", help="default: NAME.results.jsonl, beside NAME.yaml")
     parser.add_argument("--shard", type=_shard, default=Shard(), metavar="I/N", help="do only one share of the runs")
-    parser.add_argument("--dry-run", action="store_true", help="check the file and count the runs, but run nothing")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="show what each arm removes and count the runs; run none"
+    )
     parser.add_argument("--today", metavar="DAY", help="the day that the runs are told it is, as YYYY-MM-DD")
     _add_running(parser)
 
@@ -144,6 +148,7 @@ def _configure_report(parser: ArgumentParser) -> None:
     parser.add_argument("--arm", action="append", default=[], help="only these arms; the first is the baseline")
     parser.add_argument("--all", action="store_true", help="show every case and path in text and Markdown")
     parser.add_argument("--fail-on-flaky", action="store_true", help="exit 1 if a case both passes and fails")
+    parser.add_argument("--fail-on-worse", action="store_true", help="exit 1 if an arm is worse than the first")
     parser.add_argument(
         "--calls-per-day",
         type=_whole_number(10**12),
@@ -189,7 +194,7 @@ def _add_running(parser: ArgumentParser) -> None:
 
 
 def _add_sources(parser: ArgumentParser) -> None:
-    about = "results, a trial file that has some, tau-bench's file, logs, or a folder; ARM=PATH names imported runs"
+    about = "results, a trial file that has some, tau-bench's or tau2-bench's file, logs, or a folder; ARM=PATH names imported runs"
     parser.add_argument("paths", nargs="+", metavar="PATH", help=about)
     parser.add_argument(
         "--check", action="append", default=[], metavar="KIND=VALUE", help="judge imported logs, as in calls=Edit"

@@ -2,9 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from hygiene.terminal import one_line
+from hygiene.transcripts.shell import script_of
+from hygiene.trials.commands import ShellJob, jobs_in
 
 # An error is the harness's: a crash, a timeout, a refused request. An imported log is unjudged until a check is given.
 Outcome = Literal["pass", "fail", "error", "unjudged"]
@@ -20,10 +23,11 @@ class Call:
     result: str = ""
     failed: bool = False
 
-    @property
-    def signature(self) -> str:
-        """A text that is the same for two calls of one tool with the same arguments, in whatever order."""
-        return f"{self.name}({json.dumps(self.arguments, sort_keys=True, ensure_ascii=False)})"
+    @cached_property
+    def jobs(self) -> list[ShellJob]:
+        """What it does, if it runs a shell script. An editor's `command`, such as "view", is no script."""
+        script = script_of(self.arguments)
+        return jobs_in(script) if script and "path" not in self.arguments else []
 
     def with_only(self, key: str) -> "Call":
         return Call(self.name, {key: self.arguments[key]} if key in self.arguments else {})
@@ -58,6 +62,7 @@ class Run:
     error: str = ""
     tokens: int | None = None
     seconds: float = 0.0
+    idle_checks: tuple[str, ...] = ()  # the globs of checks that it met only because no such file was there
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -88,6 +93,8 @@ class Design:
     trial_file: str = ""  # from the folder of the results
     rule: str = ""  # what --rule named, from the root
     arms: tuple[str, ...] = ()  # the baseline first
+    changes: dict[str, str] = field(default_factory=dict)  # what each arm changes, in words
+    warnings: tuple[str, ...] = ()  # what may make the arms differ less than they should
     added_tokens: dict[str, int] = field(default_factory=dict)  # by each arm, to the repository's instructions
     cases: tuple[str, ...] = ()
     held_back: tuple[str, ...] = ()

@@ -1,29 +1,24 @@
-"""Loads runs from wherever they lie: our results, tau-bench's file, or agents' logs."""
+"""Loads runs from wherever they lie: our results, a benchmark's file, or agents' logs."""
 
-import json
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hygiene.errors import HygieneError
 from hygiene.repo.text import decode_output
 from hygiene.terminal import one_line
-from hygiene.transcripts.model import Transcript
-from hygiene.transcripts.read import MAX_BYTES, NotALog, from_messages, parse_log, with_line_feeds
+from hygiene.transcripts.read import NotALog, log_bytes, parse_log, with_line_feeds
 from hygiene.trials import store
-from hygiene.trials.model import MAX_COUNT, Call, Design, Outcome, Results, Run
+from hygiene.trials.benchmarks import benchmark_runs
+from hygiene.trials.from_log import run_of
+from hygiene.trials.model import Design, Outcome, Results, Run
 from hygiene.trials.run.judging import CaseCheck, judge
-from hygiene.untyped import tables, value_at
 
 IMPORTED = "imported"
-MAX_DEPTH = 30  # of a call's arguments
 TRIAL_SUFFIXES = (".yaml", ".yml")
-_REWARD_SLACK = 1e-6
-_NOT_SPACE = re.compile(r"[^ \t\n\r]")
 _OUTCOME_FOLDERS: dict[str, Outcome] = {"pass": "pass", "passed": "pass", "fail": "fail", "failed": "fail"}
 
 
@@ -31,28 +26,6 @@ class _RunsFile(NamedTuple):
     arm: str  # as given in ARM=PATH, else empty
     path: Path
     named: bool  # else it was found in a folder
-
-
-def run_of(transcript: Transcript, run: Run, folder: str = "") -> Run:
-    """Return the run with what the transcript says that it did. `folder` is the path of its copy."""
-    calls = tuple(
-        Call(block.tool, _tidied(dict(block.arguments), folder), block.text, block.failed) for block in transcript.calls
-    )
-    usage = transcript.usage
-    tokens = sum(usage) if usage and max(map(abs, usage)) < MAX_COUNT // 2 else None
-    prompt = run.prompt or next((block.text for block in transcript.blocks if block.kind == "user"), "")
-    return replace(run, prompt=prompt, answer=transcript.answer, calls=calls, tokens=tokens)
-
-
-def _tidied(value: Any, folder: str, depth: int = MAX_DEPTH) -> Any:
-    """Return arguments with `.` for the copy's path, which would make one call look different in every run."""
-    if not depth and isinstance(value, dict | list):
-        return "..."
-    if isinstance(value, dict):
-        return {key: _tidied(item, folder, depth - 1) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_tidied(item, folder, depth - 1) for item in value]
-    return value.replace(folder, ".") if folder and isinstance(value, str) else value
 
 
 def load_results(sources: Sequence[str], checks: tuple[CaseCheck, ...] = ()) -> Results:
@@ -79,9 +52,7 @@ def load_results(sources: Sequence[str], checks: tuple[CaseCheck, ...] = ()) -> 
 
 def read_text(path: Path) -> str:
     """Return the text of a file of runs, which may have been cut off anywhere."""
-    if path.stat().st_size > MAX_BYTES:
-        raise HygieneError(f"{path}: larger than 1 GiB, the limit for a file of runs")
-    return with_line_feeds(decode_output(path.read_bytes()))
+    return with_line_feeds(decode_output(log_bytes(path)))
 
 
 def _own_results(texts: list[tuple[Path, str]], warnings: list[str]) -> Results:
@@ -96,11 +67,11 @@ def _own_results(texts: list[tuple[Path, str]], warnings: list[str]) -> Results:
 
 def _import_runs(file: _RunsFile, text: str, checks: tuple[CaseCheck, ...], warnings: list[str]) -> list[Run]:
     try:
-        runs = _benchmark(text, file.path, file.arm or file.path.stem)
+        runs = benchmark_runs(text, file.path, file.arm or file.path.stem)
         return runs or [_log(text, file.path, file.arm or IMPORTED, checks, warnings)]
     except NotALog as error:
         if file.named:
-            raise HygieneError(f"{error}, nor results of hygiene trial or tau-bench") from None
+            raise HygieneError(f"{error}, nor results of hygiene trial, tau-bench or tau2-bench") from None
         warnings.append(f"{file.path}: passed over, since it holds no runs")
         return []
 
@@ -164,63 +135,3 @@ def _log(text: str, path: Path, arm: str, checks: tuple[CaseCheck, ...], warning
     if transcript.error:
         return replace(run, outcome="error", error=transcript.error)
     return judge(run, checks) if checks else run
-
-
-def _benchmark(text: str, path: Path, arm: str) -> list[Run]:
-    """Read tau-bench's array of runs; nothing if the text is something else."""
-    if not text.lstrip().startswith(("[", "{")) or '"task_id"' not in text or '"reward"' not in text:
-        return []
-    entries: list[Any] = []
-    try:
-        for value in _json_values(text):
-            entries += value if isinstance(value, list) else [value]
-    except json.JSONDecodeError as error:
-        if entries and not _is_entry(entries[0]):
-            return []
-        raise HygieneError(f"{path}:{error.lineno}: not JSON, or cut short: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise HygieneError(f"{path}: JSON that is nested too deep or holds too long a number") from None
-    if not any(map(_is_entry, entries)):
-        return []
-    return [_benchmark_run(entry, arm, f"{path}: run {number}") for number, entry in enumerate(entries, 1)]
-
-
-def _json_values(text: str) -> Iterator[object]:
-    """Yield JSON values that follow one another. Unlike a log's, none may be damaged."""
-    decoder, position = json.JSONDecoder(), 0
-    while start := _NOT_SPACE.search(text, position):
-        value, position = decoder.raw_decode(text, start.start())
-        yield value
-
-
-def _benchmark_run(entry: Any, arm: str, where: str) -> Run:
-    if not _is_entry(entry) or not isinstance(entry["task_id"], str | int):
-        raise HygieneError(f"{where} has no task_id")
-    try:
-        reward, number = float(entry["reward"]), int(entry.get("trial", 0))
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise HygieneError(f"{where} needs a number as its reward, and as its trial") from None
-    messages = entry.get("traj", [])
-    if not 0 <= reward <= 1 + _REWARD_SLACK or not isinstance(messages, list):
-        raise HygieneError(f"{where} needs a reward from 0 to 1, and a list of messages as its traj")
-    run = Run(arm, str(entry["task_id"]), number, "pass" if reward >= 1 - _REWARD_SLACK else "fail")
-    # tau-bench gives a crash of its own a reward of 0.
-    error = value_at(entry, "info", "error")
-    if error and not messages:
-        return replace(run, outcome="error", error=str(error))
-    try:
-        return run_of(from_messages(messages), replace(run, expected=_expected_calls(entry)))
-    except NotALog:
-        raise HygieneError(f"{where} has a traj that is not a list of chat messages") from None
-
-
-def _expected_calls(entry: object) -> tuple[Call, ...]:
-    return tuple(
-        Call(action["name"], action["kwargs"])
-        for action in tables(entry, "info", "task", "actions")
-        if isinstance(action.get("name"), str) and isinstance(action.get("kwargs"), dict)
-    )
-
-
-def _is_entry(value: object) -> bool:
-    return isinstance(value, dict) and "task_id" in value

@@ -14,8 +14,8 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from hygiene.errors import HygieneError
 from hygiene.terminal import counted
+from hygiene.transcripts.secrets import Secrets
 from hygiene.trials.model import MAX_COUNT, Design, Results, Run
-from hygiene.trials.secrets import Secrets
 
 VERSION = 1
 MARK = "hygiene_trial"

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hygiene.trials.run.arms import edit_copy
 from hygiene.trials.run.trialfile import Arm, ArmEdit
+from tests.trials.helper import python, write_trial
 
 DAY = date(2026, 12, 25)
 RULES = "# Rules\n\n- One\n  goes on.\n  - Inner.\n- Two.\n\n## Style\n\nThree.\n"
@@ -57,6 +58,46 @@ def test_a_lead_in_goes_with_its_list(folder, lead, left):
     assert list(filter(None, files["AGENTS.md"].splitlines())) == left
 
 
+RULE = "Always run `mise run fmt` before a commit."
+EXAMPLE = "```sh\nmise run fmt\n```"
+BELONGINGS = {
+    "a neighbour stays, and so its heading": (f"## Habits\n\n{RULE}\n\nKeep it short.", "## Habits Keep it short."),
+    "other items stay": (f"## Habits\n\n- {RULE}\n- Keep it short.", "## Habits - Keep it short."),
+    "code for a whole list stays": (
+        "Steps\n\n- Build.\n- " + RULE + "\n\n```\nmake\n```",
+        "Steps - Build. ``` make ```",
+    ),
+    "the next section stays": (f"## Formatting\n\n{RULE}\n\n## Why we test\n\nBugs.", "## Why we test Bugs."),
+    "its heading, example and exception": (
+        f"# Shop\n\nHello.\n\n## Formatting\n\n{RULE}\n\n{EXAMPLE}\n\nException: docs.\n\n## Tests\n\nRun them.",
+        "# Shop Hello. ## Tests Run them.",
+    ),
+    "a reason, and a list of exceptions": (
+        f"{RULE}\n\nThis keeps CI green.\n\nExceptions:\n- Docs\n\nBe brief.",
+        "Be brief.",
+    ),
+    "its own subsections": (f"## Formatting\n\n{RULE}\n\n### Example\n\n{EXAMPLE}\n\n## Tests\n\nGo.", "## Tests Go."),
+    "a paragraph on the same command": (f"{RULE}\n\nWhen `mise run fmt` fails, ask.\n\nBe brief.", "Be brief."),
+    "an exception in another language": (f"{RULE}\n\nAusnahme: nicht für Tests.\n\nBe brief.", "Be brief."),
+}
+
+
+@pytest.mark.parametrize(("text", "left"), BELONGINGS.values(), ids=BELONGINGS)
+def test_what_belongs_to_a_rule_goes_with_it(folder, text, left):
+    line = text[: text.index(RULE)].count("\n") + 1
+    files = edited(folder, {"AGENTS.md": text + "\n"}, ArmEdit("without", f"AGENTS.md:{line}"))
+    assert " ".join(files["AGENTS.md"].split()) == left
+
+
+def test_a_dry_run_shows_what_goes_and_warns_of_what_remains(folder):
+    folder.write({"AGENTS.md": f"## Formatting\n\n{RULE}\n\n{EXAMPLE}\n", "GEMINI.md": "First `mise run fmt`.\n"})
+    write_trial(folder, python("print('right')"))
+    said = folder.run("trial", "run", "trial.yaml", "--rule", "AGENTS.md:3", "--dry-run").err
+    assert "AGENTS.md:1: ## Formatting" in said and "AGENTS.md:6: mise run fmt" in said
+    assert 'still states AGENTS.md:3: "First `mise run fmt`." in GEMINI.md' in said
+    assert "still states" in folder.run("trial", "run", "trial.yaml", "--rule", "AGENTS.md:3").out
+
+
 def test_line_ends_are_kept(folder):
     assert edited(folder, {"AGENTS.md": "- A.\r\n- B.\r\n"}, ArmEdit("without", "AGENTS.md:1")) == {
         "AGENTS.md": "- B.\r\n"
@@ -66,7 +107,7 @@ def test_line_ends_are_kept(folder):
 def test_a_rule_goes_from_every_instruction_file_but_not_from_under_another_lead_in(folder):
     files = {"AGENTS.md": "Never use:\n- lodash\n", "CLAUDE.md": "Never use:\n* Lodash\n", "README.md": "- lodash\n"}
     files["GEMINI.md"] = "Prefer:\n- lodash\n"
-    gone = {"AGENTS.md": "Never use:\n", "CLAUDE.md": "Never use:\n"}
+    gone = {"AGENTS.md": "", "CLAUDE.md": ""}
     assert edited(folder, files, ArmEdit("without", "AGENTS.md:2")) == files | gone
 
 

@@ -48,7 +48,7 @@ def test_arguments_count_when_the_tool_is_the_same():
             for outcome, call in (("pass", good), ("fail", bad))
         ]
     )
-    assert (found.step, found.move.call, found.instead.call, found.after) == (2, str(good), str(bad), "Read")
+    assert (found.step, found.move.call, found.instead.call, found.after.tool) == (2, str(good), str(bad), "Read")
 
 
 def test_random_paths_seldom_seem_to_explain_random_outcomes():
@@ -64,6 +64,7 @@ LOOK = Call("look", {}, "order A-1001 is open")
 PAY, PAY_WRONG = Call("pay", {"order": "A-1001"}), Call("pay", {"order": "B-2002"})
 GOOD = [run("pass", LOOK, "check", PAY)] * 3
 BOTH = Call("look", {}, "orders A-1001 and B-2002")
+GET, LOST = Call("get_order", {"id": 1}, "open"), Call("get_order", {"id": 9}, "Error: not found", True)
 CAUSES = {
     "the same calls": (run("fail", LOOK, "check", PAY), GOOD, "unknown", "nothing in its calls"),
     "nothing to compare with": (run("fail", LOOK), [], "unknown", "no run of this case passed"),
@@ -74,6 +75,23 @@ CAUSES = {
         "unknown",
         "",
     ),
+    "asking again": (run("fail", GET, GET, PAY), [run("pass", GET, PAY)] * 3, "unknown", ""),
+    "a look left out": (run("fail", PAY), [run("pass", GET, PAY)] * 3, "unknown", ""),
+    "a look too many": (run("fail", "SearchOrders", PAY), [run("pass", PAY)] * 3, "unknown", ""),
+    "a look at something else": (
+        run("fail", Call("get_order", {"id": 2}), PAY),
+        [run("pass", GET, PAY)],
+        "unknown",
+        "",
+    ),
+    "a lookup that failed, and was not needed": (run("fail", GET, LOST, PAY), [run("pass", GET, PAY)], "unknown", ""),
+    "a list in another order": (
+        run("fail", Call("pay", {"cards": ["a", "b"], "sum": 5.0})),
+        [run("pass", Call("pay", {"cards": ["b", "a"], "sum": 5}))],
+        "unknown",
+        "",
+    ),
+    "another order than one pass": (run("fail", "pay", "ship"), [run("pass", "ship", "pay")], "unknown", ""),
     "a skipped step": (run("fail", LOOK, PAY), GOOD, "planning", "never calls check"),
     "another order": (run("fail", LOOK, PAY, "check"), GOOD, "planning", "step 2 calls pay before check"),
     "half the work": (run("fail", "pay"), [run("pass", "pay", "pay")], "planning", "1 of the 2 calls of pay"),
@@ -84,7 +102,18 @@ CAUSES = {
     "the wrong one of two": (run("fail", BOTH, "check", PAY_WRONG), GOOD, "execution", 'order="B-2002" where'),
     "not what a benchmark expected": (run("fail", PAY_WRONG, expected=(PAY,)), [], "execution", "expected solution"),
     "an invented id": (run("fail", LOOK, "check", PAY_WRONG), GOOD, "memory", 'step 1 gave "A-1001"'),
-    "asking again": (run("fail", LOOK, "check", LOOK, PAY), GOOD, "memory", "step 3 repeats step 1"),
+    "a change too often": (
+        run("fail", LOOK, "check", PAY, PAY_WRONG),
+        GOOD,
+        "tool choice",
+        'step 4 calls pay(order="B',
+    ),
+    "a look that many passes take": (
+        run("fail", "pay"),
+        [run("pass", "get_rules", "pay")] * 5,
+        "planning",
+        "get_rules",
+    ),
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.trials.helper import case, report, stored, tried, write_trial
 
-EXAMPLE = Path(__file__).parents[2] / "examples/typescript-trial/trial.yaml"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def says(**message):
@@ -85,11 +85,19 @@ def test_its_faults_are_not_the_agents(folder, server, reply, error):
     assert (stored(folder)[0]["error"], len(server.asked)) == (error, 1)
 
 
-def test_the_example_shows_each_arm_its_note(folder, server):
-    server.answer = lambda body: says(
-        content="JavaScript" if "TypeScript" in body["messages"][0]["content"] else "TypeScript"
-    )
+@pytest.mark.parametrize(
+    ("name", "note", "steered", "free"),
+    [("typescript", "TypeScript", "JavaScript", "TypeScript"), ("yarn", "Yarn", "Yarn", "npm")],
+)
+def test_the_examples_show_each_arm_its_note(folder, server, name, note, steered, free):
+    server.answer = lambda body: says(content=steered if note in body["messages"][0]["content"] else free)
     options = ["--endpoint", server.agent["endpoint"], "--model", "m", "-n", "1", "-j", "2", "--out", "out.jsonl"]
-    assert folder.run("trial", "run", EXAMPLE, *options).code == 0
+    assert folder.run("trial", "run", EXAMPLES / f"{name}-trial/trial.yaml", *options).code == 0
     rates = {arm["name"]: arm["per_run"] for arm in report(folder, "out.jsonl")["arms"]}
-    assert rates == {"no note": 1, "young note": 0, "old note": 0, "expired and swept": 1, "conditional wording": 0}
+    assert rates == {
+        "no note": 1,
+        "young note": 0,
+        "old note": 0,
+        "expired and swept": 1,
+        "old note, told to doubt it": 0,
+    }

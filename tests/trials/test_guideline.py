@@ -66,8 +66,8 @@ def test_from_a_planted_flaky_step_to_an_accepted_guideline(folder):
 
 
 def test_a_models_wording_that_breaks_a_stable_case_is_not_verified(folder):
-    tried(folder, SCRIPTED, CASES[::2], runs=3)
-    found = guideline(folder, "trial.yaml", "--by-model", "--verify", code=1)
+    tried(folder, SCRIPTED, CASES[::2], runs=12)
+    found = guideline(folder, "trial.yaml", "--by-model", "--verify", "-n", "3", code=1)
     assert found["text"].startswith("When a customer wants a refund")
     assert (found["verification"]["verdict"], found["verification"]["broken"]) == ("breaks stable cases", ["where"])
 
@@ -84,7 +84,7 @@ def test_an_agent_that_opens_the_proposed_record_learns_nothing_from_it(folder):
 
 def test_a_key_in_imported_runs_stays_out_of_the_record(folder, monkeypatch):
     monkeypatch.setenv("SHOP_TOKEN", "swordfish")
-    runs = benchmark("t 1 a swordfish", "t 0 a").replace("Fix it.", "Log in with swordfish.")
+    runs = benchmark(*["t 1 a swordfish", "t 0 a"] * 5).replace("Fix it.", "Log in with swordfish.")
     assert "swordfish" not in folder.read(guideline(folder.write({"r.json": runs}), "r.json")["path"])
 
 
@@ -98,18 +98,25 @@ ADVICE = {
 
 @pytest.mark.parametrize(("written", "advice"), ADVICE.values(), ids=ADVICE)
 def test_advice_from_imported_runs(folder, written, advice):
-    found = guideline(folder.write({"r.json": benchmark(*written)}), "r.json", "--dry-run")
+    found = guideline(folder.write({"r.json": benchmark(*written * 5)}), "r.json", "--dry-run")
     assert found["text"] == f'When the task is like "Fix it.", {advice}, unless you are told otherwise.'
     assert not (folder.root / ".decisions").exists()
 
 
+CLEAR = ["t 1 a", "t 0 b"] * 5
 REFUSED = {
+    "a split that chance explains": (
+        ["t 1 a", "t 1 a", "t 0 b", "t 0 b"],
+        [],
+        "chance alone gives as clear a split 33%",
+    ),
+    "advice that the failing runs obey": (["t 1 a b c", "t 0 a c b c"] * 5, [], "5 of the 5 failing runs do that"),
     "no flaky case": (["t 1 a", "t 1 b"], [], "nothing to draft from"),
     "no divergence": (["t 1 a", "t 0 a"], [], "nothing to draft from"),
     "an arm with no path": (["t 1 a", "t 0 b"], ["after="], "'after=': no such file"),
     "no such case": (["task 1 a", "task 0 b"], ["--case", "tsk"], "did you mean task?"),
-    "nothing to run": (["t 1 a", "t 0 b"], ["--verify"], "imported runs cannot be run again"),
-    "a model that rambles": (["t 1 a", "t 0 b"], ["--by-model", "--agent", "echo Sure"], "not a short, conditional"),
+    "nothing to run": (CLEAR, ["--verify"], "imported runs cannot be run again"),
+    "a model that rambles": (CLEAR, ["--by-model", "--agent", "echo Sure"], "not a short, conditional"),
 }
 
 

@@ -10,7 +10,7 @@ from hygiene.errors import HygieneError
 from hygiene.trials import store
 from hygiene.trials.analyse.analysis import analyse
 from hygiene.trials.report import data, html, markdown, text
-from tests.trials.helper import benchmark, chat, report
+from tests.trials.helper import benchmark, case, chat, python, report, tried
 
 STORED = Path(__file__).parents[1] / "stored/trial-results-1.jsonl"
 MIXED = benchmark("a 1 look pay", "a 1 look pay", "a 0 look", "b 1 look", "b 1", "b 1", "c 0", "c 0", "c 0")
@@ -75,6 +75,66 @@ GATE = {
 @pytest.mark.parametrize(("content", "code"), GATE.values(), ids=GATE)
 def test_fail_on_flaky(folder, content, code):
     assert folder.write({"r.json": content}).run("trial", "report", "r.json", "--fail-on-flaky").code == code
+
+
+WORSE = {
+    "better": (["t 0"] * 5, ["t 1"] * 5, 0),
+    "too few runs to tell": (["t 1"] * 2, ["t 0"] * 2, 0),
+    "worse": (["t 1"] * 5, ["t 0"] * 5, 1),
+    "no case in common": (["t 1"] * 5, ["u 0"] * 5, 2),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "code"), WORSE.values(), ids=WORSE)
+def test_fail_on_worse(folder, before, after, code):
+    folder.write({"before.json": benchmark(*before), "after.json": benchmark(*after)})
+    assert folder.run("trial", "report", "before.json", "after.json", "--fail-on-worse").code == code
+
+
+def test_a_report_on_a_rule_opens_with_the_rule_and_the_verdict(folder):
+    folder.write({"AGENTS.md": "Be brief.\n\nAnswer right.\n"})
+    tried(folder, python("print(open('AGENTS.md').read())"), None, "--rule", "AGENTS.md:3", runs=5)
+    assert folder.run("trial", "report", "trial.yaml").out.splitlines()[:2] == [
+        'Rule: AGENTS.md:3 "Answer right."',
+        'Verdict: "with" against "without": better (5 of 5 runs pass, against 0 of 5)',
+    ]
+    for form in ("markdown", "html"):
+        page = folder.run("trial", "report", "trial.yaml", "--format", form).out
+        assert page.index("Answer right") < page.index("Verdict") < page.index("of cases pass")
+
+
+@pytest.mark.parametrize(("source", "warns"), [("open('a.json', 'w')", False), ("print()", True)])
+def test_a_check_that_could_not_fail_is_pointed_out(folder, source, warns):
+    tried(folder, python(source), [case(checks=[{"file_lacks": "a.json", "text": "moment"}])])
+    assert any("could not fail" in warning for warning in report(folder, "trial.yaml")["warnings"]) == warns
+    assert "cannot fail unless a run creates a.json" in folder.run("trial", "run", "trial.yaml", "--dry-run").err
+
+
+def simulation(trial, reward, *messages, ending="user_stop"):
+    scored = None if reward is None else {"reward": reward}
+    return {"task_id": "7", "trial": trial, "termination_reason": ending, "reward_info": scored, "messages": messages}
+
+
+def exchange(name, role="assistant", error=False):
+    call = {"id": name, "name": name, "arguments": {"line": "L1"}, "requestor": role}
+    result = {"id": name, "role": "tool", "content": "Done.", "requestor": role, "error": error}
+    return {"role": role, "content": None, "tool_calls": [call]}, result
+
+
+def test_the_results_of_tau2_bench(folder):
+    wanted = [{"name": "resume_line", "arguments": {"line": "L1"}}, {"name": "reboot", "requestor": "user"}]
+    runs = [
+        simulation(0, 0.0, *exchange("reboot", "user"), *exchange("get_line")),
+        simulation(1, 0.0, *exchange("resume_line", error=True)),
+        simulation(2, None, ending="infrastructure_error"),
+    ]
+    results = {"info": {}, "tasks": [{"id": "7", "evaluation_criteria": {"actions": wanted}}], "simulations": runs}
+    [arm] = report(folder.write({"r.json": json.dumps(results, indent=1)}), "r.json")["arms"]
+    assert (arm["runs"], arm["passes"], arm["errors"]) == (2, 0, 1)
+    assert [path["tools"] for path in arm["cases"][0]["paths"]] == [["get_line"], ["resume_line"]]
+    assert [failure["cause"] for failure in arm["cases"][0]["failures"]] == ["planning", "execution"]
+    folder.write({"runs/simulations/a.json": json.dumps(simulation(0, 1.0, *exchange("resume_line")))})
+    assert report(folder, "runs")["arms"][0]["passes"] == 1
 
 
 def test_calls_per_day(folder):

@@ -1,5 +1,6 @@
 """Everything that a report says, worked out once for all formats."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from hygiene.errors import HygieneError, suggestion
 from hygiene.terminal import counted, one_line
 from hygiene.trials.analyse.comparison import Comparison, compare_all
 from hygiene.trials.analyse.consistency import ArmRuns, arms_of
-from hygiene.trials.model import Design, Results
+from hygiene.trials.model import Design, Results, Run
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,30 @@ class Analysis:
     def missing(self, arm: ArmRuns) -> int:
         """Count the runs that were planned and never made: a lost shard, or a trial that was stopped."""
         return sum(max(0, self.design.runs - len(case.runs) - len(case.errors)) for case in arm.cases)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What makes the figures say less than they seem to."""
+        runs_by_case: dict[str, list[Run]] = defaultdict(list)
+        for case in (case for arm in self.arms for case in arm.cases):
+            runs_by_case[case.id] += case.judged
+        idle = [
+            f"a check of case {case} could not fail: no run had a file {glob} to look into"
+            for case, runs in runs_by_case.items()
+            for glob in (runs[0].idle_checks if runs else ())
+            if all(glob in run.idle_checks for run in runs)
+        ]
+        return [*self.design.warnings, *idle]
+
+    def worse_arms(self) -> list[str]:
+        """Name each arm that is worse than the first. Raises HygieneError if there is nothing to compare."""
+        if not any(comparison.before.runs for comparison in self.comparisons):
+            raise HygieneError("--fail-on-worse needs two arms that have judged runs of the same cases")
+        return [
+            f'"{found.arm}" is worse than "{found.baseline}": {found.after} runs pass, against {found.before}'
+            for found in self.comparisons
+            if found.verdict == "worse"
+        ]
 
     def flakiness(self) -> list[str]:
         """Name the flaky cases of each arm. Raises HygieneError if there are none, but too few runs to be sure."""

@@ -1,6 +1,7 @@
-"""Tells why a run failed, by holding its calls against those of runs that passed.
+"""Tells why a run failed, by holding what it changed against what runs that passed changed.
 
-Each reading cites its evidence; without any, the cause is unknown.
+Each reading cites its evidence; without any, the cause is unknown. A call that only looks is never blamed, unless many
+passing runs all make it and the failed run does not.
 """
 
 import json
@@ -11,94 +12,13 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from hygiene.terminal import one_line
-from hygiene.trials.model import Call, Run
+from hygiene.trials.analyse.actions import Action, actions_of, comparable, is_prose
+from hygiene.trials.model import Run
 
 Cause = Literal["planning", "tool choice", "execution", "memory", "unknown"]
 SHORTEST_IDENTIFIER = 5
-_PROSE_SPACES = 6  # a string with so many spaces is prose
-ENOUGH_PASSES = 3  # to believe that a tool which none of them calls is not merely optional
-
-
-class _Argument(NamedTuple):
-    tool: str
-    key: str
-    value: str  # as JSON
-
-    @property
-    def is_prose(self) -> bool:
-        return self.value.startswith('"') and self.value.count(" ") >= _PROSE_SPACES
-
-
-class _WrongArgument(NamedTuple):
-    key: str
-    used: Any
-    wanted: Any
-
-
-@dataclass(frozen=True)
-class ReferenceRuns:
-    """What success at a case looks like: its passing runs, else the calls that a benchmark expected."""
-
-    runs: list[tuple[Call, ...]]
-    complete: bool  # a benchmark lists only the calls that it needs, so others are no fault
-
-    @property
-    def who(self) -> str:
-        if not self.complete:
-            return "the expected solution"
-        return "every passing run" if len(self.runs) > 1 else "the one passing run"
-
-    @cached_property
-    def calls(self) -> list[Call]:
-        return [call for run in self.runs for call in run]
-
-    @cached_property
-    def needed(self) -> list[str]:
-        """The tools that all of them call, the last first: it is most often the one that does the work."""
-        names = dict.fromkeys(call.name for call in reversed(self.runs[0])) if self.runs else {}
-        return [name for name in names if all(any(call.name == name for call in run) for run in self.runs)]
-
-    @cached_property
-    def tools(self) -> set[str]:
-        return {call.name for call in self.calls}
-
-    @cached_property
-    def paths(self) -> list[tuple[str, ...]]:
-        return list(dict.fromkeys(tuple(call.name for call in run) for run in self.runs))
-
-    @cached_property
-    def arguments(self) -> list[set[_Argument]]:
-        """The arguments that each run gives."""
-        return [{argument for call in run for argument in _arguments_of(call)} for run in self.runs]
-
-    @cached_property
-    def agreed(self) -> list[_Argument]:
-        """The arguments that all of them give. Prose is never the same twice, so one run's sets no standard."""
-        shared = sorted(set.intersection(*self.arguments)) if self.runs else []
-        if len(self.runs) > 1:
-            return shared
-        return [argument for argument in shared if not argument.is_prose]
-
-    @cached_property
-    def repeats(self) -> bool:
-        return any(map(_first_repeat, self.runs))
-
-
-def _arguments_of(call: Call) -> list[_Argument]:
-    values = ((key, json.dumps(value, sort_keys=True, ensure_ascii=False)) for key, value in call.arguments.items())
-    return [_Argument(call.name, key, value) for key, value in values]
-
-
-def _first_repeat(calls: Sequence[Call]) -> tuple[int, int] | None:
-    """Return the steps of the first two calls that are the same, and have the same result."""
-    first_steps: dict[tuple[str, str], int] = {}
-    for step, call in enumerate(calls, 1):
-        if call.failed or not call.result:
-            continue
-        first = first_steps.setdefault((call.signature, call.result), step)
-        if first != step:
-            return first, step
-    return None
+ENOUGH_PASSES = 3  # to believe that what none of them does is not merely optional
+ENOUGH_PASSES_FOR_A_LOOK = 5  # to believe that a look which all of them take is needed
 
 
 class Attribution(NamedTuple):
@@ -106,158 +26,258 @@ class Attribution(NamedTuple):
     evidence: str
 
 
+class _Mismatch(NamedTuple):
+    """An argument for which success has one value, and a failed run another."""
+
+    key: str
+    used: Any
+    wanted: Any
+
+
+@dataclass(frozen=True)
+class ReferenceRuns:
+    """What success at a case looks like: the calls that a benchmark expected, else the passing runs."""
+
+    runs: list[list[Action]]
+    is_benchmark: bool = False  # it lists every change that it wants, and only some of the looks
+
+    @property
+    def who(self) -> str:
+        if self.is_benchmark:
+            return "the expected solution"
+        return "every passing run" if len(self.runs) > 1 else "the one passing run"
+
+    @property
+    def is_exhaustive(self) -> bool:
+        """Whether a change that is not among these can be taken for a fault."""
+        return self.is_benchmark or len(self.runs) >= ENOUGH_PASSES
+
+    @cached_property
+    def changes(self) -> list[list[Action]]:
+        return list(map(_changes, self.runs))
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {action.name for run in self.runs for action in run}
+
+    @cached_property
+    def needed(self) -> list[str]:
+        """The changes that all of them make, the last first: it is most often the one that does the work."""
+        return _in_all(self.changes)
+
+    def count(self, name: str) -> list[int]:
+        """Return how often each run makes a change."""
+        return [_names(run).count(name) for run in self.changes]
+
+
 def attribute(failed: Sequence[Run], passing: Sequence[Run]) -> list[Attribution]:
     """Return the cause of each failed run of a case."""
-    passes = ReferenceRuns([run.calls for run in passing], complete=True)
+    passes = ReferenceRuns([actions_of(run.calls) for run in passing])
     causes = []
     for run in failed:
         use_benchmark = run.expected and not passing
-        causes.append(_cause_of(run, ReferenceRuns([run.expected], complete=False) if use_benchmark else passes))
+        reference = ReferenceRuns([actions_of(run.expected)], is_benchmark=True) if use_benchmark else passes
+        causes.append(_Failure(run, reference).cause())
     return causes
 
 
-def _cause_of(run: Run, reference: ReferenceRuns) -> Attribution:
-    """Try each reading, the surest first."""
-    for reading in (
-        _banned_tool,
-        _last_try_failed,
-        _left_out,
-        _other_argument,
-        _asked_again,
-        _other_order,
-        _extra_tool,
-    ):
-        if found := reading(run, reference):
-            return found
-    basis = "nothing in its calls accounts for it" if reference.runs else "no run of this case passed, to compare with"
-    return Attribution("unknown", basis)
+class _Failure:
+    """One failed run beside what success looks like."""
 
+    def __init__(self, run: Run, reference: ReferenceRuns) -> None:
+        self.run = run
+        self.reference = reference
+        self.actions = actions_of(run.calls)
+        self.changes = _changes(self.actions)
 
-def _banned_tool(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame a call that a check forbids."""
-    return next((Attribution("tool choice", miss.detail) for miss in run.misses if miss.kind == "never_calls"), None)
+    def cause(self) -> Attribution:
+        """Try each reading, the surest first."""
+        readings = (self._banned_tool, self._last_try_failed, self._left_out, self._other_argument, self._too_few)
+        for reading in (*readings, self._extra_change, self._other_order, self._skipped_look):
+            if found := reading():
+                return found
+        if self.reference.runs:
+            return Attribution("unknown", "nothing in its calls accounts for it")
+        return Attribution("unknown", "no run of this case passed, to compare with")
 
+    def _banned_tool(self) -> Attribution | None:
+        """Blame a call that a check forbids."""
+        details = [miss.detail for miss in self.run.misses if miss.kind == "never_calls"]
+        return Attribution("tool choice", details[0]) if details else None
 
-def _last_try_failed(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame a failed call of a needed tool that never worked after. One that passing runs share is harmless."""
-    harmless = {call.signature for call in reference.calls if call.failed}
-    last_steps = {call.name: step for step, call in enumerate(run.calls, 1)}
-    for step in sorted(last_steps.values(), reverse=True):
-        call = run.calls[step - 1]
-        may_be_needed = not reference.runs or call.name in reference.needed
-        if call.failed and may_be_needed and call.signature not in harmless:
-            evidence = f"step {step}, {call.name}, failed and never succeeded after: {one_line(call.result, 100)}"
-            return _forgotten(run, step, reference) or Attribution("execution", evidence)
-    return None
-
-
-def _left_out(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame a needed tool that was never called, or the tool that was chosen in its place."""
-    missing = [(name, f"which {reference.who} calls") for name in reference.needed if name not in run.path]
-    missing += [(miss.target, "which a check asks for") for miss in run.misses if miss.kind == "calls"]
-    if not missing:
+    def _last_try_failed(self) -> Attribution | None:
+        """Blame a needed change that failed, and never worked after."""
+        last_tries = {action.name: action for action in self.actions if not action.only_looks}
+        for action in sorted(last_tries.values(), key=lambda action: -action.step):
+            is_needed = not self.reference.runs or self._lacks(action.name)
+            if action.call.failed and is_needed:
+                said = one_line(action.call.result, 100)
+                evidence = f"step {action.step}, {action.name}, failed and never succeeded after: {said}"
+                return self._forgotten(action) or Attribution("execution", evidence)
         return None
-    name, why = missing[0]
-    step = _step_in_place_of(name, run, reference)
-    if step:
-        return Attribution("tool choice", f"step {step} calls {run.path[step - 1]} and never {name}, {why}")
-    return Attribution("planning", f"never calls {name}, {why}")
 
+    def _lacks(self, name: str) -> bool:
+        """Whether the run makes a change less often than any success does."""
+        return _names(self.changes).count(name) < min(self.reference.count(name))
 
-def _step_in_place_of(name: str, run: Run, reference: ReferenceRuns) -> int | None:
-    """Find a call of a tool that success never needs, where `name` should have come or at the run's end."""
-    usual_steps = {step for path in reference.paths for step, tool in enumerate(path, 1) if tool == name}
-    if not reference.complete or not usual_steps:
+    def _left_out(self) -> Attribution | None:
+        """Blame a needed change that was never made, or the one that was made in its place."""
+        made = _names(self.changes)
+        missing = [(name, f"which {self.reference.who} calls") for name in self.reference.needed if name not in made]
+        missing += [(miss.target, "which a check asks for") for miss in self.run.misses if miss.kind == "calls"]
+        if not missing:
+            return None
+        name, why = missing[0]
+        if extra := self._unheard_of():
+            return Attribution("tool choice", f"step {extra.step} calls {extra.name} and never {name}, {why}")
+        return Attribution("planning", f"never calls {name}, {why}")
+
+    def _unheard_of(self) -> Action | None:
+        """Find the first change of a kind that no success makes."""
+        unheard_of = [action for action in self.changes if action.name not in self.reference.names]
+        return unheard_of[0] if unheard_of and self.reference.runs else None
+
+    def _other_argument(self) -> Attribution | None:
+        """Blame the last change that was made with an argument that no success has, and not made rightly too."""
+        for action in reversed(self.changes):
+            if wrong := self._mismatch(action):
+                used, wanted = _quoted(wrong.used), _quoted(wrong.wanted)
+                evidence = (
+                    f"step {action.step}, {action.name}, has {wrong.key}={used} where {self.reference.who} has {wanted}"
+                )
+                return self._forgotten(action) or Attribution("execution", evidence)
         return None
-    steps = usual_steps | {len(run.calls)}
-    return next((step for step, tool in enumerate(run.path, 1) if step in steps and tool not in reference.tools), None)
 
-
-def _other_argument(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame the last call that worked, but with an argument that no success has."""
-    for step, call in reversed(list(enumerate(run.calls, 1))):
-        wrong = None if call.failed else _wrong_argument(run, call, reference)
-        if wrong:
-            used, wanted = _quoted(wrong.used), _quoted(wrong.wanted)
-            evidence = f"step {step}, {call.name}, has {wrong.key}={used} where {reference.who} has {wanted}"
-            return _forgotten(run, step, reference) or Attribution("execution", evidence)
-    return None
-
-
-def _wrong_argument(run: Run, call: Call, reference: ReferenceRuns) -> _WrongArgument | None:
-    """Find an argument of a call for which all successes give one value, and this run only others."""
-    for used in _arguments_of(call):
-        if any(used in arguments for arguments in reference.arguments):
-            continue
-        for wanted in reference.agreed:
-            if (wanted.tool, wanted.key) == (used.tool, used.key) and not _gives(run, wanted):
-                return _WrongArgument(used.key, json.loads(used.value), json.loads(wanted.value))
-    return None
-
-
-def _gives(run: Run, argument: _Argument) -> bool:
-    return any(argument in _arguments_of(call) for call in run.calls if call.name == argument.tool)
-
-
-def _forgotten(run: Run, step: int, reference: ReferenceRuns) -> Attribution | None:
-    """Blame memory if the right identifier had been shown to the agent, and it used one that had not."""
-    wrong = _wrong_argument(run, run.calls[step - 1], reference)
-    if not wrong or not _is_identifier(wrong.used) or not _is_identifier(wrong.wanted):
+    def _mismatch(self, action: Action) -> _Mismatch | None:
+        """Find how a change differs from the nearest one that every success makes and this run lacks."""
+        if any(_is_among(action, run) for run in self.reference.changes):
+            return None
+        wanted = [
+            other
+            for other in (self.reference.changes[0] if self.reference.runs else [])
+            if other.name == action.name and not _is_among(other, self.changes)
+        ]
+        differences = sorted((_differences(action, other) for other in wanted), key=len)
+        for difference in differences[0] if differences else []:
+            if all(_gives(run, action.name, difference) for run in self.reference.changes):
+                return _narrowed(difference)
         return None
-    shown = dict(_shown_before(run, step))
-    source = next((where for where, text in shown.items() if wrong.wanted in text), None)
-    if source is None or any(wrong.used in text for text in shown.values()):
+
+    def _forgotten(self, action: Action) -> Attribution | None:
+        """Blame memory if the right identifier had been shown to the agent, and it used one that had not."""
+        wrong = self._mismatch(action)
+        if not wrong or not _is_identifier(wrong.used) or not _is_identifier(wrong.wanted):
+            return None
+        shown = dict(self._shown_before(action.step))
+        source = next((where for where, text in shown.items() if wrong.wanted in text), None)
+        if source is None or any(wrong.used in text for text in shown.values()):
+            return None
+        used, wanted = _quoted(wrong.used), _quoted(wrong.wanted)
+        return Attribution("memory", f"step {action.step} has {wrong.key}={used}, although {source} gave {wanted}")
+
+    def _shown_before(self, step: int) -> Iterator[tuple[str, str]]:
+        yield "the prompt", self.run.prompt
+        for earlier, call in enumerate(self.run.calls[: step - 1], 1):
+            yield f"step {earlier}", call.result
+
+    def _too_few(self) -> Attribution | None:
+        """Blame the plan for making a change less often than any success. How often a command runs says nothing."""
+        tools = {action.name for action in self.changes if not action.call.jobs}
+        for name in self.reference.needed:
+            counts = self.reference.count(name)
+            if name in tools and self._lacks(name) and len(set(counts)) == 1:
+                made = _names(self.changes).count(name)
+                return Attribution(
+                    "planning", f"makes {made} of the {counts[0]} calls of {name} that {self.reference.who} makes"
+                )
         return None
-    used, wanted = _quoted(wrong.used), _quoted(wrong.wanted)
-    return Attribution("memory", f"step {step} has {wrong.key}={used}, although {source} gave {wanted}")
+
+    def _extra_change(self) -> Attribution | None:
+        """Blame the first change that no success makes, or makes as often."""
+        if not self.reference.is_exhaustive:
+            return None
+        who = "the expected solution does not make" if self.reference.is_benchmark else "no passing run makes"
+        for action in self.changes:
+            is_too_often = _names(self.changes).count(action.name) > max(self.reference.count(action.name))
+            if is_too_often and not any(_is_among(action, run) for run in self.reference.changes):
+                call = action.name if action.call.jobs else action.call
+                return Attribution("tool choice", f"step {action.step} calls {call}, a change that {who}")
+        return None
+
+    def _other_order(self) -> Attribution | None:
+        """Blame the plan for the same changes in another order, if several passing runs agree on one."""
+        orders = {tuple(_names(run)) for run in self.reference.changes}
+        if len(orders) != 1 or len(self.reference.runs) < ENOUGH_PASSES:
+            return None
+        [order] = orders
+        if Counter(order) != Counter(_names(self.changes)):
+            return None
+        for action, wanted in zip(self.changes, order, strict=True):
+            if action.name != wanted:
+                return Attribution("planning", f"step {action.step} calls {action.name} before {wanted}, not after")
+        return None
+
+    def _skipped_look(self) -> Attribution | None:
+        if len(self.reference.runs) < ENOUGH_PASSES_FOR_A_LOOK:
+            return None
+        skipped = [name for name in _in_all(self.reference.runs) if name not in _names(self.actions)]
+        return Attribution("planning", f"never calls {skipped[0]}, which every passing run calls") if skipped else None
+
+
+def _changes(actions: list[Action]) -> list[Action]:
+    """Return the actions that may have changed something."""
+    return [action for action in actions if not action.only_looks and not action.call.failed]
+
+
+def _names(actions: list[Action]) -> list[str]:
+    return [action.name for action in actions]
+
+
+def _in_all(runs: list[list[Action]]) -> list[str]:
+    """Return the names that every run has, the last first."""
+    names = dict.fromkeys(reversed(_names(runs[0]))) if runs else {}
+    return [name for name in names if all(name in _names(run) for run in runs)]
+
+
+def _differences(used: Action, wanted: Action) -> list[_Mismatch]:
+    """Return the arguments that two actions both have and that differ, leaving out prose."""
+    shared = [
+        _Mismatch(key, used.arguments[key], value) for key, value in wanted.arguments.items() if key in used.arguments
+    ]
+    return [
+        argument
+        for argument in shared
+        if comparable(argument.used) != comparable(argument.wanted)
+        and not (is_prose(argument.used) or is_prose(argument.wanted))
+    ]
+
+
+def _is_among(action: Action, others: list[Action]) -> bool:
+    return any(other.name == action.name and not _differences(action, other) for other in others)
+
+
+def _gives(run: list[Action], name: str, argument: _Mismatch) -> bool:
+    """Whether a run gives the wanted value of an argument."""
+    given = (action.arguments.get(argument.key) for action in run if action.name == name)
+    return comparable(argument.wanted) in map(comparable, given)
+
+
+def _narrowed(mismatch: _Mismatch) -> _Mismatch:
+    """Return a mismatch of two lists without the items that both have, so that a short quotation shows it."""
+    key, used, wanted = mismatch
+    if not isinstance(used, list) or not isinstance(wanted, list):
+        return mismatch
+    shared = set(map(comparable, used)) & set(map(comparable, wanted))
+    only_used = [item for item in used if comparable(item) not in shared]
+    only_wanted = [item for item in wanted if comparable(item) not in shared]
+    return _Mismatch(key, only_used, only_wanted) if only_used and only_wanted else mismatch
 
 
 def _is_identifier(value: object) -> bool:
-    return isinstance(value, str) and len(value) >= SHORTEST_IDENTIFIER and " " not in value
-
-
-def _shown_before(run: Run, step: int) -> Iterator[tuple[str, str]]:
-    yield "the prompt", run.prompt
-    for earlier, call in enumerate(run.calls[: step - 1], 1):
-        yield f"step {earlier}", call.result
-
-
-def _asked_again(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame memory for a call that is repeated for the same result, if no passing run does that."""
-    if not reference.complete or not reference.runs or reference.repeats:
-        return None
-    if steps := _first_repeat(run.calls):
-        first, again = steps
-        evidence = (
-            f"step {again} repeats step {first}, {run.calls[first - 1]}, for the same result; no passing run does"
-        )
-        return Attribution("memory", evidence)
-    return None
-
-
-def _other_order(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame the plan for the same calls in an order that no success has, or for too few calls of one tool."""
-    paths = reference.paths
-    if not paths or run.path in paths:
-        return None
-    for path in paths:
-        if Counter(path) == Counter(run.path):
-            step = next(step for step, pair in enumerate(zip(path, run.path, strict=True), 1) if pair[0] != pair[1])
-            return Attribution("planning", f"step {step} calls {run.path[step - 1]} before {path[step - 1]}, not after")
-    for name in reference.needed:
-        made, fewest = run.path.count(name), min(path.count(name) for path in paths)
-        if made < fewest:
-            return Attribution("planning", f"makes {made} of the {fewest} calls of {name} that {reference.who} makes")
-    return None
-
-
-def _extra_tool(run: Run, reference: ReferenceRuns) -> Attribution | None:
-    """Blame a tool that none of several passing runs calls."""
-    step = next((step for step, name in enumerate(run.path, 1) if name not in reference.tools), None)
-    if step is None or len(reference.runs) < ENOUGH_PASSES:
-        return None
-    return Attribution("tool choice", f"step {step} calls {run.path[step - 1]}, which no passing run calls")
+    """Whether a value names one thing, as "A-1001" does and "round_trip" does not."""
+    is_one_word = isinstance(value, str) and len(value) >= SHORTEST_IDENTIFIER and " " not in value
+    return is_one_word and any(map(str.isdigit, str(value)))
 
 
 def _quoted(value: Any) -> str:
-    return one_line(json.dumps(value, ensure_ascii=False), 60)
+    return one_line(json.dumps(value, ensure_ascii=False), 80)

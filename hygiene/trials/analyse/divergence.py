@@ -12,10 +12,12 @@ from math import comb
 from random import Random
 from typing import NamedTuple
 
-from hygiene.trials.analyse.statistics import PassCount, fisher
-from hygiene.trials.model import Run
+from hygiene.trials.analyse.statistics import ALPHA, PassCount, fisher
+from hygiene.trials.model import Call, Run
 
 SHUFFLES = 1000
+# What a move of a shell call names, in place of an argument.
+_JOB, _JOB_WITH_DETAIL = "<job>", "<job with detail>"
 
 
 class Move(NamedTuple):
@@ -23,9 +25,20 @@ class Move(NamedTuple):
 
     tool: str
     call: str = ""  # with one of its arguments, if that is what matters
+    command: str = ""  # the job that the call's script does, as in "go test"
+
+    @property
+    def name(self) -> str:
+        return self.command or self.call or self.tool
 
     def __str__(self) -> str:
-        return f"call {self.call or self.tool}" if self.tool else "stop"
+        if self.command:
+            return f"run `{self.command}`"
+        return f"call {self.name}" if self.tool else "stop"
+
+    def steps_in(self, run: Run) -> list[int]:
+        """Return the steps at which a run makes this move."""
+        return [step for step, call in enumerate(run.calls, 1) if self in (move for _, move in _moves_in(call))]
 
 
 @dataclass(frozen=True)
@@ -38,12 +51,17 @@ class Split:
     made: PassCount  # of the runs that made the move
     others: PassCount
     instead: Move  # what the others most often did at that step
-    after: str  # the tool that most often came before
+    after: Move  # what most often came before
     chance: float  # that outcomes dealt at random would fit some move as well
 
     @property
     def helps(self) -> bool:
         return self.made.rate > self.others.rate
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether chance alone would seldom give so clear a split."""
+        return self.chance < ALPHA
 
 
 class Separation(NamedTuple):
@@ -96,9 +114,10 @@ class _Candidate(NamedTuple):
     at_any_step: bool = False
 
     @property
-    def plainness(self) -> tuple[bool, bool, int, bool]:
-        """The order among those that fit equally well: a tool before an argument, then the earlier step."""
-        return bool(self.argument), self.at_any_step, self.step, not self.move.tool
+    def plainness(self) -> tuple[int, bool, int, bool]:
+        """The order among those that fit equally well: a job, a tool, an argument; then the earlier step."""
+        detail = {_JOB: 0, "": 1}.get(self.argument, 2)
+        return detail, self.at_any_step, self.step, not self.move.tool
 
 
 @dataclass(frozen=True)
@@ -150,13 +169,13 @@ def _rank(candidate: _Candidate, makers: int, outcomes: _Outcomes) -> tuple[obje
     return outcomes.fit(makers), -gap, candidate.plainness, -made.rate, candidate.move
 
 
-def _usual_moves(runs: Sequence[Run], candidate: _Candidate, makers: int) -> tuple[Move, str]:
-    """Return what the other runs most often did at the move's step, and the tool that most often came before it."""
+def _usual_moves(runs: Sequence[Run], candidate: _Candidate, makers: int) -> tuple[Move, Move]:
+    """Return what the other runs most often did at the move's step, and what most often came before it."""
     instead: Counter[Move] = Counter()
-    before: Counter[str] = Counter()
+    before: Counter[Move] = Counter()
     for index, run in enumerate(runs):
         if makers & (1 << index):
-            before[_move(run, candidate.step - 1).tool] += 1
+            before[_move(run, candidate.step - 1)] += 1
         else:
             instead[_move(run, candidate.step, candidate.argument)] += 1
     return instead.most_common(1)[0][0], before.most_common(1)[0][0]
@@ -190,9 +209,7 @@ def _candidates(runs: Sequence[Run]) -> dict[_Candidate, int]:
     for index, run in enumerate(runs):
         found[_Candidate(Move(""), len(run.calls) + 1)] |= 1 << index
         for step, call in enumerate(run.calls, 1):
-            # One argument at a time: beside a command there is often a description that is never the same twice.
-            for argument in ("", *call.arguments):
-                move = _move(run, step, argument)
+            for argument, move in _moves_in(call):
                 found[_Candidate(move, step, argument)] |= 1 << index
                 first_steps[argument, move].setdefault(index, step)
     for (argument, move), steps in first_steps.items():
@@ -201,11 +218,29 @@ def _candidates(runs: Sequence[Run]) -> dict[_Candidate, int]:
     return found
 
 
+def _moves_in(call: Call) -> Iterator[tuple[str, Move]]:
+    """Yield each way to describe a call, after the argument that it names."""
+    yield "", Move(call.name)
+    for job in call.jobs:
+        yield _JOB, _running(call, job.name)
+        yield from ((_JOB_WITH_DETAIL, _running(call, f"{job.name} {detail}")) for detail in job.details)
+    if not call.jobs:
+        # One argument at a time: beside one that matters there is often a description that is never the same twice.
+        yield from ((key, Move(call.name, str(call.with_only(key)))) for key in call.arguments)
+
+
+def _running(call: Call, command: str) -> Move:
+    return Move(call.name, str(Call(call.name, {"command": command})), command)
+
+
 def _move(run: Run, step: int, argument: str = "") -> Move:
+    """Return what a run does at a step: its first job, else its tool with one argument if it has that."""
     if not 1 <= step <= len(run.calls):
         return Move("")
     call = run.calls[step - 1]
-    return Move(call.name, str(call.with_only(argument)) if argument and argument in call.arguments else "")
+    if call.jobs:
+        return _running(call, call.jobs[0].name)
+    return Move(call.name, str(call.with_only(argument)) if argument in call.arguments else "")
 
 
 def _deals(runs: int, passing: int) -> Iterator[int]:

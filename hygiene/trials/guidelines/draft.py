@@ -9,13 +9,14 @@ from pathlib import Path
 from hygiene.errors import HygieneError, suggestion
 from hygiene.records.search_terms import telling_words
 from hygiene.terminal import one_line
+from hygiene.transcripts.secrets import Secrets
 from hygiene.trials.analyse.consistency import ArmRuns, CaseRuns
-from hygiene.trials.analyse.divergence import Move, Split
+from hygiene.trials.analyse.divergence import Split
+from hygiene.trials.guidelines.advice import advice_on, good_move
 from hygiene.trials.model import Design, Run
 from hygiene.trials.run import copies
 from hygiene.trials.run.agent import TrialAgent
 from hygiene.trials.run.processes import HarnessFailure, Processes, Workspace
-from hygiene.trials.secrets import Secrets
 
 MAX_WORDS = 80
 MAX_TAGS = 8
@@ -34,11 +35,10 @@ class GuidelineBasis:
     @property
     def prompts(self) -> list[str]:
         """The case's own prompt, then those of other cases in which the same move leads to a pass."""
-        good_move, _ = _good_and_bad_moves(self.split)
         alike = [
             case
             for case in self.arm.flaky
-            if case.id not in self.held_back and case.split and _good_and_bad_moves(case.split)[0] == good_move
+            if case.id not in self.held_back and case.split and good_move(case.split) == good_move(self.split)
         ]
         prompts = [one_line(case.runs[0].prompt) for case in [self.case, *alike]]
         return list(dict.fromkeys(filter(None, prompts)))
@@ -51,38 +51,56 @@ class Guideline:
     tags: tuple[str, ...]
 
 
-def choose_basis(arms: Sequence[ArmRuns], design: Design, case_id: str | None) -> GuidelineBasis:
-    """Choose the named case, else the one with the clearest split. An arm that adds no text is preferred."""
+def choose_basis(
+    arms: Sequence[ArmRuns], design: Design, case_id: str | None, *, for_drafting: bool = True
+) -> GuidelineBasis:
+    """Choose the named case, else the one with the clearest split. An arm that adds no text is preferred.
+
+    Raises HygieneError if there is no split, or `for_drafting` none that a guideline could mend.
+    """
     known = list(dict.fromkeys(case.id for arm in arms for case in arm.cases))
     if case_id and case_id not in known:
         raise HygieneError(f"no case {case_id}; {suggestion(case_id, known)}")
     if case_id in design.held_back:
         raise HygieneError(f"case {case_id} is held back, so nothing is drafted from it")
-    for arm in sorted(arms, key=lambda arm: bool(arm.added_tokens)):
-        if basis := _clearest_in(arm, frozenset(design.held_back), case_id):
+    by_size = sorted(arms, key=lambda arm: bool(arm.added_tokens))
+    bases = [basis for arm in by_size for basis in _bases_in(arm, frozenset(design.held_back), case_id)]
+    if not bases:
+        subject = f"case {case_id} has no" if case_id else "no case has"
+        raise HygieneError(f"nothing to draft from: {subject} passing and failing runs that differ in their tool calls")
+    for basis in bases:
+        if not for_drafting or not _objection(basis):
             return basis
-    subject = f"case {case_id} has no" if case_id else "no case has"
-    raise HygieneError(f"nothing to draft from: {subject} passing and failing runs that differ in their tool calls")
+    raise HygieneError(f"nothing to draft from: in case {one_line(bases[0].case.id, 60)}, {_objection(bases[0])}")
 
 
-def _clearest_in(arm: ArmRuns, held_back: frozenset[str], case_id: str | None) -> GuidelineBasis | None:
-    found = [
-        GuidelineBasis(arm, case, case.split, held_back)
-        for case in arm.flaky
-        if case.split and case.id not in held_back and case_id in (None, case.id)
-    ]
-    if not found:
-        return None
-    best = min(found, key=lambda basis: basis.split.chance)
-    # If the file holds no case back, every second of the other flaky cases is.
-    others = [case.id for case in arm.flaky if case is not best.case]
-    return replace(best, held_back=held_back or frozenset(others[::2]))
+def _bases_in(arm: ArmRuns, held_back: frozenset[str], case_id: str | None) -> list[GuidelineBasis]:
+    """Return a basis for each of an arm's cases that splits, the clearest first."""
+    bases = []
+    for case in arm.flaky:
+        if case.split and case.id not in held_back and case_id in (None, case.id):
+            # If the file holds no case back, every second of the other flaky cases is.
+            others = [other.id for other in arm.flaky if other is not case]
+            bases.append(GuidelineBasis(arm, case, case.split, held_back or frozenset(others[::2])))
+    return sorted(bases, key=lambda basis: basis.split.chance)
+
+
+def _objection(basis: GuidelineBasis) -> str:
+    """Say why no guideline should be drafted from a split; empty if one may be."""
+    if not basis.split.is_telling:
+        return f"chance alone gives as clear a split {basis.split.chance:.0%} of the time; make more runs"
+    advice = advice_on(basis.case, basis.split)
+    failing = [run for run in basis.case.judged if not run.passed]
+    obeying = [run for run in failing if advice.is_obeyed_by(run)]
+    if len(obeying) > len(failing) / 2:
+        return f"the advice would be to {advice.text}, but {len(obeying)} of the {len(failing)} failing runs do that"
+    return ""
 
 
 def by_template(basis: GuidelineBasis) -> Guideline:
     """Word a guideline from the moves and the prompts alone."""
     secrets = Secrets()  # imported logs are as the agent left them
-    advice = secrets.blanked(_advice(basis))
+    advice = secrets.blanked(advice_on(basis.case, basis.split).text)
     prompts = list(map(secrets.blanked, basis.prompts or [basis.case.id]))
     examples = " or ".join(f'"{one_line(prompt, 140)}"' for prompt in prompts[:MAX_EXAMPLES])
     words = Counter(
@@ -131,34 +149,6 @@ def _ask(agent: TrialAgent, request: str, root: Path | None, timeout: float) -> 
         except HarnessFailure as failure:
             raise HygieneError(secrets.blanked(str(failure))) from None
     return secrets.blanked(transcript.answer)
-
-
-def _good_and_bad_moves(split: Split) -> tuple[Move, Move]:
-    """Return what passing runs do, and what failing ones do."""
-    return (split.move, split.instead) if split.helps else (split.instead, split.move)
-
-
-def _advice(basis: GuidelineBasis) -> str:
-    """Say what to do, or to leave undone, at the split."""
-    split = basis.split
-    good, bad = _good_and_bad_moves(split)
-    after = f" after `{split.after}`" if split.after and split.after != good.tool else ""
-    harms_at_any_step = split.at_any_step and not split.helps
-    if harms_at_any_step or not good.tool:
-        return f"do without `{bad.call or bad.tool}`{after}"
-    call = f"call `{good.call or good.tool}`{after}"
-    if _chose_another_call(basis, good, bad):
-        return f"{call}, rather than `{bad.call or bad.tool}`"
-    before = f"before `{bad.tool}`" if bad.tool else "before you finish"
-    return f"{call} and {before}" if after else f"{call} {before}"
-
-
-def _chose_another_call(basis: GuidelineBasis, good: Move, bad: Move) -> bool:
-    """Whether failing runs made the wrong call. If passing runs get to that tool too, they only skipped a step."""
-    if not bad.tool:
-        return False
-    comes_later = any(bad.tool in run.path[basis.split.step :] for run in basis.case.runs if run.passed)
-    return good.tool == bad.tool or not comes_later
 
 
 def _steps(run: Run) -> str:

@@ -15,9 +15,9 @@ from hygiene.survey.items import RecordItem
 from hygiene.survey.load import survey
 from hygiene.survey.model import Survey
 from hygiene.terminal import inert, one_line, shell_word
+from hygiene.transcripts.secrets import Secrets
 from hygiene.trials import store
 from hygiene.trials.analyse.analysis import analyse
-from hygiene.trials.analyse.statistics import ALPHA
 from hygiene.trials.evidence import attach, record_named
 from hygiene.trials.guidelines.draft import Guideline, GuidelineBasis, by_model, by_template, choose_basis
 from hygiene.trials.guidelines.verify import Verification, assess, with_and_without
@@ -27,7 +27,6 @@ from hygiene.trials.run.agent import TrialAgent
 from hygiene.trials.run.options import RunOptions, on_rule
 from hygiene.trials.run.runner import Shard, run_trial
 from hygiene.trials.run.trialfile import DEFAULT_TIMEOUT, Trial, load_trial
-from hygiene.trials.secrets import Secrets
 from hygiene.trials.sources import load_results
 from hygiene.untyped import Table
 
@@ -71,6 +70,7 @@ class ProposedGuideline:
             ("record", self.record.path if self.record else "not written"),
             ("case", self.basis.case.id),
             ("why", wording.describe_split(self.basis.split)),
+            *(("or else", remedy) for remedy in wording.other_remedies(self.basis.split)),
         ]
         lines = [self.guideline.text, *text.table(rows)]
         if self.verification:
@@ -84,6 +84,7 @@ class ProposedGuideline:
             **asdict(self.guideline),
             "case": self.basis.case.id,
             "parting": data.split_data(self.basis.split),
+            "other_remedies": wording.other_remedies(self.basis.split),
             "verification": self.verification.as_data() if self.verification else None,
         }
 
@@ -92,7 +93,7 @@ def propose_guideline(results: Results, request: GuidelineRequest) -> ProposedGu
     """Draft a guideline from results and write it as a proposed record; then try it, if that is asked for."""
     design = results.design
     arms = analyse(results, [request.arm] if request.arm else []).arms
-    basis = choose_basis(arms, design, request.case)
+    basis = choose_basis(arms, design, request.case, for_drafting=not request.record)
     trial = _trial_behind(design, request) if request.verify or request.by_model else None
     if request.verify and not trial:
         raise HygieneError("imported runs cannot be run again; give --verify a trial file with --trial")
@@ -100,7 +101,7 @@ def propose_guideline(results: Results, request: GuidelineRequest) -> ProposedGu
     proposed = ProposedGuideline(guideline, basis, record)
     if trial and request.verify:
         proposed = _verified(proposed, trial, request)
-    return replace(proposed, notes=(*proposed.notes, *_advice_on(proposed, request)))
+    return replace(proposed, notes=(*proposed.notes, *_advice_on(proposed)))
 
 
 def _trial_behind(design: Design, request: GuidelineRequest) -> Trial | None:
@@ -189,9 +190,7 @@ def _record_at(path: str, here: Survey) -> Record:
     raise HygieneError(f"{path} is no longer a record, so the verdict cannot be added to it")
 
 
-def _advice_on(proposed: ProposedGuideline, request: GuidelineRequest) -> Iterator[str]:
-    if not request.verify and proposed.basis.split.chance >= ALPHA:
-        yield "That split may well be chance; try the guideline with --verify before you accept it."
+def _advice_on(proposed: ProposedGuideline) -> Iterator[str]:
     if proposed.record and proposed.record.status == "proposed":
         command = f"hygiene renew {shell_word(proposed.record.path)}"
         yield f"Agents see a proposed guideline only once a person accepts it: {command}"

@@ -17,6 +17,8 @@ def render(analysis: Analysis) -> str:
         "name": design.name,
         "agent": design.agent or None,
         "date": design.day or None,
+        "rule": design.rule or None,
+        "warnings": analysis.warnings,
         "arms": [_arm(arm, analysis) for arm in analysis.arms],
         "comparisons": [comparison_data(comparison) for comparison in analysis.comparisons],
     }
@@ -72,6 +74,7 @@ def split_data(split: Split) -> Table:
         "step": split.step,
         "tool": split.move.tool or None,
         "call": split.move.call or None,
+        "command": split.move.command or None,
         "at_any_step": split.at_any_step,
         "made": split.made._asdict(),
         "others": split.others._asdict(),

@@ -14,6 +14,7 @@ MAX_ROWS = 10
 
 def render(analysis: Analysis, everything: bool = False) -> str:
     parts = [f"# Trial: {literal(analysis.design.name)}", literal(wording.provenance(analysis.design))]
+    parts.append(_list([*wording.opening_rows(analysis), *(("Warning", warning) for warning in analysis.warnings)]))
     for arm in analysis.arms:
         parts += [f"## {literal(arm.name)}: {wording.headline(arm)}", _list(wording.arm_rows(arm, analysis))]
     for comparison in analysis.comparisons:
@@ -41,6 +42,7 @@ def _case(case: CaseRuns, most_rows: int | None) -> Iterator[str]:
     yield "\n".join(f"- {outcomes}: {code(path)}" for outcomes, path in paths[:most_rows])
     if failures:
         yield f"Failures:\n\n{_list(failures[:most_rows])}"
+    yield _list(wording.remedy_rows(case))
     if most_rows and max(len(paths), len(failures)) > most_rows:
         yield "`--all` shows the rest of this case."
 

@@ -13,7 +13,10 @@ WIDTH = 200
 
 
 def render(analysis: Analysis, everything: bool = False) -> str:
-    lines = []
+    lines = [f"{label}: {one_line(value)}" for label, value in wording.opening_rows(analysis)]
+    lines += [f"Warning: {one_line(warning)}" for warning in analysis.warnings]
+    if lines:
+        lines.append("")
     for arm in analysis.arms:
         lines += [f"{arm.name}: {wording.headline(arm)}", *table(wording.arm_rows(arm, analysis)), ""]
     for comparison in analysis.comparisons:
@@ -36,6 +39,7 @@ def _cases(arm: ArmRuns, everything: bool) -> Iterator[str]:
             yield f"  {one_line(sentence)}"
         for rows, noun in ((wording.path_rows(case), "more path"), (wording.failure_rows(case), "more line")):
             yield from table(rows) if everything else _short_table(rows, noun)
+        yield from table(wording.remedy_rows(case))
         yield ""
     if shown and left_out:
         yield f"{arm.name}: --all shows {counted(left_out, 'more case')}.\n"

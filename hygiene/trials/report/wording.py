@@ -10,7 +10,7 @@ from hygiene.trials.analyse.analysis import Analysis
 from hygiene.trials.analyse.comparison import MARGIN, Comparison
 from hygiene.trials.analyse.consistency import ArmRuns, CaseRuns, Risk
 from hygiene.trials.analyse.divergence import Split, first_divergence
-from hygiene.trials.analyse.statistics import ALPHA, PassCount
+from hygiene.trials.analyse.statistics import PassCount
 from hygiene.trials.model import Design
 
 MAX_K = 10
@@ -76,7 +76,7 @@ def _rates(arm: ArmRuns) -> list[Row]:
     shown = [k for k in arm.pass_hat_k if k <= MAX_K or k == arm.n]
     flaky = f"{len(arm.flaky)} of {counted(len(arm.counts), 'case')}"
     if splits := [case.split for case in arm.flaky if case.split]:
-        telling = len([split for split in splits if split.chance < ALPHA])
+        telling = len([split for split in splits if split.is_telling])
         flaky += f"; passing and failing runs part more clearly than by chance in {telling or 'none'}"
     return [
         ("all-N", _rate(arm.all_n, "case")),
@@ -177,6 +177,45 @@ def describe_split(found: Split) -> str:
         f"Runs that {found.move} {place}: {found.made} pass; {others}: {found.others}. "
         f"Chance alone gives as clear a split {odds}."
     )
+
+
+def other_remedies(found: Split) -> list[str]:
+    """Return the two remedies for a flaky step that do not rest on the agent's obeying a guideline."""
+    name = f"`{found.move.name or found.instead.name}`"
+    # A run that stops is told from the others by what they do instead.
+    is_wanted = found.helps == bool(found.move.tool)
+    if is_wanted:
+        return [
+            f"make the step deterministic: have a script, a hook or CI do {name}, so that no run can skip it",
+            f"put a person's approval on it: have somebody confirm {name} before the work is accepted",
+        ]
+    return [
+        f"make the step deterministic: deny {name} for such tasks, or let a script make the choice",
+        f"put a person's approval on it: have the agent's settings ask before {name}",
+    ]
+
+
+def remedy_rows(case: CaseRuns) -> list[Row]:
+    """Return the three remedies for a flaky step; nothing if chance could explain the split."""
+    if not case.split or not case.split.is_telling:
+        return []
+    first = ("remedy", "try a guideline: `hygiene trial guideline` drafts one")
+    return [first, *(("or", remedy) for remedy in other_remedies(case.split))]
+
+
+def opening_rows(analysis: Analysis) -> list[Row]:
+    """Return what a report on several arms says first: what was tried, and each verdict."""
+    if not analysis.comparisons:
+        return []
+    design = analysis.design
+    changes = {arm.name: design.changes[arm.name] for arm in analysis.arms if design.changes.get(arm.name)}
+    if design.rule:
+        rows = [("Rule", design.changes.get("without", design.rule).removeprefix("without "))]
+    else:
+        rows = [("Arm", f'"{name}": {change}') for name, change in changes.items()]
+    for comparison in analysis.comparisons:
+        rows.append(("Verdict", f"{verdict(comparison)} ({comparison.after} runs pass, against {comparison.before})"))
+    return rows
 
 
 def _describe_path(tools: tuple[str, ...]) -> str:

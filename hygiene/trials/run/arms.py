@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from hygiene.documents.frontmatter import front_matter_end
 from hygiene.documents.markdown import parse
 from hygiene.edits.sweep import sweep
 from hygiene.errors import HygieneError, Unreadable
+from hygiene.records.model import Record
 from hygiene.repo.text import encode_like
 from hygiene.repo.tree import WorkingTree
 from hygiene.repo.write import apply
@@ -20,7 +22,18 @@ from hygiene.survey.lookup import find_item, rule_at, split_address
 from hygiene.survey.model import Survey
 from hygiene.sweep.extent import extent
 from hygiene.terminal import one_line
+from hygiene.trials.run.belongings import echoes, lines_of_rule
 from hygiene.trials.run.trialfile import Arm, ArmEdit
+
+
+@dataclass
+class ArmChanges:
+    """What an arm's edits came to."""
+
+    paths: set[str] = field(default_factory=set)  # reworded, written or removed
+    described: list[str] = field(default_factory=list)  # a line for each edit
+    removed: list[str] = field(default_factory=list)  # each line that went, after its place
+    warnings: list[str] = field(default_factory=list)
 
 
 class _Splice(NamedTuple):
@@ -36,52 +49,93 @@ def survey_of(folder: Path, today: date) -> Survey:
     return load(WorkingTree(folder), today, cache=False)
 
 
-def edit_copy(arm: Arm, folder: Path, today: date) -> set[str]:
-    """Make an arm's edits, and return the paths reworded, written or removed.
-
-    Raises Unreadable, with the line of the trial file.
-    """
+def edit_copy(arm: Arm, folder: Path, today: date) -> ArmChanges:
+    """Make an arm's edits, and return what they came to. Raises Unreadable, with the line of the trial file."""
     survey = survey_of(folder, today)
+    changes = ArmChanges()
     # Every address counts lines as the repository has them, so all are looked up before any file changes.
-    splices = _splices_by_path(arm, survey)
+    splices: dict[str, set[_Splice]] = defaultdict(set)
+    removed_rules: dict[str, str] = {}
+    for edit in arm.edits:
+        words = ""
+        if edit.action in ("without", "reword"):
+            words = _plan_splices(edit, survey, splices)
+        if edit.action == "without":
+            removed_rules[edit.target] = words
+        changes.described.append(_describe(edit, words))
     for path, found in splices.items():
+        changes.removed += _removed_lines(path, _read(survey, path), found)
         _write_splices(survey, folder / path, path, found)
-    changed = set(splices)
+    changes.paths.update(splices)
     for edit in arm.edits:
         if edit.action in ("write", "append"):
-            changed.add(_write(edit, folder))
+            changes.paths.add(_write(edit, folder))
         elif edit.action == "sweep":
             _sweep(edit, folder, today)
-    return changed
+    if removed_rules:
+        changes.warnings += _remains(removed_rules, survey_of(folder, today), arm)
+    return changes
 
 
-def _splices_by_path(arm: Arm, survey: Survey) -> dict[str, set[_Splice]]:
-    splices: dict[str, set[_Splice]] = defaultdict(set)
-    for edit in arm.edits:
-        if edit.action not in ("without", "reword"):
-            continue
-        try:
-            for path, splice in _splices(edit, survey):
-                splices[path].add(splice)
-        except HygieneError as error:
-            raise Unreadable(str(error), edit.line) from None
-    return splices
-
-
-def _splices(edit: ArmEdit, survey: Survey) -> Iterator[tuple[str, _Splice]]:
-    """Yield the splices that remove or reword an edit's target, each after its file's path."""
-    path, line = _locate(edit.target, survey)
+def _plan_splices(edit: ArmEdit, survey: Survey, splices: dict[str, set[_Splice]]) -> str:
+    """Add the splices that remove or reword an edit's target, and return the target's words."""
     new_lines = edit.text.rstrip("\n").split("\n") if edit.text else []
-    # A record is one decision, whichever of its lines is named, but a rewording may be of one paragraph.
-    removes_record = not new_lines and any(record.path == path for record in survey.records)
-    if line is None or removes_record:
-        yield path, _whole_file(_read(survey, path).split("\n"), new_lines)
-        return
-    for other, document, block in _copies_of_block(survey, path, line):
-        if new_lines:
-            yield other, _reworded(block, document, new_lines)
+    try:
+        path, line = _locate(edit.target, survey)
+        record = _record_at(survey, path, line)
+        # A record is one decision, whichever of its lines is named, but a rewording may be of one paragraph.
+        if record and record.entry and not new_lines:
+            splices[path].add(_Splice(record.entry.first_line, record.entry.last_line, ()))
+        elif line is None or (record and not new_lines):
+            splices[path].add(_whole_file(_read(survey, path).split("\n"), new_lines))
         else:
-            yield other, _removed(survey, other, block, document)
+            return _plan_for_block(survey, path, line, new_lines, splices)
+    except HygieneError as error:
+        raise Unreadable(str(error), edit.line) from None
+    return record.title if record else ""
+
+
+def _record_at(survey: Survey, path: str, line: int | None) -> Record | None:
+    in_file = (record for record in survey.records if record.path == path)
+    return next((record for record in in_file if not record.entry or line in record.entry.lines), None)
+
+
+def _plan_for_block(
+    survey: Survey, path: str, line: int, new_lines: list[str], splices: dict[str, set[_Splice]]
+) -> str:
+    words = ""
+    for other, document, block in _copies_of_block(survey, path, line):
+        words = words or one_line(block.text)
+        if new_lines:
+            splices[other].add(_reworded(block, document, new_lines))
+        else:
+            splices[other].update(_removed(survey, other, block, document))
+    return words
+
+
+def _describe(edit: ArmEdit, words: str) -> str:
+    """Say on one line what an edit does. `words` are those of the rule that it names."""
+    quoted = words if edit.action == "without" else edit.text
+    return " ".join(filter(None, [edit.action, edit.target, quoted and f'"{one_line(quoted, 160)}"']))
+
+
+def _removed_lines(path: str, text: str, splices: set[_Splice]) -> list[str]:
+    lines = text.split("\n")
+    numbers = sorted({number for splice in splices for number in range(splice.first, splice.last + 1)})
+    return [f"{path}:{number}: {lines[number - 1]}" for number in numbers if lines[number - 1].strip()]
+
+
+def _remains(removed_rules: dict[str, str], after: Survey, arm: Arm) -> Iterator[str]:
+    """Warn of each removed rule that the arm's instructions or records still state, for it would seem idle."""
+    paths = [*(file.path for file in after.files), *(item.path for item in after.record_items if item.served)]
+    texts = {path: _read(after, path) for path in paths}
+    for target, words in removed_rules.items():
+        places = [(path, text, line) for path, text in texts.items() for line in echoes(words, text)]
+        if places:
+            path, text, line = places[0]
+            quoted = one_line(text.split("\n")[line - 1], 80)
+            more = f" and {len(places) - 1} more" if len(places) > 1 else ""
+            yield f'arm "{arm.name}" still states {target}: "{quoted}" in {path}{more}, so it may seem idle'
 
 
 def _locate(target: str, survey: Survey) -> tuple[str, int | None]:
@@ -92,7 +146,7 @@ def _locate(target: str, survey: Survey) -> tuple[str, int | None]:
     if any(mark in target for mark in "./:"):
         raise HygieneError(f"{target} names no file of the repository")
     item = find_item(survey, target.strip())
-    return item.path, None if isinstance(item, RecordItem) else item.line
+    return item.path, None if isinstance(item, RecordItem) and not item.record.entry else item.line
 
 
 def _whole_file(old_lines: list[str], new_lines: list[str]) -> _Splice:
@@ -129,14 +183,11 @@ def _words(block: Block) -> str:
     return one_line(block.inline.text).casefold()
 
 
-def _removed(survey: Survey, path: str, block: Block, document: Document) -> _Splice:
-    """Remove a rule as `sweep` would: with its lease, and with an example or a list that it introduces."""
+def _removed(survey: Survey, path: str, block: Block, document: Document) -> Iterator[_Splice]:
+    """Remove a rule with its lease and all that belongs to it."""
     rule = rule_at(survey, path, block.line)
-    lines = extent(document, rule) if rule else range(block.line, block.reach + 1)
-    # Left behind without its "Never use:", a list would read as advice.
-    introduces = block.inline.text.rstrip("*_ ").endswith((":", "\uff1a"))
-    listed = [other.reach for other in document.blocks if introduces and other.lead_in is block]
-    return _Splice(lines[0], max([lines[-1], *listed]), ())
+    own = extent(document, rule) if rule else range(block.line, block.reach + 1)
+    return (_Splice(number, number, ()) for number in lines_of_rule(document, block, own))
 
 
 def _reworded(block: Block, document: Document, words: list[str]) -> _Splice:

@@ -39,12 +39,19 @@ class CaseCheck:
 def judge(run: Run, checks: tuple[CaseCheck, ...], workspace: Workspace | None = None) -> Run:
     """Return the run with its outcome. Without its workspace, only its answer and its calls can be checked."""
     misses = []
+    idle = idle_checks(checks, workspace.folder) if workspace else ()
     # A command may change files, so it comes after the checks that look at them.
     for check in sorted(checks, key=lambda check: check.kind == "command"):
         detail = _miss(check, run, workspace)
         if detail:
             misses.append(Miss(check.kind, check.target, detail))
-    return replace(run, outcome="fail" if misses else "pass", misses=tuple(misses))
+    return replace(run, outcome="fail" if misses else "pass", misses=tuple(misses), idle_checks=idle)
+
+
+def idle_checks(checks: tuple[CaseCheck, ...], folder: Path) -> tuple[str, ...]:
+    """Return the globs of the `file_lacks` checks that match no file in a folder, and so pass whatever was done."""
+    globs = dict.fromkeys(check.target for check in checks if check.kind == "file_lacks")
+    return tuple(glob for glob in globs if not any(path.is_file() for path in _matches(folder, glob)))
 
 
 def _miss(check: CaseCheck, run: Run, workspace: Workspace | None) -> str:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from hygiene.errors import HygieneError
 from hygiene.terminal import counted, inert, one_line
 from hygiene.trials import store
+from hygiene.trials.from_log import run_of
 from hygiene.trials.model import Design, Run
 from hygiene.trials.run import copies, janitor
 from hygiene.trials.run.judging import ON_CALLS, judge
@@ -22,7 +23,7 @@ from hygiene.trials.run.options import RunOptions
 from hygiene.trials.run.processes import HarnessFailure, Processes, Workspace
 from hygiene.trials.run.stage import Stage, StagedArm, set_stage
 from hygiene.trials.run.trialfile import Case, Trial
-from hygiene.trials.sources import read_text, run_of
+from hygiene.trials.sources import read_text
 
 # So many errors, with not one run finished, mean a fault in the set-up that more runs would only pay for again.
 HOPELESS = 5
@@ -59,6 +60,9 @@ def run_trial(trial: Trial, options: RunOptions, results_file: Callable[[Design]
         jobs, done = _jobs(stage, shard), _done(stage, out)
         left = [job for job in jobs if job.key not in done]
         print(inert(_describe_plan(trial, shard, out, len(jobs), len(left))), file=sys.stderr)
+        warnings = [f"Warning: {warning}" for warning in stage.design.warnings]
+        for line in [*stage.preview, *warnings] if options.dry_run else warnings:
+            print(inert(line), file=sys.stderr)
         if not options.dry_run:
             _execute(stage, left, processes, out, options.jobs)
     return out

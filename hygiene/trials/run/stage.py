@@ -1,6 +1,7 @@
 """Gets every arm ready to be copied for its runs, and works out what identifies the trial."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -10,11 +11,13 @@ from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.model import Record
 from hygiene.records.search import search
 from hygiene.repo.cache import digest
-from hygiene.repo.discovery import is_instruction_file
+from hygiene.repo.discovery import is_instruction_file, kind_of
 from hygiene.repo.tree import WorkingTree
+from hygiene.terminal import one_line
 from hygiene.tokens import CHARACTERS_PER_TOKEN
 from hygiene.trials.model import Design
 from hygiene.trials.run import arms, copies
+from hygiene.trials.run.judging import idle_checks
 from hygiene.trials.run.options import without_line
 from hygiene.trials.run.processes import CommandLine, flaw_in
 from hygiene.trials.run.trialfile import Arm, Trial
@@ -40,13 +43,13 @@ class StagedArm:
 
     def context(self, prompt: str) -> str:
         """Return what an endpoint is told: the day, the repository-wide instructions, and records on the prompt."""
-        record_paths = {record.path for record in self.records}
+        record_paths = {record.address for record in self.records}
         everywhere = [
             text.strip()
             for path, text in self.instructions.items()
             if path not in record_paths and not _is_for_one_folder(path)
         ]
-        found = [self.instructions[record.path] for record in search(self.records, prompt)[:MAX_RECORDS]]
+        found = [self.instructions[record.address] for record in search(self.records, prompt)[:MAX_RECORDS]]
         return "\n\n".join([f"Today is {self.today}.", *dict.fromkeys(everywhere), *found])
 
 
@@ -55,6 +58,7 @@ class Stage:
     trial: Trial
     arms: dict[str, StagedArm]
     design: Design
+    preview: list[str]  # for a dry run: the lines that each arm removes, and what looks wrong with the checks
 
 
 def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
@@ -64,13 +68,34 @@ def set_stage(trial: Trial, scratch: Path, today: date) -> Stage:
     copies.snapshot(trial.root, original, _files_named_by_arms(trial), trial.path)
     trial.agent.require_runnable(None if trial.setup else original)
     templates = {arm: scratch / f"arm-{number}" for number, arm in enumerate(trial.arms)}
-    changed: set[str] = set()
+    changes: dict[str, arms.ArmChanges] = {}
     for arm, template in templates.items():
         copies.clone(original, template)
-        changed |= _edit_template(trial, arm, template, today)
+        changes[arm.name] = _edit_template(trial, arm, template, today)
         copies.commit(template)
+    changed = {path for made in changes.values() for path in made.paths}
     staged = {arm.name: _stage_arm(arm, template, today, changed) for arm, template in templates.items()}
-    return Stage(trial, staged, _design(trial, staged, _stage_arm(Arm(""), original, today, changed)))
+    design = replace(
+        _design(trial, staged, _stage_arm(Arm(""), original, today, changed)),
+        changes={name: "; ".join(made.described) for name, made in changes.items()},
+        warnings=tuple(warning for made in changes.values() for warning in made.warnings),
+    )
+    return Stage(trial, staged, design, [*_removals(changes), *_idle_checks(trial, list(templates.values()))])
+
+
+def _removals(changes: dict[str, arms.ArmChanges]) -> Iterator[str]:
+    for name, made in changes.items():
+        if made.removed:
+            yield f'Arm "{name}" takes out:'
+            yield from (f"  {one_line(line, 200)}" for line in made.removed)
+
+
+def _idle_checks(trial: Trial, templates: list[Path]) -> Iterator[str]:
+    for case in trial.cases:
+        idle = set.intersection(*(set(idle_checks(case.checks, template)) for template in templates))
+        demanded = {check.target for check in case.checks if check.kind in ("file_exists", "file_contains")}
+        for glob in sorted(idle - demanded):
+            yield f"Warning: a check of case {case.id} cannot fail unless a run creates {glob}, which is not there"
 
 
 def _files_named_by_arms(trial: Trial) -> list[str]:
@@ -80,7 +105,7 @@ def _files_named_by_arms(trial: Trial) -> list[str]:
     return [real for path in named if tree.exists(path) and (real := tree.resolve(path))]
 
 
-def _edit_template(trial: Trial, arm: Arm, template: Path, today: date) -> set[str]:
+def _edit_template(trial: Trial, arm: Arm, template: Path, today: date) -> arms.ArmChanges:
     try:
         return arms.edit_copy(arm, template, today)
     except Unreadable as error:
@@ -121,17 +146,17 @@ def _refuse_broken_commands(trial: Trial) -> None:
 
 
 def _stage_arm(arm: Arm, folder: Path, today: date, changed: set[str]) -> StagedArm:
-    """Gather an arm's instructions: its instruction files, the files that any arm changed, and its records in force."""
+    """Gather an arm's instructions: its files of rules, the files that any arm changed, and its records in force."""
     survey = arms.survey_of(folder, today)
     other_files = changed - {record.path for record in survey.records}
     instructions = {}
-    for path in sorted({file.path for file in survey.files} | other_files):
+    for path in sorted({file.path for file in survey.files if kind_of(file.path) == "rules"} | other_files):
         with suppress(Unreadable):  # gone in this arm
             instructions[path] = survey.tree.read(path)
     records = [item.record for item in survey.record_items if item.served]
     for record in records:
         parts = dict.fromkeys([record.title, record.decision, record.reason])
-        instructions[record.path] = "\n".join(filter(None, parts))
+        instructions[record.address] = "\n".join(filter(None, parts))
     return StagedArm(arm, folder, today, records, instructions)
 
 
