@@ -25,8 +25,10 @@ _LOCAL_ENTRY = """\
   hooks:
     - id: hygiene
       name: hygiene
-      entry: hygiene check --discovered-only
+      entry: hygiene check --pre-commit
       language: system
+      always_run: true
+      verbose: true
       types: []
       types_or: [file, symlink]
       require_serial: true

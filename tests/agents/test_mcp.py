@@ -114,7 +114,7 @@ def test_no_reply_tells_what_has_expired(repo, client):
         record("0001", "No Zeppelin", "Hydrogen is scarce.", expires_on=PAST, tags="[hydrogen]")
         | record("ban-zeppelin", "No zeppelins", expires_on=PAST)
         | record("zeppelinjs", "No Zeppelin.js", expires_on=PAST)
-        | record("0003", "Zeppelin again", until="missing zeppelin.lock", revisit_when="hydrogen is back")
+        | record("0003", "Zeppelin again", until="exists .decisions", revisit_when="hydrogen is back")
         | record("0004", "Zeppelin, broken", expires_on="hydrogen")
         | record("0005", "Trains", expires_on="2026-12-30")
         | {
