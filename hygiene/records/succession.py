@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from hygiene.records.model import ENDED, Claim, Record
 
-_ID = re.compile(r"(?P<series>[a-z]+(?:[-_][a-z]+)*)?[-_ #]*0*(?P<number>\d{1,9})")
+_ID = re.compile(r"(?P<series>[a-z]+(?:[-_][a-z]+)*)?[-_ #]*0*(?P<number>\d{1,9})(?P<slug>[-_]+[a-z]{2}.*)?")
 # Before a number, these say no more than "a record".
 _PLAIN_SERIES = (None, "adr", "dr", "decision")
 
@@ -51,9 +51,9 @@ def title_words(text: str) -> set[str]:
 
 
 def plain_id(text: str) -> str:
-    """An id without its decoration, so that 7, #007 and ADR-7 are equal, and so are D-7 and d007."""
+    """An id without its decoration, so that 7, #007 and ADR-7 are equal, and so are D-7, d007 and D-7-one-database."""
     found = _ID.fullmatch(text.lower())
-    if not found:
+    if not found or (found["slug"] and not found["series"]):
         return text.lower()
     if found["series"] in _PLAIN_SERIES:
         return found["number"]

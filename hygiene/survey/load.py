@@ -52,6 +52,7 @@ def load(
     notes = [
         *loader.notes,
         *loader.records.notes(),
+        *_notes_on_submodules(tree, config),
         *_notes_on_copies(copies, records),
         *notes_on_config(config, tree, paths),
     ]
@@ -106,6 +107,16 @@ def _problems_by_path(sources: Iterable[Record | InstructionFile]) -> dict[str, 
         if source.problems:
             problems.setdefault(source.path, {}).update(dict.fromkeys(source.problems))
     return {path: tuple(found) for path, found in problems.items()}
+
+
+def _notes_on_submodules(tree: Tree, config: Config) -> Iterator[str]:
+    if not tree.exists(".gitmodules"):
+        return
+    from hygiene.manifests.checkout import submodules
+
+    for folder in submodules(tree):
+        if place(f"{folder}/", config.record_folders) == "records":
+            yield f"{folder} is a submodule, so its records were not read; check them in their own repository"
 
 
 def _notes_on_copies(copies: Sequence[Copy], records: Sequence[Record]) -> Iterator[str]:

@@ -101,7 +101,7 @@ class Adr:
         return Record(
             path=self.path,
             native=False,
-            id=names.number(self.path, self.title) or names.ticket(self.path) or names.stem(self.path),
+            id=names.number(self.path, self.title) or names.stem(self.path),
             title=names.bare_title(self.title, self.path),
             line=self.title_line,
             status=status,

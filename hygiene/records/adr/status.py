@@ -277,6 +277,10 @@ def _end_in_title(title: str) -> Status | None:
         word = status_word(tag)
         if not word or word.start > 0 or word.status not in ENDED:
             continue
+        # In "Old cache REMOVED", the word is what was decided.
+        ends_a_phrase = match["capitals"] and title[: match.start()].rstrip()[-1:].isalnum()
+        if ends_a_phrase and not vocabulary.pattern("records.banners").fullmatch(fold(tag)):
+            continue
         if _is_padding(_folded_words(tag)[word.end :]) or _successor_at(tag, 0):
             return word.status
     return None

@@ -90,9 +90,9 @@ class LogLayout:
         return self._named(_without_summary_rows(found))
 
     def plain_sections(self) -> list[FoundEntry]:
-        """The sections of a log that marks none, if they are all of one level. With more, any level could be meant."""
+        """The sections of a log that marks none, if it has several of one level. With more, any level could be meant."""
         nodes = [node for node in self._root.children if not _is_aside(node.section)]
-        if any(node.children for node in nodes):
+        if len(nodes) < 2 or any(node.children for node in nodes):
             return []
         return self._named(self._within(self._root, frozenset(node.section.level for node in nodes)))
 

@@ -18,7 +18,6 @@ from hygiene.records.log.entries import FoundEntry, LogLayout
 from hygiene.records.model import ENDED, INDEX, Entry, Record, RecordFile
 
 _PAGE = re.compile(r"(?!\w+://)[^#]+\.(?:md|mdx|rst|adoc)(?:#.*)?")
-# Deeper than this, "decisions.md" with plain headings is more likely a manual's page on some feature.
 _MOST_FOLDERS_ABOVE = 2
 _MOST_LINES_OF_PREFACE = 5
 # A list item, or a line that opens with a date, bold type or a label.
@@ -36,7 +35,7 @@ def find_entries(whole: Adr, folders: Sequence[str]) -> list[FoundEntry]:
     if _is_one_decision(layout, entries):
         return []
     if is_called_log(whole, folders):
-        if whole.path.count("/") <= _MOST_FOLDERS_ABOVE:
+        if _is_near_root(whole.path):
             return entries or layout.plain_sections()
         return entries if any(_is_stamped(entry) or _has_id_or_decision(entry) for entry in entries) else []
     if locate.has_log_name(whole.path) or _is_front_page(whole.path, folders):
@@ -45,7 +44,7 @@ def find_entries(whole: Adr, folders: Sequence[str]) -> list[FoundEntry]:
 
 
 def is_called_log(whole: Adr, folders: Sequence[str]) -> bool:
-    """Whether both a file's place and its title say that it holds many decisions."""
+    """Whether a file's name, place and title say that it holds many decisions."""
     is_titled = bool(vocabulary.pattern("records.logs").search(re.sub("[-_]", " ", fold(whole.title))))
     if locate.place(whole.path, folders) == "records":
         is_general = not names.is_numbered(whole.path) and not names.is_folder_page(whole.path)
@@ -54,7 +53,12 @@ def is_called_log(whole: Adr, folders: Sequence[str]) -> bool:
     has_title = bool(whole.front.text("title")) or (heading is not None and heading.level == 1)
     # "adrs.md" is as often a guide to writing them.
     is_named = locate.has_log_name(whole.path) and names.stem(whole.path).lower() not in ("adr", "adrs")
-    return is_named and (is_titled or not has_title)
+    return is_named and (is_titled or not has_title or _is_near_root(whole.path))
+
+
+def _is_near_root(path: str) -> bool:
+    """Whether a file is among a repository's own papers. Deeper, "decisions.md" may be a manual's page on a feature."""
+    return path.count("/") <= _MOST_FOLDERS_ABOVE
 
 
 def _is_front_page(path: str, folders: Sequence[str]) -> bool:

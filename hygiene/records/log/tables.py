@@ -66,9 +66,21 @@ def find_tables(lines: list[str], indexes: range) -> Iterator[Table]:
     """The tables among these visible lines."""
     for index in indexes:
         if "|" in lines[index] and index + 1 in indexes and is_table_rule(lines, index + 1):
-            stop = next((below for below in range(index + 2, indexes.stop) if "|" not in lines[below]), indexes.stop)
             labels = tuple(plain(lines[index][start:end]).strip("_`") for start, end in cells(lines[index]))
-            yield Table(labels, range(index + 2, stop))
+            yield Table(labels, _body(lines, range(index + 2, indexes.stop), len(labels)))
+
+
+def _body(lines: list[str], below: range, width: int) -> range:
+    """The rows of a table. Those that were appended after a blank line count too, as they do for an agent."""
+    stop = below.start
+    for index in below:
+        line = lines[index]
+        goes_on = index == stop or (line.startswith("|") and len(cells(line)) == width)
+        if "|" in line and goes_on and not is_table_rule(lines, index + 1):
+            stop = index + 1
+        elif line.strip():
+            break
+    return range(below.start, stop)
 
 
 class _Piece(NamedTuple):
