@@ -13,9 +13,9 @@ from hygiene.rules.issues import linked_issue
 from hygiene.rules.model import Temporary
 from hygiene.terminal import one_line
 
-_KEYS = ("temporary.ends", "temporary.states", "temporary.signs")  # the most telling first
+_KEYS = ("temporary.ends", "temporary.states", "temporary.signs", "temporary.presents")  # the most telling first
 _TITLES = ("temporary.titles",)
-_LONGEST_TITLE = 6  # words; twice as many characters where words are not spaced
+_LONGEST_TITLE = 6  # words
 _SHORTEST_STATEMENT = 8  # characters
 _WORDS_AROUND = 4
 _CHARACTERS_AROUND = 12
@@ -24,14 +24,15 @@ _PLACEHOLDER = re.compile(r"(?<![\w$])(?:\[[^\]]{3,}\](?![(\[])|\{[^}]+\})")
 
 def find_temporary(prose: Prose) -> Iterator[tuple[Block, Temporary]]:
     """Each block that is meant to end, in the document's order."""
-    lead_ins = {block.lead_in for block in prose.document.blocks}
-    for block in prose.document.blocks:
+    blocks = prose.document.blocks
+    lead_ins = {block.lead_in for block in blocks}
+    for previous, block in zip([None, *blocks], blocks, strict=False):
         is_table_header = block.kind == "row" and block.header is None
         if block.kind == "heading" or is_table_header or len(block.text) < _SHORTEST_STATEMENT:
             continue
         if block in lead_ins and _title_words(block, prose):
             continue  # its items are the statements
-        temporary = _by_its_own_words(block, prose) or _by_its_title(block, prose)
+        temporary = _by_its_own_words(block, prose) or _by_its_title(block, _title_of(block, previous), prose)
         if temporary:
             yield block, temporary
 
@@ -43,14 +44,19 @@ def _by_its_own_words(block: Block, prose: Prose) -> Temporary | None:
     for key in _KEYS:
         for sentence in sentences:
             match = stated(sentence, key)
-            if match and not _is_step_of_a_task(sentence, key):
+            if match and _is_borne_out(sentence, key):
                 return _statement(sentence, match, sentences)
     return None
 
 
-def _is_step_of_a_task(sentence: Sentence, key: str) -> bool:
-    """Whether its "until" or "once" comes true in the course of the agent's own work: "Retry until it is fixed"."""
-    return key == "temporary.ends" and sentence.has("temporary.waits")
+def _is_borne_out(sentence: Sentence, key: str) -> bool:
+    """Whether the rest of the sentence agrees that a phrase under this key tells of something temporary."""
+    if key == "temporary.ends":
+        # "Retry until it is fixed" ends within the agent's own task.
+        return not sentence.has("temporary.waits")
+    if key == "temporary.presents":
+        return stated(sentence, "temporary.changes") is not None
+    return True
 
 
 def _statement(sentence: Sentence, match: PhraseMatch, block: list[Sentence]) -> Temporary:
@@ -73,18 +79,26 @@ def _telling_words(sentence: Sentence, match: PhraseMatch) -> tuple[int, int]:
     return max(clause.start, match.start - reach), max(match.end, min(clause.stop, match.end + reach))
 
 
-def _by_its_title(block: Block, prose: Prose) -> Temporary | None:
-    """The statement that an item is when its list is called "Known issues" or "Temporary rules"."""
-    if block.kind != "item" or block.lead_in is None:
+def _by_its_title(block: Block, title_block: Block | None, prose: Prose) -> Temporary | None:
+    """The statement that a block is under a title such as "Known issues" or "Temporary rules"."""
+    title = _title_words(title_block, prose) if title_block else None
+    if title is None or _is_done(block):
         return None
-    title = _title_words(block.lead_in, prose)
-    sentences = prose.sentences(block) if title else []
-    if not title or not sentences or _is_template(sentences[0]) or _is_done(block):
+    sentences = prose.sentences(block)
+    if not sentences or _is_template(sentences[0]):
         return None
     words, phrase = title
     first = sentences[0]
-    whole = PhraseMatch(0, len(first.words), phrase)
-    return _statement(first, whole, sentences)._replace(words=words)
+    return _statement(first, PhraseMatch(0, len(first.words), phrase), sentences)._replace(words=words)
+
+
+def _title_of(block: Block, previous: Block | None) -> Block | None:
+    """The block that may name what this one is an entry of: a list's lead-in, or the heading over its subheading."""
+    if block.kind == "item":
+        return block.lead_in
+    if block.heading is not None and previous is block.heading:
+        return block.heading.heading
+    return None
 
 
 def _title_words(block: Block, prose: Prose) -> tuple[str, str] | None:
@@ -95,8 +109,7 @@ def _title_words(block: Block, prose: Prose) -> tuple[str, str] | None:
     if len(sentences) != 1:
         return None
     (title,) = sentences
-    longest = _LONGEST_TITLE if title.phrasebook.spaced else 2 * _LONGEST_TITLE
-    match = stated(title, "temporary.titles") if len(title.words) <= longest else None
+    match = stated(title, "temporary.titles") if title.length <= _LONGEST_TITLE else None
     return (title.written(match.start, match.end), match.phrase) if match else None
 
 

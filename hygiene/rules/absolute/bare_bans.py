@@ -12,8 +12,8 @@ from hygiene.rules.absolute.mentions import Mention, mentions
 from hygiene.rules.absolute.orders import Order, find_orders
 from hygiene.rules.absolute.sentences import Sentence
 
-_LONGEST_BAN_IN_WORDS = 11
-_LONGEST_BAN_IN_CHARACTERS = 24
+_LONGEST_BAN = 11  # words, in the clauses of the order and its object
+_LONGEST_SENTENCE = 40  # words; deep in a longer one, a ban is a detail of something else
 _MOST_SENTENCES = 8  # that are searched for a replacement
 
 
@@ -39,8 +39,9 @@ def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
         return False
     first, last = sorted((order.start, banned.last))
     words = range(sentence.clause(first).start, sentence.clause(last).stop)
-    longest = _LONGEST_BAN_IN_WORDS if sentence.phrasebook.spaced else _LONGEST_BAN_IN_CHARACTERS
-    if len(words) > longest or sentence.has("technologies.confines", words):
+    if sentence.length_of(words) > _LONGEST_BAN or sentence.length > _LONGEST_SENTENCE:
+        return False
+    if sentence.has("technologies.confines", words):
         return False
     names = {mention.first for mention in mentions(sentence, words.start, words.stop)}
     if any(sentence.words[position] == CODE and position not in names for position in words):

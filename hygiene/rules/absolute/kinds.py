@@ -15,6 +15,7 @@ from hygiene.rules.absolute.versions import HeldVersion, held_version
 from hygiene.rules.model import Absolute, Kind
 
 _WORST_FIRST = ("perishable", "convention", "safety")
+_LONGEST_REASON = 25  # words, of a sentence beside the order. A longer one has a subject of its own.
 _KEYS_OF_STATES = ("temporary.states", "kinds.passing_states", "kinds.old_states")
 
 
@@ -113,7 +114,10 @@ def _bans_upgrade(sentence: Sentence, order: Order, scope: range) -> bool:
 def _state(sentence: Sentence, surroundings: Surroundings) -> _State | None:
     """The state of affairs that the sentence, one beside it or its lead-in gives as the ground for an order."""
     # "If you find that it is broken, ..." supposes a state, and reports none.
-    reasons = [sentence, *(other for other in surroundings.neighbours if not other.has("conditions.clauses"))]
+    reasons = [sentence]
+    for other in surroundings.neighbours:
+        if other.length <= _LONGEST_REASON and not other.has("conditions.clauses"):
+            reasons.append(other)
     if surroundings.lead_in:
         reasons.append(surroundings.lead_in)
     for key in _KEYS_OF_STATES:

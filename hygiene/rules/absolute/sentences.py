@@ -48,6 +48,14 @@ class Sentence(Words):
         self.opens_line = not just_before or just_before.endswith("\n")
         self._matches_by_key: dict[str, list[PhraseMatch]] = {}
 
+    def length_of(self, words: range) -> int:
+        """About how many words these would be in English. Where words are not spaced, each is only a character."""
+        return len(words) if self.phrasebook.spaced else len(words) // 2
+
+    @property
+    def length(self) -> int:
+        return self.length_of(range(len(self.words)))
+
     def find(self, key: str, within: range | None = None) -> list[PhraseMatch]:
         """The matches of the phrases under this key; with `within`, only those that start there."""
         if key not in self._matches_by_key:
