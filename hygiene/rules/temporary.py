@@ -110,7 +110,7 @@ def _title_words(block: Block, prose: Prose) -> tuple[str, str] | None:
         return None
     (title,) = sentences
     match = stated(title, "temporary.titles") if title.length <= _LONGEST_TITLE else None
-    return (title.written(match.start, match.end), match.phrase) if match else None
+    return (one_line(title.text).rstrip(":："), match.phrase) if match else None
 
 
 def _is_template(sentence: Sentence) -> bool:

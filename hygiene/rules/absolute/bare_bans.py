@@ -6,8 +6,9 @@ another, and "Never call Prisma directly" only says how to use one. What is in d
 
 from collections.abc import Sequence
 
-from hygiene.languages.technologies import COMMAND
-from hygiene.languages.words import CODE
+from hygiene.languages.technologies import COMMAND, technology_names
+from hygiene.languages.vocabulary import phrases
+from hygiene.languages.words import CODE, PART_MARKS
 from hygiene.rules.absolute.mentions import Mention, mentions
 from hygiene.rules.absolute.orders import Order, find_orders
 from hygiene.rules.absolute.sentences import Sentence
@@ -21,17 +22,17 @@ def is_bare_ban(sentence: Sentence, order: Order, banned: Mention, block: Sequen
     """Whether the order forbids this name outright, and the sentences of its block offer nothing in its place."""
     if not order.bans or not _is_outright(sentence, order, banned):
         return False
-    if _follows_a_rival(sentence, banned, block):
+    nearby = block[:_MOST_SENTENCES]
+    if _follows_a_rival(sentence, banned, nearby):
         return False
     # The ban's own verb is no offer, though under a lead-in it reads like one: "Never: Use Gulp".
     own_clause = sentence.clause(banned.first)
-    return not any(_offers(other, own_clause if other is sentence else range(0)) for other in block[:_MOST_SENTENCES])
+    return not any(_offers(other, own_clause if other is sentence else range(0), banned) for other in nearby)
 
 
 def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
     """Whether the ban is about the whole technology, and not one command, place or way of using it."""
-    is_whole = banned.phrase_under("whole") or banned.phrase_under("named")
-    if banned.sort == COMMAND or not is_whole or _is_in_brackets(sentence, order.start):
+    if not _is_whole_name(sentence, banned) or _is_in_brackets(sentence, max(order.start, banned.first)):
         return False
     # In "Always use uv, never pip" the ban has an object of its own.
     own_clause = sentence.clause(order.start)
@@ -52,6 +53,17 @@ def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
     return True
 
 
+def _is_whole_name(sentence: Sentence, banned: Mention) -> bool:
+    """Whether it surely names the whole of a technology that the project could be built with."""
+    if banned.sort == COMMAND or banned.name in phrases("names.utilities"):
+        return False
+    # A heading such as "No Drift" has capitals whatever its words mean.
+    is_title = sentence.block.kind == "heading" or sentence.block.text.startswith(f"**{sentence.text.rstrip('.:')}")
+    if is_title and banned.name in technology_names().also_words:
+        return False
+    return bool(banned.phrase_under("whole") or banned.phrase_under("named"))
+
+
 def _is_in_brackets(sentence: Sentence, position: int) -> bool:
     before = sentence.words[:position]
     return before.count("(") > before.count(")")
@@ -59,24 +71,29 @@ def _is_in_brackets(sentence: Sentence, position: int) -> bool:
 
 def _follows_a_rival(sentence: Sentence, banned: Mention, block: Sequence[Sentence]) -> bool:
     """Whether the block has named another technology before: "Styles are Tailwind. Never use Bootstrap"."""
-    for other in block[:_MOST_SENTENCES]:
+    for other in block:
         stop = banned.first if other is sentence else len(other.words)
         is_another_ban = other is not sentence and any(order.bans for order in find_orders(other))
-        rivals = (name for name in mentions(other, 0, stop) if name.is_known and name.name != banned.name)
-        if not is_another_ban and any(rivals):
+        if not is_another_ban and _rivals(other, stop, banned):
             return True
         if other is sentence:
             break
     return False
 
 
-def _offers(sentence: Sentence, own_clause: range) -> bool:
-    """Whether the sentence says what to use, in a clause that bans nothing or in a cell beside the ban."""
-    if sentence.column > 0 and not own_clause and any(name.is_known for name in mentions(sentence, 0, 1)):
-        return True
+def _offers(sentence: Sentence, own_clause: range, banned: Mention) -> bool:
+    """Whether a clause that bans nothing says what to use, in words or by opening with a technology's name."""
+    rivals = [rival.first for rival in _rivals(sentence, len(sentence.words), banned)]
+    offers = [first for first in rivals if first == 0 or sentence.at(first - 1) in PART_MARKS]
+    offers += [match.start for match in sentence.find("technologies.offers")]
     bans = [order.start for order in find_orders(sentence) if order.bans]
-    for offer in sentence.find("technologies.offers"):
-        clause = sentence.clause(offer.start)
-        if clause != own_clause and not any(start in clause for start in bans):
+    for offer in offers:
+        clause = sentence.clause(offer)
+        if clause != own_clause and not any(start in clause and start != offer for start in bans):
             return True
     return False
+
+
+def _rivals(sentence: Sentence, stop: int, banned: Mention) -> list[Mention]:
+    """The other technologies that the sentence names before a position."""
+    return [other for other in mentions(sentence, 0, stop) if other.is_known and other.name != banned.name]

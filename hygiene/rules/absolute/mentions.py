@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hygiene.languages.technologies import COMMAND, LIBRARY, UNKNOWN, WRAPPING, technology_names
+from hygiene.languages.vocabulary import phrases
 from hygiene.languages.words import CODE, MARKS
 from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
@@ -74,6 +75,8 @@ class Mention:
         """Whether an unknown name is spelt as a product's, and stands where one would: "Never use Hatchet"."""
         word = self._sentence.written_word(self.first)
         if not (word.isalpha() and word.istitle()) or word.lower().endswith(technology_names().plain_endings):
+            return False
+        if word.lower() in phrases("names.not_products"):
             return False
         # In a title, capitals say nothing.
         is_title = self._sentence.text.istitle()

@@ -5,7 +5,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from hygiene.documents.blocks import Document
+from hygiene.languages.folding import fold
 from hygiene.languages.technologies import technology_names
+from hygiene.languages.vocabulary import pattern
 from hygiene.rules.model import Absolute
 
 # What stands around a package's name where a document installs it, imports it or gives its version.
@@ -18,6 +20,7 @@ _LONGEST_BEFORE = 48  # characters
 # Each look-up reads the whole text, so a file of nothing but names must not get them all.
 _MOST_LOOKUPS = 200
 _MOST_MENTIONS = 30
+_LINES_AROUND = 4
 
 
 class MentionedPackages:
@@ -35,7 +38,7 @@ class MentionedPackages:
         for name in absolute.names:
             if self._is_package(name):
                 return absolute.resting_on(name, "the document shows it to be a package")._replace(names=())
-        if absolute.proper_name and self._is_only_a_name(absolute.proper_name):
+        if absolute.proper_name and self._is_only_a_name(absolute.proper_name) and not self._is_off_subject(absolute):
             return absolute.resting_on(absolute.proper_name, "it is spelt as a product's name")._replace(names=())
         return absolute
 
@@ -46,6 +49,12 @@ class MentionedPackages:
             return False
         rivals = (command for command, program in programs.items() if program != name)
         return any(re.search(rf"\b{re.escape(command)}\b", self._text) for command in rivals)
+
+    def _is_off_subject(self, absolute: Absolute) -> bool:
+        """Whether the lines around the order are about fonts or wording, whose names have capitals too."""
+        line = absolute.span.line
+        nearby = self._document.lines[max(line - 1 - _LINES_AROUND, 0) : line + _LINES_AROUND]
+        return bool(pattern("names.other_subjects").search(fold(" ".join(nearby))))
 
     def _is_only_a_name(self, name: str) -> bool:
         """Whether the document never has it in lower case, as a plain word, or in code, as a class."""

@@ -49,9 +49,11 @@ def find_choice(sentence: Sentence, order: Order, scope: range, lead_in: Sentenc
 
 def _may_list_technologies(lead_in: Sentence | None) -> bool:
     """Whether a name that opens an item can be what is banned. A long lead-in has an object of its own: "formats"."""
-    if lead_in is None or len(lead_in.text) <= _LONGEST_LIST_TITLE:
+    if lead_in is None:
         return True
-    return lead_in.has("technologies.lists")
+    if lead_in.has("technologies.other_verbs"):
+        return False
+    return len(lead_in.text) <= _LONGEST_LIST_TITLE or lead_in.has("technologies.lists")
 
 
 def _find_alternative(sentence: Sentence, scope: range) -> TechnologyChoice | None:

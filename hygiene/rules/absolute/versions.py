@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from hygiene.languages.phrasebook import PhraseMatch
 from hygiene.languages.technologies import COMMAND, technology_names
 from hygiene.languages.words import CODE, PART_MARKS
 from hygiene.leases.model import Condition
@@ -24,38 +25,61 @@ class HeldVersion(NamedTuple):
     phrase: str
 
 
+class _NamedVersion(NamedTuple):
+    written: str
+    name: str  # in lower case, without the version
+    number: str
+    position: int  # of the number
+
+
 def held_version(sentence: Sentence) -> HeldVersion | None:
     """The version in "Stay on Node 20", "Do not upgrade React to 19" or "until Vite 7 ships"."""
     for key in ("holds", "awaits"):
         matches = sentence.find(f"versions.{key}")
-        if not matches:
-            continue
-        part = sentence.part(matches[0].start)
-        # The version that follows the words is theirs. Where the verb comes last, none follows.
-        for start in (matches[0].start, part.start):
-            for mention in mentions(sentence, start, part.stop):
-                if found := _with_version(sentence, mention):
-                    name, version, position = found
-                    is_allowed = key == "holds" and not _is_upper_bound(sentence, position)
-                    first_held_back = _next_version(version) if is_allowed else version
-                    release = Condition("dependency", _package(name), ">=", first_held_back)
-                    return HeldVersion(mention.written, position, release, matches[0].phrase)
+        found = _version_near(sentence, matches[0]) if matches else None
+        if found:
+            is_allowed = key == "holds" and not _is_upper_bound(sentence, found.position)
+            first_held_back = _next_version(found.number) if is_allowed else found.number
+            release = Condition("dependency", _package(found.name), ">=", first_held_back)
+            return HeldVersion(found.written, found.position, release, matches[0].phrase)
     return None
 
 
-def _with_version(sentence: Sentence, mention: Mention) -> tuple[str, str, int] | None:
-    """A technology's name, its version and the version's position."""
+def _version_near(sentence: Sentence, match: PhraseMatch) -> _NamedVersion | None:
+    """The technology and version that the phrase speaks of: those after it, or else those before it."""
+    part = sentence.part(match.start)
+    if after := _first_version(sentence, match.start, part.stop):
+        return after
+    before = _first_version(sentence, part.start, match.start)
+    # In "Vite 6 breaks the charts, so stay on 5" the name is before the phrase, and its version after.
+    number = _number_at(sentence, match.end)
+    return before._replace(number=number, position=match.end) if before and number else before
+
+
+def _first_version(sentence: Sentence, start: int, stop: int) -> _NamedVersion | None:
+    versions = (_with_version(sentence, mention) for mention in mentions(sentence, start, stop))
+    return next(filter(None, versions), None)
+
+
+def _number_at(sentence: Sentence, position: int) -> str:
+    """The version that the word here is, or ""."""
+    version = _VERSION.fullmatch(sentence.written_word(position).strip("`")) if sentence.at(position) else None
+    return version[1] if version else ""
+
+
+def _with_version(sentence: Sentence, mention: Mention) -> _NamedVersion | None:
+    """The name with the version that is joined to it, or that follows before another name does."""
     if not _may_have_a_version(sentence, mention):
         return None
     if joined := _NAME_AND_VERSION.fullmatch(mention.written.lower()):
-        return joined[1], joined[2], mention.last
+        return _NamedVersion(mention.written, joined[1], joined[2], mention.last)
     if mention.sort == COMMAND:
         return None
     for position in range(mention.last + 1, min(mention.last + _FARTHEST_VERSION, len(sentence.words))):
         if sentence.words[position] in PART_MARKS or _is_another_name(sentence, position):
             break
-        if version := _VERSION.fullmatch(sentence.written_word(position).strip("`")):
-            return mention.name, version[1], position
+        if number := _number_at(sentence, position):
+            return _NamedVersion(mention.written, mention.name, number, position)
     return None
 
 
