@@ -64,7 +64,7 @@ def test_protected_blocks_first_then_what_a_prompt_names_and_nothing_twice(sessi
     assert session.prompt(later, "Look at cart.py and fresh_code") == ""
     assert "banker" in session.prompt(later, "Fix round_tax")
     assert session.prompt(later, "Fix round_tax") == ""
-    assert "6543" in session.prompt(later, "Which port does staging use?")
+    assert (said + session.prompt(later, "Which port does staging use?")).count("6543") == 1
 
 
 def test_a_second_compaction_starts_afresh(session):
