@@ -8,7 +8,7 @@ from hygiene.edits.edit import Edit, apply_edit
 from hygiene.survey.model import Survey
 from hygiene.terminal import inert, tell
 
-TARGET_HELP = "an id (7 finds 0007), a record's path, or a rule's PATH:LINE"
+TARGET_HELP = "an id (7 finds 0007), a record's path, or PATH:LINE; of several, all are done or none"
 
 
 def edit_here(args: Namespace, edit: Callable[[Survey], Edit]) -> Edit:
@@ -18,7 +18,8 @@ def edit_here(args: Namespace, edit: Callable[[Survey], Edit]) -> Edit:
 
 def report(edit: Edit) -> int:
     """Print what an edit did, and return the exit code."""
-    print(inert(edit.summary))
+    for line in edit.summary.split("\n"):
+        print(inert(line))
     for note in edit.notes:
         tell(note)
     return 1 if edit.unfinished else 0

@@ -28,6 +28,7 @@ def run(args: Namespace) -> int:
 def _list_items(edit: Edit, *, move: str, hide: str) -> None:
     for item in edit.items:
         if isinstance(item, RecordItem) and item.is_swept_rule:
-            print(inert(f"{move} rule {item.id} from {item.record.swept_from} to {item.path}"))
+            kind = "rule" if item.counts_as_rule else "entry"
+            print(inert(f"{move} {kind} {item.id} from {item.record.swept_from} to {item.path}"))
         else:
             print(inert(f"{hide} {item.path}"))

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from itertools import count
 from typing import Literal, NamedTuple
 
-from hygiene.edits.edit import Edit, record_at
+from hygiene.edits.edit import Edit, record_at, untestable_notes
 from hygiene.edits.leases import days_after, parse_request
 from hygiene.errors import HygieneError, Unreadable, suggestion
+from hygiene.records.succession import plain_id
 from hygiene.records.writing import new_record
 from hygiene.repo.draft import Draft
 from hygiene.survey.items import RecordItem
 from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
-from hygiene.sweep.record import RECORD_FOLDER, record_folder
+from hygiene.sweep.folders import RECORD_FOLDER, record_folder
 from hygiene.terminal import one_line
 
 _LEADING_NUMBER = re.compile(r"(?!\d{4}-\d\d-\d\d)([0-9]{1,9})(?:[-_ .]|$)")  # that is not a date's year
@@ -55,7 +57,7 @@ def add(survey: Survey, new: NewRecord) -> Edit:
     folder = record_folder(survey.tree)
     usual_day = days_after(survey.today, lifetimes[kind])
     name, text = new_record(
-        id=f"{_highest_number(survey, folder) + 1:04}",
+        id=_free_id(survey, folder),
         title=one_line(new.title),
         reason=new.why,
         today=survey.today,
@@ -73,7 +75,7 @@ def add(survey: Survey, new: NewRecord) -> Edit:
 
     after = resurvey(survey, draft)
     item = _read_back(after, path)
-    return Edit(after, draft, (item,), _summary(item), _notes(new))
+    return Edit(after, draft, (item,), _summary(item), (*_notes(new), *untestable_notes(item)))
 
 
 def _last_day(new: NewRecord, today: date, usual_day: date) -> date | Literal["never"]:
@@ -84,6 +86,12 @@ def _last_day(new: NewRecord, today: date, usual_day: date) -> date | Literal["n
     if request.conditions:
         raise HygieneError("--expires takes a day or never; give conditions with --until")
     return request.last_day or usual_day
+
+
+def _free_id(survey: Survey, folder: str) -> str:
+    """The first number after the folder's own that no ADR, entry of a log or rule is known by."""
+    taken = {plain_id(item.id) for item in survey.whole.items}
+    return next(f"{number:04}" for number in count(_highest_number(survey, folder) + 1) if str(number) not in taken)
 
 
 def _highest_number(survey: Survey, folder: str) -> int:

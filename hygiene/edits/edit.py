@@ -2,21 +2,21 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from hygiene.checks.finding import Replacement
 from hygiene.documents.dates import DayOrder
+from hygiene.edits.tracking import refuse_untracked
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.records.model import Record
-from hygiene.repo import git
 from hygiene.repo.draft import Draft
 from hygiene.repo.tree import WorkingTree
 from hygiene.survey.items import Item, RecordItem
 from hygiene.survey.load import load
 from hygiene.survey.model import Survey
-from hygiene.sweep.record import record_folder
+from hygiene.sweep.conflicts import refuse_conflict
 
 
 class Edit(NamedTuple):
@@ -38,20 +38,19 @@ def apply_edit(
 
     def plan(tree: WorkingTree) -> Edit:
         planned = edit(load(tree, today, cache=cache))
-        _refuse_ignored_records(planned.draft)
+        refuse_untracked(planned.draft)
         return planned
 
     return apply(start, plan)
 
 
-def _refuse_ignored_records(draft: Draft) -> None:
-    """Raise HygieneError if git would ignore a new record. It would be neither read again nor committed."""
-    folder = record_folder(draft)
-    new = [path for path in draft.changes if path.startswith(f"{folder}/") and draft.is_new(path)]
-    if not new or not draft.in_git:
-        return
-    if source := git.ignored_by(draft.root, new[0]):
-        raise HygieneError(f"{source}: git ignores {folder}/, so the record would never be read; unignore it")
+def combined(edits: Sequence[Edit]) -> Edit:
+    """One edit for several, each of which started from the survey of the one before. Each has a line of the summary."""
+    return edits[-1]._replace(
+        items=tuple(item for edit in edits for item in edit.items),
+        summary="\n".join(edit.summary for edit in edits),
+        notes=tuple(dict.fromkeys(note for edit in edits for note in edit.notes)),
+    )
 
 
 def replaced(text: str, replacements: Iterable[Replacement]) -> str:
@@ -66,6 +65,7 @@ def replaced(text: str, replacements: Iterable[Replacement]) -> str:
 
 def rewrite_record(draft: Draft, path: str, change: Callable[[str], str]) -> None:
     """Change a record's text in a draft. Any error names the record."""
+    refuse_conflict(draft, path)
     try:
         text = change(draft.read(path))
     except Unreadable as error:
@@ -83,18 +83,30 @@ def day_order_around(survey: Survey, record: Record) -> DayOrder | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def record_at(survey: Survey, path: str) -> RecordItem | None:
-    return next((item for item in survey.record_items if item.path == path), None)
+def record_at(survey: Survey, path: str, key: str = "") -> RecordItem | None:
+    """The record at a path. In a log, the key says which entry."""
+    in_file = (item for item in survey.record_items if item.path == path)
+    return next((item for item in in_file if not item.is_entry or item.key == key), None)
 
 
-def require_record(survey: Survey, path: str) -> RecordItem:
-    """The record at a path. Raises HygieneError if it has a flaw, or does not read as a record."""
-    if problems := survey.problems.get(path):
+def require_record(survey: Survey, path: str, key: str = "") -> RecordItem:
+    """As `record_at`. Raises HygieneError if the record has a flaw, or does not read as one."""
+    item = record_at(survey, path, key)
+    # The flaws of a log's other entries are no concern of this one.
+    problems = item.record.problems if item else survey.problems.get(path)
+    if problems:
         raise HygieneError(f"{path}:{problems[0].line}: {problems[0].cause}; mend that first")
-    item = record_at(survey, path)
     if not item:
         raise HygieneError(f"{path} would no longer read as a record; edit it by hand")
     return item
+
+
+def untestable_notes(item: Item) -> list[str]:
+    """A warning for each of an item's conditions that cannot be tested here."""
+    return [
+        f'warning: "{condition}" cannot be tested, so it will end nothing: {why}'
+        for condition, why in item.verdict.untestable
+    ]
 
 
 def is_history(record: Record) -> bool:
@@ -103,4 +115,8 @@ def is_history(record: Record) -> bool:
 
 def name_of(item: Item) -> str:
     """What a message calls an item."""
-    return f"rule {item.id}" if item.counts_as_rule else item.path
+    if item.counts_as_rule:
+        return f"rule {item.id}"
+    if isinstance(item, RecordItem) and (item.is_entry or item.is_swept_rule):
+        return f"entry {item.id} of {item.record.swept_from or item.path}"
+    return item.path

@@ -7,23 +7,35 @@ from hygiene.checks.finding import Replacement
 from hygiene.documents.frontmatter import set_key
 from hygiene.documents.markdown import parse
 from hygiene.documents.span import Span
-from hygiene.edits.edit import Edit, day_order_around, is_history, name_of, replaced, require_record, rewrite_record
+from hygiene.edits.edit import (
+    Edit,
+    combined,
+    day_order_around,
+    is_history,
+    name_of,
+    replaced,
+    require_record,
+    rewrite_record,
+    untestable_notes,
+)
 from hygiene.edits.leases import LeaseRequest, days_after, first_comment, parse_request
+from hygiene.edits.targets import distinct, find_again, find_target
 from hygiene.errors import HygieneError
 from hygiene.leases.grammar import Statement
-from hygiene.leases.model import Lease
+from hygiene.leases.model import Condition, Lease
 from hygiene.records import writing
 from hygiene.records.model import Record
 from hygiene.repo.draft import Draft
 from hygiene.repo.hiding import pattern
 from hygiene.rules.directives import read_directives
 from hygiene.rules.model import Rule
-from hygiene.survey.items import Item, RecordItem, RuleItem
+from hygiene.survey.items import Item, RecordItem, RuleItem, entry_key
 from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
 from hygiene.sweep import ignore_files
-from hygiene.sweep.restore import restore_rule
-from hygiene.sweep.sites import Site, by_file, own_sites
+from hygiene.sweep.record import intact_places
+from hygiene.sweep.restore import path_today, restore
+from hygiene.sweep.sites import Site, by_file, listing, own_sites, words_of
 from hygiene.terminal import one_line, shell_word
 
 _BEFORE_TERMS = {"permanent": "permanent", "expiry": "holds until ", "review": "next review "}
@@ -44,31 +56,58 @@ def renew(
     The lease keeps its kind and its conditions, unless `expiry` or `until` say otherwise.
     """
     request = parse_request(survey.today, days=days, until=until, permanent=permanent, expiry=expiry)
-    if isinstance(item, RecordItem) and is_history(item.record):
-        raise HygieneError(f"{name_of(item)} is {item.record.status}, and history is not renewed; write it anew")
-    draft, reason = Draft.continuing(survey.tree), one_line(reason)
-    if isinstance(item, RecordItem) and not item.is_swept_rule:
-        edit = _renew_record(survey, draft, item.record, request, reason)
-    elif swept := _swept_record(survey, item):
+    return _renew(survey, item, request, one_line(reason))
+
+
+def renew_targets(survey: Survey, targets: Sequence[str], request: LeaseRequest, *, reason: str = "") -> Edit:
+    """Renew all that some ids, paths or PATH:LINE mean in the files as they are, or raise HygieneError."""
+    items = distinct(survey, [find_target(survey, target) for target in targets])
+    edits: list[Edit] = []
+    for item in sorted(items, key=lambda item: _swept_depth(survey, item)):
+        latest = edits[-1].survey if edits else survey
+        edits.append(_renew(latest, find_again(latest, item) if edits else item, request, one_line(reason)))
+    return combined(edits)
+
+
+def _swept_depth(survey: Survey, item: Item) -> int:
+    """How many leased rules stood around a swept one, which is best put back after them; -1 if it is not swept."""
+    places = intact_places(survey.tree, item.path) if item.is_swept_rule else []
+    return max((len(place.inside.split()) for place in places), default=-1)
+
+
+def _renew(survey: Survey, item: Item, request: LeaseRequest, reason: str) -> Edit:
+    if isinstance(item, RecordItem):
+        _refuse_history(item)
+    draft, swept = Draft.continuing(survey.tree), _swept_record(survey, item)
+    if swept and swept.swept_entry:
+        edit = _renew_swept_entry(survey, draft, swept, request, reason)
+    elif swept:
         edit = _renew_swept_rule(survey, draft, item, swept, request, reason)
     elif isinstance(item, RuleItem):
         edit = _renew_rule(survey, draft, item, request, reason)
+    elif item.is_swept_rule:
+        raise HygieneError(f"{item.path} holds swept text, so its status must be `expired`; mend that first")
     else:
-        raise HygieneError(f"{item.path} holds a swept rule, so its status must be `expired`; mend that first")
+        edit = _renew_record(survey, draft, item, request, reason)
     for renewed in edit.items:
         _require_live(renewed, item)
-    return edit
+    warnings = untestable_notes(edit.items[0])
+    return edit._replace(notes=(*edit.notes, *warnings))
 
 
-def _renew_record(survey: Survey, draft: Draft, record: Record, request: LeaseRequest, reason: str) -> Edit:
-    if not record.native and (request.conditions or request.expiry):
-        raise HygieneError(f"{record.path} is an ADR, which takes a day or --permanent, but no condition or --expiry")
+def _refuse_history(item: RecordItem) -> None:
+    if is_history(item.record):
+        raise HygieneError(f"{name_of(item)} is {item.record.status}, and history is not renewed; write it anew")
+    if item.successor:
+        raise HygieneError(f"{item.successor.address} says that it supersedes {name_of(item)}; change that first")
+
+
+def _renew_record(survey: Survey, draft: Draft, item: RecordItem, request: LeaseRequest, reason: str) -> Edit:
+    record = item.record
     last_day = request.last_day or _usual_day(survey, record.type if record.native else "decision")
     is_proposal = record.native and record.status == "proposed"
 
     def renewed(text: str) -> str:
-        if request.conditions:
-            text = set_key(text, "until", request.conditions_text())
         if is_proposal:
             text = set_key(text, "status", "live")
         return writing.renew(
@@ -79,35 +118,57 @@ def _renew_record(survey: Survey, draft: Draft, record: Record, request: LeaseRe
             explicit=request.last_day is not None,
             reason=reason,
             order=day_order_around(survey, record),
+            conditions=request.conditions,
+            expiry=request.expiry,
         )
 
     rewrite_record(draft, record.path, renewed)
     ignore_files.reveal(draft, [pattern(record.path)])
     after = resurvey(survey, draft)
-    item = require_record(after, record.path)
+    item = require_record(after, record.path, item.key)
     verb = "Accepted" if is_proposal else "Renewed"
-    return Edit(after, draft, (item,), f"{verb} {record.path}: {_lease_in_words(item)}.")
+    return Edit(after, draft, (item,), f"{verb} {name_of(item)}: {_lease_in_words(item)}.")
 
 
 def _swept_record(survey: Survey, item: Item) -> Record | None:
-    """The record in which a rule, or a copy of it, waits to be renewed."""
-    records = (other.record for other in survey.record_items if other.key == item.key)
-    return next((record for record in records if record.status == "active"), None)
+    """The record in which an item, or a copy of it, waits to be renewed."""
+    for other in survey.record_items:
+        is_waiting = other.key == item.key and other.is_swept_rule and other.record.status == "active"
+        if is_waiting and (other.path == item.path or words_of(survey, item) <= words_of(survey, other)):
+            return other.record
+    return None
+
+
+def _renew_swept_entry(survey: Survey, draft: Draft, record: Record, request: LeaseRequest, reason: str) -> Edit:
+    require_record(survey, record.path)
+    restored, notes = restore(survey, draft, record)
+    log = path_today(survey, record.swept_from)
+    item = require_record(restored, log, entry_key(log, record.swept_entry))
+    _refuse_history(item)
+    edit = _renew_record(restored, draft, item, request, reason)
+    return edit._replace(notes=(*notes, *edit.notes))
 
 
 def _renew_swept_rule(
     survey: Survey, draft: Draft, item: Item, record: Record, request: LeaseRequest, reason: str
 ) -> Edit:
-    require_record(survey, record.path)
-    restored, notes = restore_rule(survey, draft, record)
-    copies = _copies(restored, item)
+    words = words_of(survey, require_record(survey, record.path))
+    restored, notes = restore(survey, draft, record)
+    namesakes = [other for other in restored.rule_items if other.key == item.key]
+    # A person may have reworded the rule in its record.
+    copies = [other for other in namesakes if other.rule.fingerprint in words] or namesakes
     # A person who changes a swept rule's condition does so in its record, where the finding points.
     recorded = record.leases[0].conditions
-    was_changed = all(lease.conditions != recorded for copy in copies for lease in copy.leases)
+    was_changed = all(_offline(lease.conditions) != recorded for copy in copies for lease in copy.leases)
     if was_changed and request.conditions is None:
         request = request._replace(conditions=recorded)
     edit = _renew_rule(restored, draft, copies[0] if copies else item, request, reason)
     return edit._replace(notes=(*notes, *edit.notes))
+
+
+def _offline(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """The conditions that a record can state."""
+    return tuple(condition for condition in conditions if condition.kind != "closed")
 
 
 def _renew_rule(survey: Survey, draft: Draft, item: Item, request: LeaseRequest, reason: str) -> Edit:
@@ -124,13 +185,9 @@ def _renew_rule(survey: Survey, draft: Draft, item: Item, request: LeaseRequest,
     if item.leases and item.leases[0].in_prose:
         deadline = item.leases[0].last_day
         notes.insert(0, f"its words still name the deadline {deadline}, and agents read those; reword them")
-    addresses = ", ".join(copy.address for copy in renewed)
+    addresses = listing([copy.address for copy in renewed])
     summary = f"Renewed rule {item.id} at {addresses}: {_lease_in_words(renewed[0])}."
     return Edit(after, draft, tuple(renewed), summary, tuple(notes))
-
-
-def _copies(survey: Survey, item: Item) -> list[RuleItem]:
-    return [other for other in survey.rule_items if other.key == item.key]
 
 
 def _refuse_if_covered(survey: Survey, item: RuleItem) -> None:
@@ -174,9 +231,11 @@ def _is_in_question(survey: Survey, path: str, rule: Rule, lease: Lease) -> bool
 
 def _read_back(after: Survey, item: Item, sites: Sequence[Site]) -> list[RuleItem]:
     """The renewed copies of a rule. Raises HygieneError unless each of the sites has its lease."""
-    paths = {site.path for site in sites}
-    in_edited_files = (copy for copy in _copies(after, item) if copy.path in paths)
-    renewed = [copy for copy in in_edited_files if copy.rule.lease_spans and not copy.rule.managed_by]
+    edited = {(site.path, site.rule.fingerprint) for site in sites}
+    copies = (
+        copy for copy in after.rule_items if copy.key == item.key and (copy.path, copy.rule.fingerprint) in edited
+    )
+    renewed = [copy for copy in copies if copy.rule.lease_spans and not copy.rule.managed_by]
     if len(renewed) < len(sites):
         raise HygieneError(f"a lease at {item.address} could not be read back; write it by hand")
     return renewed

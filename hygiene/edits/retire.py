@@ -1,19 +1,21 @@
-"""Ends a record or a rule. Its text is kept, as history."""
+"""Ends records and rules. Their text is kept, as history."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from hygiene.edits.edit import Edit, day_order_around, is_history, name_of, require_record, rewrite_record
+from hygiene.edits.edit import Edit, combined, day_order_around, is_history, name_of, require_record, rewrite_record
+from hygiene.edits.targets import distinct, find_target, record_again, retired_from
 from hygiene.errors import HygieneError
 from hygiene.records import writing
-from hygiene.records.model import Record
 from hygiene.repo.draft import Draft
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.load import resurvey
+from hygiene.survey.lookup import split_address
 from hygiene.survey.model import Survey
 from hygiene.sweep import ignore_files
-from hygiene.sweep.remove import remove_rules, still_in_sight
-from hygiene.sweep.sites import Site, by_file, editable, own_sites, sites_of
+from hygiene.sweep.echoes import still_in_sight
+from hygiene.sweep.remove import remove_rules
+from hygiene.sweep.sites import Site, editable, left_behind, listing, own_sites, sites_of
 from hygiene.terminal import one_line
 
 
@@ -22,54 +24,127 @@ def retire(survey: Survey, item: Item, *, reason: str = "") -> Edit:
 
     A record that `sweep` has hidden stays hidden, and a rule's record is hidden too.
     """
-    draft, reason = Draft.continuing(survey.tree), one_line(reason)
-    if isinstance(item, RuleItem) or _has_copies_to_remove(survey, item):
-        return _retire_rule(survey, draft, item, reason)
-    if item.is_swept_rule:
-        ignore_files.hide(draft, [item.path])
+    return _retire_all(survey, [item], one_line(reason), None)
+
+
+def retire_targets(survey: Survey, targets: Sequence[str], *, reason: str = "", superseded_by: str = "") -> Edit:
+    """Retire all that some ids, paths or PATH:LINE mean in the files as they are, or raise HygieneError."""
+    items, notes = [], []
+    for target in targets:
+        earlier = retired_from(survey, target)
+        items.append(earlier or find_target(survey, target))
+        if earlier:
+            notes += _note_on_next_rule(survey, target, earlier)
+    _refuse_shifted_entries(survey, targets, items)
+    successor = _successor(survey, superseded_by, items) if superseded_by else None
+    edit = _retire_all(survey, distinct(survey, items), one_line(reason), successor)
+    return edit._replace(notes=(*notes, *edit.notes))
+
+
+def _note_on_next_rule(survey: Survey, target: str, retired: Item) -> list[str]:
+    """How to retire the rule that has moved up into a retired one's line, if any has."""
+    try:
+        present = find_target(survey, target)
+    except HygieneError:
+        return []
+    return [f"{target} was taken for rule {retired.id}, which stood there; the rule there now has the id {present.id}"]
+
+
+def _refuse_shifted_entries(survey: Survey, targets: Sequence[str], items: Sequence[Item]) -> None:
+    """Raise HygieneError if lines of a log name retired entries and others, as in a command that is run again."""
+    states: dict[str, set[bool]] = {}
+    for target, item in zip(targets, items, strict=True):
+        if isinstance(item, RecordItem) and item.is_entry and split_address(survey, target)[1]:
+            states.setdefault(item.path, set()).add(is_history(item.record))
+    for log, retired in states.items():
+        if len(retired) > 1:
+            raise HygieneError(f"some of these entries are retired, so lines of {log} may have moved; name them by id")
+
+
+def _successor(survey: Survey, wanted: str, items: Sequence[Item]) -> RecordItem:
+    """The record that is to supersede the items. Raises HygieneError unless it can."""
+    successor = find_target(survey, wanted)
+    if isinstance(successor, RuleItem) or any(item.counts_as_rule for item in (successor, *items)):
+        raise HygieneError("--superseded-by is for records; for a rule, say what took its place with --reason")
+    if any((item.key, item.path) == (successor.key, successor.path) for item in items):
+        raise HygieneError(f"{name_of(successor)} cannot supersede itself")
+    if not successor.served or successor.record.status == "proposed":
+        raise HygieneError(f"{name_of(successor)} is not in force, so it supersedes nothing; renew or accept it first")
+    return successor
+
+
+def _retire_all(survey: Survey, items: Sequence[Item], reason: str, successor: RecordItem | None) -> Edit:
+    """Take all the rules out at once, so that each remembers its line as it was, and then retire the records."""
+    rules = [item for item in items if isinstance(item, RuleItem) or _standing_copies(survey, item)]
+    edits = [_retire_rules(survey, rules, reason)] if rules else []
+    for item in items:
+        if isinstance(item, RecordItem) and item not in rules:
+            edits.append(_retire_record(edits[-1].survey if edits else survey, item, reason, successor))
+    return combined(edits)
+
+
+def _standing_copies(survey: Survey, item: RecordItem) -> list[Site]:
+    """The copies of a swept or retired rule that are still in instruction files, and are to go with it."""
+    if not item.counts_as_rule:
+        return []
     if is_history(item.record):
-        return Edit(resurvey(survey, draft), draft, (item,), f"Nothing to retire: {name_of(item)} is history already.")
-    return _retire_record(survey, draft, item.record, reason, summary=f"Retired {name_of(item)}.")
+        return left_behind(survey, item)
+    return editable(survey, sites_of(survey, item))[0]
 
 
-def _has_copies_to_remove(survey: Survey, item: RecordItem) -> bool:
-    """Whether a record holds a swept rule that also still stands in an instruction file."""
-    if not item.is_swept_rule or is_history(item.record):
-        return False
-    sites, _ = editable(survey, sites_of(survey, item))
-    return bool(sites)
+def _retire_rules(survey: Survey, items: Sequence[Item], reason: str) -> Edit:
+    sites: dict[str, list[Site]] = {}  # by key
+    notes: list[str] = []
+    for item in items:
+        if isinstance(item, RecordItem) and is_history(item.record):
+            copies = left_behind(survey, item)
+        else:
+            copies, on_others = own_sites(survey, item)
+            notes += on_others
+        sites.setdefault(item.key, []).extend(copies)
 
-
-def _retire_rule(survey: Survey, draft: Draft, item: Item, reason: str) -> Edit:
-    sites, notes = own_sites(survey, item)
-    _refuse_shared_id(sites)
-    removal = remove_rules(survey, draft, sites, for_good=True)
+    draft = Draft.continuing(survey.tree)
+    leaving = list(dict.fromkeys(site for copies in sites.values() for site in copies))
+    removal = remove_rules(survey, draft, leaving, for_good=True)
     if removal.refusals:
         raise HygieneError(removal.refusals[0])
+    # The text of an earlier retirement may have been set aside in a record of its own.
+    written = [record.path for record in removal.survey.records if record.swept_from and record.path in draft.changes]
+    ignore_files.hide(draft, written)
 
-    # The text of an earlier retirement may have been set aside under a longer id.
-    records = {other.path: other for other in removal.survey.records if other.swept_from}
-    ignore_files.hide(draft, [path for path, record in records.items() if record.id.startswith(item.id)])
-    record = records[removal.records[item.id]]
-    summary = f"Retired rule {item.id}: its text moved from {', '.join(map(str, sites))} to {record.path}."
-    edit = _retire_record(removal.survey, draft, record, reason, summary=summary)
-    return edit._replace(notes=(*notes, *still_in_sight(edit.survey, removal.sites)))
-
-
-def _refuse_shared_id(sites: Sequence[Site]) -> None:
-    """Raise HygieneError if a file has two different rules under one id, as when a lease was pasted onto another."""
-    for path, (first, *others) in by_file(sites).items():
-        for other in others:
-            if other.fingerprint != first.fingerprint:
-                pair = f"{Site(path, first)} and {Site(path, other)}"
-                raise HygieneError(f"{pair} have the id {first.key} but different words; give one of them another id")
-
-
-def _retire_record(survey: Survey, draft: Draft, record: Record, reason: str, *, summary: str) -> Edit:
-    order = day_order_around(survey, record)
-    rewrite_record(draft, record.path, partial(writing.retire, record, today=survey.today, reason=reason, order=order))
+    records = {record.path: record for record in removal.survey.records}
+    lines = []
+    for key, path in removal.records.items():
+        rewrite_record(draft, path, partial(writing.retire, records[path], today=survey.today, reason=reason))
+        lines.append(f"Retired rule {records[path].id}: its text moved from {listing(sites[key])} to {path}.")
     after = resurvey(survey, draft)
-    item = require_record(after, record.path)
-    if item.state != "inactive":
-        raise HygieneError(f"{record.path} would not read as retired; change its status by hand")
-    return Edit(after, draft, (item,), summary)
+    retired = tuple(_require_retired(after, path, key) for key, path in removal.records.items())
+    return Edit(after, draft, retired, "\n".join(lines), (*notes, *still_in_sight(after, removal.sites)))
+
+
+def _retire_record(survey: Survey, asked: RecordItem, reason: str, successor: RecordItem | None) -> Edit:
+    draft, item = Draft.continuing(survey.tree), record_again(survey, asked)
+    if item.is_swept_rule:
+        ignore_files.hide(draft, [item.path])
+    if is_history(item.record) and not successor:
+        return Edit(resurvey(survey, draft), draft, (item,), f"Nothing to retire: {name_of(item)} is history already.")
+
+    order, summary = day_order_around(survey, item.record), f"Retired {name_of(item)}."
+    newer = record_again(survey, successor).record if successor else None
+    change = partial(writing.retire, item.record, today=survey.today, reason=reason, order=order, successor=newer)
+    rewrite_record(draft, item.path, change)
+    if successor and newer:
+        order = day_order_around(survey, newer)
+        rewrite_record(draft, newer.path, partial(writing.supersede, newer, older=item.record, order=order))
+        summary = f"Retired {name_of(item)}, as {name_of(successor)} supersedes it."
+    after = resurvey(survey, draft)
+    if successor and not require_record(after, successor.path, successor.key).served:
+        raise HygieneError(f"{name_of(successor)} would no longer read as in force; edit both records by hand")
+    return Edit(after, draft, (_require_retired(after, item.path, item.key),), summary)
+
+
+def _require_retired(after: Survey, path: str, key: str) -> RecordItem:
+    item = require_record(after, path, key)
+    if not is_history(item.record):
+        raise HygieneError(f"{item.address} would not read as retired; change its status by hand")
+    return item

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hygiene.config import MAX_DAYS
 from hygiene.documents.dates import find_dates, find_durations
 from hygiene.errors import HygieneError, Unreadable
-from hygiene.leases.grammar import CONDITIONS, parse_terms
+from hygiene.leases.grammar import CONDITIONS, alternatives, parse_terms
 from hygiene.leases.model import Condition, Lease
 from hygiene.terminal import one_line
 
@@ -20,8 +20,7 @@ _MAX_WORDS = 40
 _OPENING = r"(?:for|until|untill|till|til|to|through|thru|by|in|when|once|another)"
 _PADDING = re.compile(rf"(?:{_OPENING} |the |next (?=\d)|end of |\+ ?)*", re.IGNORECASE)
 _OPENS_A_TERM = re.compile(rf"{_OPENING}\b|next\b|end of\b|[-+]?\d", re.IGNORECASE)
-_CONTINUES_A_TERM = re.compile(r"(?:or|and|plus|until|till|unless|from|after|ago)\b|[-+<>=]?\d|[<>=]", re.IGNORECASE)
-_ALTERNATIVE = re.compile(r"""(?:^| or )((?:"[^"]*"|'[^']*'|`[^`]*`|(?! or ).)*)""", re.IGNORECASE)
+_CONTINUES_A_TERM = re.compile(r"(?:or|and|plus|until|till|unless|from|after|ago)\b|[<>=]|[-+]?[\d.]+$", re.IGNORECASE)
 _BEFORE_A_REASON = re.compile(r"(?::|--?|–|—)(?: |$)")
 _NO_END = ("never", "forever", "ever", "always", "permanent", "permanently", "indefinitely")
 # Spellings of a length that only a command has, and what `find_durations` knows them as.
@@ -47,8 +46,7 @@ class Term(NamedTuple):
 
 def parse_term(text: str, today: date) -> Term:
     """Read a text that is a term and nothing else. Raises HygieneError, which says what would be understood."""
-    alternatives = _ALTERNATIVE.findall(_unquoted(" ".join(text.split())))
-    spelled = " or ".join(_as_in_a_lease(alternative, today) for alternative in alternatives)
+    spelled = " or ".join(_as_in_a_lease(words, today) for words in alternatives(_unquoted(text.strip())))
     try:
         lease = parse_terms(spelled, "review", 1)
     except Unreadable as error:
@@ -67,7 +65,7 @@ def split_term(text: str, today: date) -> tuple[Term | None, str]:
         if term := _term_or_none(" ".join(words[:length]), today):
             is_set_off = words[length - 1].endswith((":", ".", ";"))
             rest = " ".join(words[length:])
-            if _CONTINUES_A_TERM.match(rest) and not is_set_off:
+            if _continues_a_term(rest) and not is_set_off:
                 raise _not_understood(text, today)
             return term, _without_dash(rest)
     reason = " ".join(words)
@@ -109,6 +107,12 @@ def _term_or_none(text: str, today: date) -> Term | None:
     with suppress(HygieneError):
         return parse_term(text.rstrip(",.:;!"), today)
     return None
+
+
+def _continues_a_term(rest: str) -> bool:
+    """Whether the words after a term qualify it or give another, instead of starting a reason."""
+    starts = [found.start for found in find_durations(rest)] + [found.start for found in find_dates(rest)]
+    return 0 in starts or bool(_CONTINUES_A_TERM.match(rest))
 
 
 def _may_hold_a_term(reason: str, today: date) -> bool:

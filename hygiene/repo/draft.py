@@ -1,11 +1,17 @@
 """Changes to a checkout, gathered in memory. A draft is a tree too, so it can be read back before it is written."""
 
+import os
+import re
+from collections.abc import Mapping
 from functools import cached_property
+from itertools import count
 
 from hygiene.errors import HygieneError, Unreadable
-from hygiene.repo.text import MAX_BYTES, encode_like
+from hygiene.repo.paths import folders_above
+from hygiene.repo.text import MAX_BYTES, decode_output, encode_like
 from hygiene.repo.tree import Tree, too_large
 
+LINE_END = re.compile(r"\r\n|\r|\n")
 _ANY_SIZE = 1024 * MAX_BYTES
 
 
@@ -28,12 +34,16 @@ class Draft(Tree):
         draft.changes, draft._originals = dict(tree.changes), dict(tree._originals)
         return draft
 
-    def write(self, path: str, text: str) -> None:
-        """Set a file's text, given with \\n line ends. A file that exists keeps its encoding and its own line ends."""
+    def write(self, path: str, text: str, line_ends: Mapping[int, str] | None = None) -> None:
+        """Set a file's text, given with \\n line ends. A file that exists keeps its encoding and its own line ends.
+
+        `line_ends` chooses the ends of some lines, by their numbers.
+        """
         real = self._writable(path)
-        original = self._originals[real]
+        model = self.changes.get(real) or self._originals[real] or b""
         try:
-            self._set(real, text.encode() if original is None else encode_like(original, text))
+            data = encode_like(model, text)
+            self._set(real, _with_line_ends(data, line_ends) if line_ends else data)
         except Unreadable as error:
             raise error.within(real) from None
         except UnicodeEncodeError:
@@ -85,8 +95,16 @@ class Draft(Tree):
         if not real or ".git" in real.lower().split("/"):
             raise HygieneError(f"cannot write {path}: it leads out of the repository's own files")
         if real not in self._originals:
+            self._refuse_submodule(real)
             self._originals[real] = self._stored(real)
         return real
+
+    def _refuse_submodule(self, path: str) -> None:
+        """Raise HygieneError if a path lies in another repository, which git lists as if it were one file."""
+        for folder in folders_above(path):
+            is_listed = folder in self.base.file_set or f"{folder}/" in self.base.file_set
+            if folder and is_listed and not os.path.isfile(os.path.join(self.root, folder)):
+                raise HygieneError(f"cannot write {path}: {folder} is a submodule, so no commit here would hold it")
 
     def _stored(self, path: str) -> bytes | None:
         """A file's bytes in the base tree; None if it has no such file."""
@@ -102,3 +120,11 @@ class Draft(Tree):
         # Forget the cached listings.
         for derived in ("files", "file_set"):
             vars(self).pop(derived, None)
+
+
+def _with_line_ends(data: bytes, chosen: Mapping[int, str]) -> bytes:
+    """A file's bytes with other ends for some of its lines."""
+    numbers = count(1)
+    text = LINE_END.sub(lambda end: chosen.get(next(numbers), end[0]), decode_output(data))
+    # An empty file in the same encoding has no line ends to impose.
+    return encode_like(encode_like(data, ""), text)

@@ -28,7 +28,9 @@ class Hidden:
             self._blocks, self._deny_lists = [], []
 
     def __contains__(self, path: str) -> bool:
-        line = pattern(path)
+        return self._lists(pattern(path)) or self._lists(folder_pattern(path.rpartition("/")[0]))
+
+    def _lists(self, line: str) -> bool:
         ignored = bool(self._blocks) and all(line in block for block in self._blocks)
         return ignored and all(denies(settings, line) for settings in self._deny_lists)
 
@@ -37,6 +39,11 @@ def pattern(path: str) -> str:
     """The line that matches that one file in the syntax of .gitignore. What no line can hold becomes `?`."""
     escaped = re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path)
     return "/" + re.sub("[\x00-\x1f\ud800-\udfff]", "?", escaped)
+
+
+def folder_pattern(folder: str) -> str:
+    """The line that matches every record in a folder."""
+    return f"{pattern(folder)}/*.md"
 
 
 def denial(line: str) -> str:

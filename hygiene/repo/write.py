@@ -36,9 +36,11 @@ def apply(start: str | os.PathLike[str], plan: Callable[[WorkingTree], Planned])
     """
     tree = WorkingTree.around(start)
     with _locked(tree.root):
-        planned = plan(tree)
-        _write(planned if isinstance(planned, Draft) else planned.draft)
-        _remove_leftovers(tree)
+        try:
+            planned = plan(tree)
+            _write(planned if isinstance(planned, Draft) else planned.draft)
+        finally:
+            _remove_leftovers(tree)
     return planned
 
 

@@ -4,14 +4,19 @@ import os
 import re
 
 from hygiene.errors import HygieneError
+from hygiene.records.succession import plain_id
 from hygiene.repo.tree import WorkingTree
 from hygiene.rules.model import Rule
-from hygiene.survey.items import Item, RecordItem
+from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line
 
 _MAX_CANDIDATES = 8
 _ADDRESS = r"(?s)(?P<path>.+?)(?::(?P<line>\d{1,9})(?::\d+)?)?"  # a column may follow, as in a finding
+
+
+class NotFound(HygieneError):
+    """No item has the name that was given."""
 
 
 def find_item(survey: Survey, wanted: str) -> Item:
@@ -20,9 +25,9 @@ def find_item(survey: Survey, wanted: str) -> Item:
     found = _items_at(survey, path, line) or _items_with_id(survey, wanted)
     if not found:
         raise _not_found(survey, wanted, path)
-    distinct = {item.key if item.counts_as_rule else item.path for item in found}
+    distinct = {item.key if item.counts_as_rule else item.address for item in found}
     if len(distinct) > 1:
-        raise _ambiguous(wanted, found)
+        raise ambiguous(wanted, found)
     return next((item for item in found if item.state != "inactive"), found[0])
 
 
@@ -49,36 +54,41 @@ def rule_at(survey: Survey, path: str, line: int) -> Rule | None:
 
 
 def _items_at(survey: Survey, path: str | None, line: int | None) -> list[Item]:
-    """The items in a file, or on one line of it. A record is on every line of its file."""
+    """The items in a file, or on one line of it."""
     in_file = [item for item in survey.items if item.path == path]
     if line is None:
         return in_file
-    return [item for item in in_file if isinstance(item, RecordItem) or _is_on_line(item.rule, line)]
+    on_line = [item for item in in_file if _covers(item, line)]
+    # In a log that is an instruction file too, a rule's line is also that of the entry around it.
+    leased_rules: list[Item] = [item for item in on_line if isinstance(item, RuleItem) and item.rule.lease_spans]
+    return leased_rules or [item for item in on_line if isinstance(item, RecordItem)] or on_line
+
+
+def _covers(item: Item, line: int) -> bool:
+    """Whether an item is on a line of its file. A record that is no entry of a log is on every line."""
+    if isinstance(item, RecordItem):
+        return item.record.entry is None or line in item.record.entry.lines
+    return _is_on_line(item.rule, line)
 
 
 def _items_with_id(survey: Survey, wanted: str) -> list[Item]:
     exact = [item for item in survey.items if item.id == wanted]
-    return exact or [item for item in survey.items if _plain_id(item.id) == _plain_id(wanted)]
+    return exact or [item for item in survey.items if plain_id(item.id) == plain_id(wanted)]
 
 
 def _is_on_line(rule: Rule, line: int) -> bool:
     return any(span.line <= line <= span.end_line for span in (rule.span, *rule.lease_spans))
 
 
-def _plain_id(text: str) -> str:
-    """An id without its decoration, so that 7, 0007, #7 and ADR-007 are equal."""
-    number = re.fullmatch(r"(?:#|adr[-_ ]?)?0*(\d+)", text.lower())
-    return number[1] if number else text.lower()
-
-
-def _not_found(survey: Survey, wanted: str, path: str | None) -> HygieneError:
+def _not_found(survey: Survey, wanted: str, path: str | None) -> NotFound:
     if path and path in survey.problems:
         problem = survey.problems[path][0]
-        return HygieneError(f"{path}:{problem.line}: {problem.cause}")
-    return HygieneError(f"no record or leased rule is {wanted!r}; `hygiene list --all` shows them")
+        return NotFound(f"{path}:{problem.line}: {problem.cause}")
+    return NotFound(f"no record or leased rule is {wanted!r}; `hygiene list --all` shows them")
 
 
-def _ambiguous(wanted: str, found: list[Item]) -> HygieneError:
+def ambiguous(wanted: str, found: list[Item]) -> HygieneError:
+    """The error for a name that fits several items."""
     names = [f"{item.address} ({one_line(item.title, 40)})" for item in found[:_MAX_CANDIDATES]]
     more = f" and {len(found) - len(names)} more" if len(found) > len(names) else ""
-    return HygieneError(f"{wanted!r} could be {', '.join(names)}{more}; name one by its path")
+    return HygieneError(f"{wanted!r} could be {', '.join(names)}{more}; name one as it is given here")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TypeVar
 
 from hygiene.documents.blocks import Document
@@ -105,12 +105,12 @@ def _example_end(document: Document, rule: Rule, last: int) -> int:
 class Obstacles:
     """Finds what would leave a file along with a rule, though nobody chose an end for it."""
 
-    def __init__(self, survey: Survey, file: InstructionFile, document: Document, *, named: bool) -> None:
-        """`named` says that a person picked the very rules that are to leave."""
+    def __init__(self, survey: Survey, file: InstructionFile, document: Document, named: Collection[Rule]) -> None:
+        """`named` are the rules that a person picked to leave; none in a sweep."""
         self.survey = survey
         self.file = file
         self.document = document
-        self.named = named
+        self.named = {rule.span for rule in named}
         self.managed_edges = [line for first, last, _ in managed_blocks(document) for line in (first, last)]
         self.safeguards = list(find_safeguards(document))
 
@@ -132,8 +132,10 @@ class Obstacles:
         return next((line for line in self.managed_edges if line in lines), None)
 
     def _leased_line(self, rules: Sequence[Rule]) -> int | None:
-        """The line of the first rule whose own lease has not expired."""
+        """The line of the first rule whose own lease has not expired, and that nobody picked."""
         for rule in rules:
+            if rule.span in self.named:
+                continue
             if rule.lease_spans and self.survey.rule_item(self.file.path, rule).state != "expired":
                 return rule.span.line
         return None

@@ -33,6 +33,13 @@ class Place(NamedTuple):
     above: list[str]  # the blank lines around it
     below: list[str]
     last: bool  # it ended the file, so `below` is how the file ends
+    fingerprint: str = ""  # of the rule's own words, or of an entry's title
+    lead_in: str = ""
+    first_line: int = 0  # of those words in the file that it left; `line` also counts the neighbours swept before it
+    last_line: int = 0
+    inside: str = ""  # the ids of the leased rules around it, parted by spaces, the outermost first
+    line_ends: str = ""  # as `line_ends.py` spells them
+    guest: str = ""  # set if this is the place of another rule, by its id; see `nesting.py`
 
 
 class Region(NamedTuple):

@@ -1,79 +1,162 @@
-"""The record that holds a rule once it has left its file. It is named by the rule's id, and never by its words.
+"""The record that holds a rule, or an entry of a log, once it has left its file. Its name never has their words.
 
-Its front matter lists the places that the rule left. Its body has the text of each, in a fence that keeps every byte.
+The body has each text in a fence that keeps every byte, and below it the places that this text left, as lines of JSON.
+Version 1 listed the places in the front matter, one for each fence.
 """
 
 import json
-from collections.abc import Sequence
-from datetime import date
-from functools import cached_property
-from itertools import count
-from typing import Any
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from textwrap import dedent
+from typing import Any, NamedTuple
 
-from hygiene.documents.frontmatter import Value, key_lines, read_front_matter, set_key
+from hygiene.documents.conflicts import first_conflict
+from hygiene.documents.frontmatter import FrontMatter, Value, key_lines, read_front_matter
 from hygiene.documents.markdown import fenced, parse
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.leases.model import Lease
 from hygiene.records.model import Record
-from hygiene.repo.draft import Draft
 from hygiene.repo.tree import Tree
+from hygiene.rules.model import Rule
+from hygiene.rules.reader import rule_on_line
 from hygiene.survey.model import Survey
 from hygiene.sweep.places import Place
 from hygiene.sweep.shape import is_blank
 
-RECORD_FOLDER = ".decisions"
-VERSION = "1"
-_TYPES_OF_PLACE = [str, str, int, int, str, str, str, list, list, bool]
+VERSION = "2"
+_TYPES_OF_PLACE = [str, str, int, int, str, str, str, list, list, bool, str, str, int, int, str, str, str]
+_DAMAGED = "the list of places no longer matches the fenced text; undo that change, or move the text back by hand"
 
 
-def record_folder(tree: Tree) -> str:
-    """The folder that we write records to, followed if it is a link."""
-    return tree.resolve(RECORD_FOLDER) or RECORD_FOLDER
+class Subject(NamedTuple):
+    """What a record is to hold."""
+
+    id: str
+    lease: Lease | None
+    entry_name: str = ""  # set for an entry of a log
 
 
 def read_places(tree: Tree, path: str) -> list[Place]:
-    """The places in a swept rule's record. Raises HygieneError if it is damaged, or from a later version."""
-    try:
-        text = tree.read(path)
-        front = read_front_matter(text.split("\n"))
-        texts = _fenced_texts(text)
-    except Unreadable as error:
-        raise error.within(path) from None
-    version = front.text("swept_version") or VERSION
-    if version != VERSION:
-        raise HygieneError(f"{path} has swept_version {version!r}; upgrade hygiene to read it")
-    cause = "swept_places no longer matches the fenced text below it; undo that change, or move the rule by hand"
-    rows = front.get("swept_places")
-    if not rows:
-        raise HygieneError(f"{path}:1: {cause}")
-    try:
-        return [_checked_place(json.loads(row), text) for row, text in zip(rows.items, texts, strict=True)]
-    except (ValueError, TypeError, RecursionError):
-        raise HygieneError(f"{path}:{rows.line}: {cause}") from None
+    """The places that a record's text left. Raises HygieneError if it is damaged, or from a later version."""
+    return [place for place in _all_places(tree, path) if not place.guest]
 
 
-def swept_places(survey: Survey) -> list[tuple[Record, Place]]:
-    """The places of all the rules that wait to be renewed or retired."""
-    waiting = (record for record in survey.whole.records if record.swept_from and record.status == "active")
-    return [(record, place) for record in waiting for place in _intact_places(survey.tree, record)]
+def read_guests(tree: Tree, path: str) -> list[Place]:
+    """The places of the rules that stood inside a record's text, and went back to their file without it."""
+    return [place for place in _all_places(tree, path) if place.guest]
 
 
-def _intact_places(tree: Tree, record: Record) -> list[Place]:
+def intact_places(tree: Tree, path: str) -> list[Place]:
     """A record's places, or none if it is damaged: that is no reason to refuse an edit of another rule."""
     try:
-        return read_places(tree, record.path)
+        return read_places(tree, path)
     except HygieneError:
         return []
 
 
-def _fenced_texts(text: str) -> list[str]:
-    """What stands in each `text` fence of a record, exactly as in the file."""
+def swept_places(survey: Survey) -> list[tuple[Record, Place]]:
+    """The places of all that waits to be renewed or retired."""
+    waiting = (record for record in survey.whole.records if record.swept_from and record.status == "active")
+    return [(record, place) for record in waiting for place in intact_places(survey.tree, record.path)]
+
+
+def swept_rule(tree: Tree, path: str) -> Rule | None:
+    """The rule that a record holds, with the lead-in that it had; None if it cannot be read."""
+    places = intact_places(tree, path)
+    rule = _first_rule(places[0].text) if places else None
+    return rule._replace(lead_in=places[0].lead_in) if rule else None
+
+
+def render(subject: Subject, today: date, places: Sequence[Place]) -> str:
+    """The text of a record."""
+    lease = subject.lease or Lease("permanent", 1)
+    # A record's lease is an expiry, which no issue can end. The text below still has the whole lease.
+    conditions = [str(condition) for condition in lease.conditions if condition.kind != "closed"]
+    keys: dict[str, Value] = {
+        "id": subject.id,
+        "title": f"Entry {subject.id}" if subject.entry_name else f"Rule {subject.id}",
+        "type": "constraint",
+        "status": "expired",
+        "created": _first_day_out(lease, today),
+        "expires_on": lease.last_day or "never",
+        "until": " or ".join(conditions),
+        "swept_from": places[0].path,
+        "swept_entry": subject.entry_name,
+        "swept_version": VERSION,
+    }
+    header = [line for name, value in keys.items() if value for line in key_lines(name, value)]
+    return "\n".join(["---", *header, "---", "", body(places)])
+
+
+def body(places: Sequence[Place]) -> str:
+    """What stands below a record's front matter. Copies that agree in every byte share one fence."""
+    rows_by_text: dict[str, list[str]] = {}
+    for place in places:
+        rows_by_text.setdefault(place.text, []).append(_row(place))
+    fences = []
+    for text, rows in rows_by_text.items():
+        fences += [fenced(text, "text"), fenced("\n".join(rows), "jsonl")]
+    return "\n\n".join(fences) + "\n"
+
+
+def _first_day_out(lease: Lease, today: date) -> date:
+    """The day after a lease ended. With today's date, two sweeps of one rule on two branches would conflict."""
+    if lease.last_day and lease.last_day < today:
+        return lease.last_day + timedelta(1)
+    return today
+
+
+def _row(place: Place) -> str:
+    """A place as JSON, without its text and the fields that have their default."""
+    fields = place._asdict()
+    del fields["text"]
+    return json.dumps({name: value for name, value in fields.items() if value != Place._field_defaults.get(name)})
+
+
+def _all_places(tree: Tree, path: str) -> list[Place]:
+    try:
+        text = tree.read(path)
+        front = read_front_matter(text.split("\n"))
+        if conflict := first_conflict(text):
+            raise Unreadable(conflict.cause, conflict.line)
+        fences = list(_fences(text))
+    except Unreadable as error:
+        raise error.within(path) from None
+    version = front.text("swept_version") or "1"
+    if version not in ("1", VERSION):
+        raise HygieneError(f"{path} has swept_version {version!r}; upgrade hygiene to read it")
+    try:
+        places = list(_places_of_version_1(front, fences) if version == "1" else _places_in_body(fences))
+    except (ValueError, TypeError, RecursionError):
+        places = []
+    if all(place.guest for place in places):
+        raise HygieneError(f"{path}:{front.end or 1}: {_DAMAGED}")
+    return places
+
+
+def _fences(text: str) -> Iterator[tuple[str, str]]:
+    """The language of each fence in a record, and what stands in it, exactly as in the file."""
     document = parse(text, allow_long_blocks=True)
-    return [
-        "\n".join(document.lines[code.extent.start : code.extent[-1] - 1])
-        for code in document.code
-        if code.closed and document.lines[code.extent.start - 1].rstrip() == f"{code.fence}text"
-    ]
+    for code in document.code:
+        opening = document.lines[code.extent.start - 1].rstrip()
+        if code.closed and opening in (f"{code.fence}text", f"{code.fence}jsonl"):
+            yield opening.removeprefix(code.fence), "\n".join(document.lines[code.extent.start : code.extent[-1] - 1])
+
+
+def _places_in_body(fences: list[tuple[str, str]]) -> Iterator[Place]:
+    for (first, text), (second, rows) in zip(fences[::2], fences[1::2], strict=True):
+        if (first, second) != ("text", "jsonl"):
+            raise ValueError("a text is not followed by its places")
+        for row in rows.split("\n"):
+            yield _checked_place(json.loads(row), text)
+
+
+def _places_of_version_1(front: FrontMatter, fences: list[tuple[str, str]]) -> Iterator[Place]:
+    texts = [text for language, text in fences if language == "text"]
+    for row, text in zip(front.items("swept_places"), texts, strict=True):
+        place, rule = _checked_place(json.loads(row), text), _first_rule(text)
+        words = rule.fingerprint if rule else ""
+        yield place._replace(fingerprint=words, first_line=place.line, last_line=place.line)
 
 
 def _checked_place(fields: Any, text: str) -> Place:
@@ -86,96 +169,11 @@ def _checked_place(fields: Any, text: str) -> Place:
     return place
 
 
-def _render(key: str, today: date, lease: Lease | None, places: Sequence[Place]) -> str:
-    last_day, conditions = (lease.last_day, lease.conditions) if lease else (None, ())
-    keys: dict[str, Value] = {
-        "id": key,
-        "title": f"Rule {key}",
-        "type": "constraint",
-        "status": "expired",
-        "created": today,
-        "expires_on": last_day or "never",
-        "until": " or ".join(map(str, conditions)),
-        "swept_from": places[0].path,
-        "swept_version": VERSION,
-    }
-    header = [line for name, value in keys.items() if value for line in key_lines(name, value)]
-    front_matter = "\n".join(["---", *header, "swept_places:", *map(_row, places), "---"])
-    return "\n\n".join([front_matter, *(fenced(place.text, "text") for place in places)]) + "\n"
-
-
-def _row(place: Place) -> str:
-    """A place without its text, as JSON in an item of a YAML list."""
-    fields = {name: value for name, value in place._asdict().items() if name != "text"}
-    quoted = json.dumps(fields).replace("'", "''")
-    return f"  - '{quoted}'"
-
-
-class SweptRules:
-    """The records that hold rules, as they are in a survey. New ones are written to a draft."""
-
-    def __init__(self, survey: Survey, draft: Draft) -> None:
-        self.survey = survey
-        self.draft = draft
-        self.folder = record_folder(draft)
-        records = survey.whole.records
-        self.by_key = {record.id: record for record in records if record.swept_from}
-        ours = (record for record in records if record.native and record.path.startswith(f"{self.folder}/"))
-        self.taken = {_comparable(record.id): record.path for record in ours}
-
-    def path(self, key: str) -> str:
-        """Where a rule's record is, or would be."""
-        return self.by_key[key].path if key in self.by_key else f"{self.folder}/{key}.md"
-
-    def rival(self, key: str) -> str | None:
-        """The path of another record or file that has taken a rule's id."""
-        if key in self.by_key:
-            return None
-        if _comparable(key) in self.taken:
-            return self.taken[_comparable(key)]
-        return self.path(key) if self.survey.tree.exists(self.path(key)) else None
-
-    def absent_from(self, path: str) -> list[Place]:
-        """The places of the swept rules that have left a file."""
-        text = self.survey.tree.read(path)
-        return [place for place in self._places if place.path == path and place.text not in text]
-
-    @cached_property
-    def _places(self) -> list[Place]:
-        return [place for _, place in swept_places(self.survey)]
-
-    def store(self, key: str, lease: Lease | None, places: list[Place], *, for_good: bool) -> str:
-        """Write a rule's record, or add to the one that it has, and return its path."""
-        record, leaving = self.by_key.get(key), _copies(places)
-        if record and self._is_of_an_earlier_rule(record, leaving, for_good):
-            self._set_aside(record)
-        elif record:
-            # Copies that left earlier stay; those that a killed run recorded but did not take are recorded anew.
-            stored = read_places(self.draft, record.path)
-            places = [place for place in stored if (place.path, place.text) not in leaving] + places
-            lease = record.leases[0] if record.leases else lease
-        self.draft.write(self.path(key), _render(key, self.survey.today, lease, places))
-        return self.path(key)
-
-    def _is_of_an_earlier_rule(self, record: Record, leaving: set[tuple[str, str]], for_good: bool) -> bool:
-        """Whether the rule was retired once before, and has been written again."""
-        if record.status == "active":
-            return False
-        resumes_killed_retirement = for_good and leaving <= _copies(_intact_places(self.survey.tree, record))
-        return not resumes_killed_retirement
-
-    def _set_aside(self, record: Record) -> None:
-        """Copy a record to the first free id of ID-2, ID-3 and so on, so that its text is kept."""
-        ids = (f"{record.id}-{number}" for number in count(2))
-        free = next(name for name in ids if not self.draft.exists(f"{self.folder}/{name}.md"))
-        self.draft.write(f"{self.folder}/{free}.md", set_key(self.draft.read(record.path), "id", free))
-
-
-def _copies(places: Sequence[Place]) -> set[tuple[str, str]]:
-    """What tells the copies of a rule apart, wherever in their files they stand."""
-    return {(place.path, place.text) for place in places}
-
-
-def _comparable(record_id: str) -> str:
-    """An id as the `invalid` check compares it, and as some file systems compare names."""
-    return record_id.lstrip("0").lower()
+def _first_rule(text: str) -> Rule | None:
+    """The rule that opens a swept text, below any comments of its own."""
+    text = dedent(text)
+    try:
+        blocks = parse(text).blocks
+        return rule_on_line(text, blocks[0].line) if blocks else None
+    except Unreadable:
+        return None

@@ -22,7 +22,7 @@ def listed(repo, kind="records"):
 
 def held_rules(repo):
     """The records that hold rules, which are named by an id alone."""
-    return sorted(path for path in files(repo) if re.fullmatch(r"\.decisions/\w+\.md", path))
+    return sorted(path for path in files(repo) if re.fullmatch(r"\.decisions/swept/\w+\.md", path))
 
 
 def without_leases(text):

@@ -23,7 +23,7 @@ REFUSED = {
     "no days": (("--ttl", "0"), "from 1 to"),
     "a misspelt type": (("--type", "rejcted"), "did you mean rejected?"),
     "a blank reason": (("--why", " "), "circumstance"),
-    "a condition that is true": (("--until", "missing schema.graphql"), "true already"),
+    "a condition that is true": (("--until", "exists *"), "true already"),
     "a condition as the day": (("--expires", "exists x"), "--until"),
     "a condition that only GitHub can test": (("--until", "closed a/b#1"), "review"),
     "a title past the limit": (("--title", "long " * 4000), "16 KiB"),

@@ -30,7 +30,12 @@ START = {
     ".ignore": "dist/\n",
     ".decisions/0001-a.md": record(),
 }
-COMMANDS = {"sweep": ([], "sweep"), "retire": ([], "retire r"), "renew": (["sweep"], "renew r")}
+COMMANDS = {
+    "sweep": ([], "sweep"),
+    "retire": ([], "retire r"),
+    "retire by line": ([], "retire AGENTS.md:2"),
+    "renew": (["sweep"], "renew r"),
+}
 
 
 @pytest.mark.parametrize(("earlier", "command"), COMMANDS.values(), ids=COMMANDS)
@@ -48,8 +53,9 @@ def test_no_text_is_lost_and_a_second_run_finishes_the_job(folder, earlier, comm
         run = subprocess.run([sys.executable, "-c", DIES, str(fatal), *command.split()], capture_output=True)
         if run.returncode != 9:
             break
-        kept = b"".join(data for path, data in files(folder).items() if path.endswith(".md"))
-        assert kept.count(b"React 19") >= 2
+        now = files(folder)
+        for path in ("AGENTS.md", "CLAUDE.md"):
+            assert b"React 19" in now[path] or f'"path": "{path}"'.encode() in now[".decisions/swept/r.md"]
         assert folder.run(*command.split()).code == 0
         assert files(folder) == finished, f"killed before step {fatal}"
     assert (fatal > 4, run.returncode, files(folder)) == (True, 0, finished)

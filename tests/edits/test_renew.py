@@ -95,7 +95,13 @@ def test_a_true_condition_must_be_changed(folder, holder, swept):
     condition = "dependency react-select >= 6"
     rule = {"AGENTS.md": f"{RULE} <!-- hygiene: until {condition} id=7 -->\n"}
     native = {".decisions/0007-a.md": record("0007", created="2026-12-01", more=f"until: {condition}\n")}
-    folder.write({"package.json": "{}", "package-lock.json": LOCK, **(rule if holder == "rule" else native)})
+    folder.write(
+        {
+            "package.json": '{"dependencies": {"react-select": "^6.0.0"}}',
+            "package-lock.json": LOCK,
+            **(rule if holder == "rule" else native),
+        }
+    )
     if swept:
         folder.run("sweep")
     said = refused(folder, "renew", "7", "--days", "30")
@@ -108,7 +114,7 @@ def test_a_true_condition_must_be_changed(folder, holder, swept):
 
 def test_a_condition_changed_in_a_swept_rules_record_comes_back_with_it(folder):
     folder.write({"AGENTS.md": f"{RULE} <!-- hygiene: until exists v2 -->\n", "v2": ""}).run("sweep")
-    path = f".decisions/{ID}.md"
+    path = f".decisions/swept/{ID}.md"
     folder.write({path: folder.read(path).replace("until: exists v2", "until: exists v3")}).run("renew", ID)
     assert folder.read("AGENTS.md") == f"{RULE} <!-- hygiene: until exists v3 id={ID} -->\n"
 

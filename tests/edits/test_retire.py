@@ -1,5 +1,7 @@
 import pytest
 
+from hygiene.repo.hiding import Hidden
+from hygiene.repo.tree import WorkingTree
 from tests.edits.helper import BAN, ENDED, files, held_rules, listed, record, refused
 
 RULES = {
@@ -21,8 +23,8 @@ def test_a_rule_moves_into_a_retired_record_that_agents_do_not_see(folder, befor
     assert [name for name, data in files(folder).items() if b"React" in data] == [path]
     assert "fixed upstream" in folder.read(path)
     assert [found["status"] for found in listed(folder)] == ["retired"]
-    assert f"/{path}" in folder.read(".ignore")
-    assert f"Read(/{path})" in folder.read(".claude/settings.json")
+    assert path in Hidden(WorkingTree(folder.root))
+    assert "Read(/.decisions/swept/*.md)" in folder.read(".claude/settings.json")
 
 
 def test_every_copy_goes_and_one_with_no_lease_is_named(folder):
@@ -54,17 +56,12 @@ def test_a_rule_that_is_written_again_loses_neither_text(folder):
     texts = {found["state"]: folder.read(found["path"]) for found in listed(folder)}
     assert ("first" in texts["inactive"], "second" in texts["expired"]) == (True, True)
     assert folder.run("check").code == 0
-    assert all(found["path"] in folder.read(".ignore") for found in listed(folder))
+    assert all(found["path"] in Hidden(WorkingTree(folder.root)) for found in listed(folder))
 
 
 def test_a_safety_rule_does_not_go_along(folder):
     folder.write({"AGENTS.md": f"{BAN}\n  - Never commit secrets.\n"})
     assert "safety rule, on line 2" in refused(folder, "retire", "AGENTS.md:1")
-
-
-def test_another_rule_with_a_pasted_id_does_not_go_along(folder):
-    folder.write({"AGENTS.md": f"{BAN}\n- Never use MobX. {ENDED}\n".replace("-->", "id=r -->")})
-    assert "different words" in refused(folder, "retire", "AGENTS.md:1")
 
 
 def test_the_other_lines_of_a_file_with_a_rule_on_each_do_not_go_along(folder):

@@ -132,7 +132,7 @@ def test_check_only_tells(folder):
     assert folder.run("sweep", "--check").code == 0
 
 
-@pytest.mark.parametrize("terms", ["2026-06-01", "exists AGENTS.md", 'missing "a b" or exists c or 2030-01-01'])
+@pytest.mark.parametrize("terms", ["2026-06-01", "exists AGENTS.md", 'exists "a b" or exists AGENTS.md or 2030-01-01'])
 def test_the_record_keeps_the_rules_key_and_terms(folder, terms):
     folder.write({"AGENTS.md": f"- Never use React. <!-- hygiene: until {terms} -->"})
     (before,), (after,) = survey().items, sweep(survey()).items

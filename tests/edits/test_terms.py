@@ -54,10 +54,18 @@ WITH_REASONS = {
     "a reason after a dash": ("- for a year we had no fix", None, "for a year we had no fix"),
     "a length": ("for a year, as nothing changed", "2027-12-25", "as nothing changed"),
     "a day": ("until March 2027 - 3 teams need it", "2027-03-31", "3 teams need it"),
+    "a count": ("90d 7 teams need it", "2027-03-25", "7 teams need it"),
     "a colon": ("90d: or we break the build", "2027-03-25", "or we break the build"),
     "a condition": ("until exists uv.lock we still use pip", "exists uv.lock", "we still use pip"),
 }
-NO_REASONS = ["please, for a year", "it holds until June 2027", "1y or until the move", "2 years from March"]
+NO_REASONS = [
+    "please, for a year",
+    "it holds until June 2027",
+    "1y or until the move",
+    "2 years from March",
+    "1y 2027-05-01",
+    "1y 6",
+]
 
 
 @pytest.mark.parametrize(("typed", "meant"), TERMS.items(), ids=TERMS)

@@ -18,6 +18,7 @@ from hygiene.survey.load import load
 from tests.edits.helper import ENDED, files, refused, without_leases
 
 RULE = "- No React. <!-- hygiene: until 2026-06-01 id=r -->"
+RECORD = ".decisions/swept/r.md"
 ORIGINAL = f"# Guide\n\n## Web\n\n- one\n{RULE}\n- two\n\n## API\n\n- three\n"
 # The file as it should be afterwards; without its line of @, as it is by the time of the renewal.
 CHANGED = {
@@ -60,7 +61,7 @@ def test_a_deleted_file_is_made_anew(swept):
 
 
 DAMAGED = {
-    "a later version": ('swept_version: "1"', "swept_version: 2", "upgrade hygiene"),
+    "a later version": ('swept_version: "2"', "swept_version: 3", "upgrade hygiene"),
     "its status is a proposal's": ("status: expired", "status: proposed", "must be `expired`"),
     "its status is unknown": ("status: expired", "status: dormant", "mend that first"),
     "its text is gone": ("```text", "", "no longer matches"),
@@ -73,7 +74,7 @@ DAMAGED = {
 
 @pytest.mark.parametrize(("old", "new", "words"), DAMAGED.values(), ids=DAMAGED)
 def test_damaged_record(swept, old, new, words):
-    swept.write({".decisions/r.md": swept.read(".decisions/r.md").replace(old, new)})
+    swept.write({RECORD: swept.read(RECORD).replace(old, new)})
     assert words in refused(swept, "renew", "r")
 
 
@@ -152,7 +153,8 @@ def renewed(state, rules):
 
 
 def words(*texts):
-    return sorted(re.findall(r"word\d+x", "".join(texts)))
+    without_lead_ins = re.sub(r'"lead_in": "[^"]*"', "", "".join(texts))
+    return sorted(re.findall(r"word\d+x", without_lead_ins))
 
 
 @settings(max_examples=60)
