@@ -194,7 +194,7 @@ def _add_running(parser: ArgumentParser) -> None:
 
 
 def _add_sources(parser: ArgumentParser) -> None:
-    about = "results, a trial file that has some, tau-bench's or tau2-bench's file, logs, or a folder; ARM=PATH names imported runs"
+    about = "results or their trial file, a file of tau-bench or tau2-bench, logs, or a folder; ARM=PATH names an arm"
     parser.add_argument("paths", nargs="+", metavar="PATH", help=about)
     parser.add_argument(
         "--check", action="append", default=[], metavar="KIND=VALUE", help="judge imported logs, as in calls=Edit"

@@ -13,6 +13,8 @@ Folder = str | os.PathLike[str]
 # A repository's own config must not make us run a program, and a partial clone must not fetch behind our back.
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "-c", "log.showSignature=false")
 _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+# Older releases of git do not know GIT_NO_LAZY_FETCH, but none can fetch without a protocol.
+_OFFLINE = {"GIT_ALLOW_PROTOCOL": "none"}
 
 
 class GitError(HygieneError):
@@ -26,10 +28,10 @@ class TrackedFile(NamedTuple):
 
 def run(root: Folder, *args: str, stdin: bytes = b"", env: dict[str, str] | None = None) -> bytes:
     """Run git and return what it prints. Raises GitError with git's own complaint."""
+    offline = {} if args[0] == "fetch" else _OFFLINE
+    environment = os.environ | _QUIET | offline | (env or {})
     try:
-        done = subprocess.run(
-            [*_COMMAND, *args], cwd=root, input=stdin, capture_output=True, env=os.environ | _QUIET | (env or {})
-        )
+        done = subprocess.run([*_COMMAND, *args], cwd=root, input=stdin, capture_output=True, env=environment)
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from None
     if done.returncode:
@@ -55,9 +57,8 @@ def ask(root: Folder, *args: str) -> str | None:
 def start(root: Folder, *args: str) -> "subprocess.Popen[bytes]":
     """Start a git that keeps running, to be talked to through pipes."""
     pipe = subprocess.PIPE
-    return subprocess.Popen(
-        [*_COMMAND, *args], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | _QUIET
-    )
+    env = os.environ | _QUIET | _OFFLINE
+    return subprocess.Popen([*_COMMAND, *args], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
 
 
 def as_text(output: bytes) -> str:

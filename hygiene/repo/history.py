@@ -5,21 +5,24 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, date, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hygiene.repo import git
 from hygiene.repo.cache import Cache
+from hygiene.repo.change_log import MAX_COMMITS, ChangeLog
+from hygiene.repo.objects import Objects
 from hygiene.repo.tree import Tree
 
-MAX_COMMITS = 20_000
+if TYPE_CHECKING:
+    from hygiene.repo.past import Past
+
 UNCOMMITTED = ""  # stands for the commit of a change that has none yet
 SHALLOW_CLONE = "shallow clone"
+PARTIAL_CLONE = "partial clone"
 
 _MAX_PATHSPECS = 200
 _MAX_RENAMES = 20
 _CACHE_FORMAT = "1"
-# Once committed by mistake, these outnumber a project's own files and repeat their names.
-_NOT_OURS = ("/node_modules/", "/site-packages/", "/__pycache__/", "/.venv/", "/vendor/")
 
 
 class LineOrigin(NamedTuple):
@@ -27,20 +30,6 @@ class LineOrigin(NamedTuple):
 
     commit: str
     day: date
-
-
-class Deletion(NamedTuple):
-    """The files that one commit deleted or moved away."""
-
-    commit: str
-    seconds: int
-    day: str
-    paths: list[str]
-
-
-class DeletionLog(NamedTuple):
-    deletions: list[Deletion]  # the latest first
-    blind_spot: str = ""  # why one may have been missed
 
 
 class _FileChange(NamedTuple):
@@ -111,18 +100,38 @@ class History:
         """Return the day on which each committed line was written."""
         return {line: origin.day for line, origin in self.blame(path).items()}
 
-    # Deletions
+    # Changes
 
     @cached_property
-    def deletion_log(self) -> DeletionLog:
-        """Every commit that deleted files. A few calls of git serve any number of paths."""
+    def log(self) -> ChangeLog:
+        """Every commit with the files that it changed. Two calls of git serve any number of questions."""
+        if not self.tip:
+            return ChangeLog([])
         try:
-            deletions, is_cut_short = self._read_deletions(self.tip) if self.tip else ([], False)
+            return ChangeLog.read(self.tree.root, self.tip, self._lasting_cache)
         except git.GitError:
-            return DeletionLog([], "git cannot read the history")
-        if is_cut_short:
-            return DeletionLog(deletions, f"history of more than {MAX_COMMITS:,} commits")
-        return DeletionLog(deletions, SHALLOW_CLONE if self.shallow else "")
+            return ChangeLog([])
+
+    @property
+    def blind_spot(self) -> str:
+        """Why an answer about the past may have been missed; "" if none was."""
+        if self.shallow:
+            return SHALLOW_CLONE
+        if self.tip and not self.log.commits:
+            return "git cannot read the history"
+        if self.objects.refusals:
+            return PARTIAL_CLONE
+        return f"history of more than {MAX_COMMITS:,} commits" if self.log.is_cut_short else ""
+
+    @cached_property
+    def past(self) -> "Past":
+        from hygiene.repo.past import Past
+
+        return Past(self)
+
+    @cached_property
+    def objects(self) -> Objects:
+        return Objects(self.tree.root)
 
     @cached_property
     def staged_deletions(self) -> dict[str, str]:
@@ -131,36 +140,6 @@ class History:
             return {}
         options = ("--cached", "-z", "-M", "--name-status", "--diff-filter=DR")
         return dict(_parse_changes(git.ask(self.tree.root, "diff-index", *options, self.tip, "--") or ""))
-
-    def _read_deletions(self, tip: str) -> tuple[list[Deletion], bool]:
-        """Return the deletions up to a commit, and whether there was more history than we read."""
-        cached_tip, is_cut_short, rows = self._load("removals") or ("", False, [])
-        known = [Deletion(*row) for row in rows]
-        if cached_tip == tip:
-            return known, is_cut_short
-
-        # After a commit, a pull or a switch of branch, only the commits that differ are read.
-        differing = self._list_commits("--left-right", f"{cached_tip}...{tip}") if cached_tip else []
-        if 0 < len(differing) < MAX_COMMITS:
-            left_behind, unread = _left_and_right(differing)
-            known = [deletion for deletion in known if deletion.commit not in left_behind]
-        else:
-            known, unread = [], self._list_commits(tip)
-            is_cut_short = len(unread) == MAX_COMMITS
-            if not unread:
-                raise git.GitError("no commits")
-
-        deletions = sorted(self._deletions_in(unread) + known, key=lambda deletion: -deletion.seconds)
-        self._save("removals", (tip, is_cut_short, deletions))
-        return deletions, is_cut_short
-
-    def _deletions_in(self, commits: list[str]) -> list[Deletion]:
-        deletions = []
-        for title, changes in self._show(commits, "%H %ct %cs", "--no-renames", "--diff-filter=D"):
-            commit, seconds, day = title.split(" ")
-            ours = [change.path for change in changes if _is_ours(change.path)]
-            deletions.append(Deletion(commit, int(seconds or 0), day, ours))
-        return deletions
 
     # Renames
 
@@ -214,24 +193,23 @@ class History:
 
     # Git and the cache
 
-    def _list_commits(self, *which: str) -> list[str]:
-        return (git.ask(self.tree.root, "rev-list", f"--max-count={MAX_COMMITS}", *which, "--") or "").split()
-
     def _show(self, commits: list[str], title: str, *options: str) -> list[tuple[str, list[_FileChange]]]:
         """Return the title and the changes of each commit that has changes of the kind asked for. Raises GitError."""
         command = ("diff-tree", "--stdin", "-r", *_log_format(title), *options)
         return _parse_log(git.read(self.tree.root, *command, stdin=commits))
 
+    @property
+    def _lasting_cache(self) -> Cache | None:
+        """A shallow clone does without the cache, since fetching more changes the history of the same commit."""
+        return None if self.shallow else self._cache
+
     def _load(self, slot: str) -> Any:
-        # A shallow clone does without the cache, since fetching more changes the history of the same commit.
-        if not self._cache or self.shallow:
-            return None
-        payload = self._cache.get(slot, _CACHE_FORMAT)
+        payload = self._lasting_cache.get(slot, _CACHE_FORMAT) if self._lasting_cache else None
         return json.loads(payload) if payload else None
 
     def _save(self, slot: str, value: object) -> None:
-        if self._cache and not self.shallow:
-            self._cache.put(slot, _CACHE_FORMAT, json.dumps(value, separators=(",", ":")).encode())
+        if self._lasting_cache:
+            self._lasting_cache.put(slot, _CACHE_FORMAT, json.dumps(value, separators=(",", ":")).encode())
 
 
 def recent_renames(folder: git.Folder, commits: int) -> list[tuple[str, str]]:
@@ -289,18 +267,6 @@ def _parse_blame(output: str) -> dict[int, LineOrigin]:
         elif key == "author-time" and commit.strip("0"):  # an uncommitted line's commit is all zeros
             origins[commit] = LineOrigin(commit, _day(value))
     return {line: origins[commit] for line, commit in commit_of_line.items() if commit in origins}
-
-
-def _left_and_right(marked: list[str]) -> tuple[set[str], list[str]]:
-    """Split the commits of `rev-list --left-right` into their two sides."""
-    left = {commit[1:] for commit in marked if commit.startswith("<")}
-    right = [commit[1:] for commit in marked if commit.startswith(">")]
-    return left, right
-
-
-def _is_ours(path: str) -> bool:
-    rooted = f"/{path}"
-    return not any(folder in rooted for folder in _NOT_OURS)
 
 
 def _day(seconds: str) -> date:

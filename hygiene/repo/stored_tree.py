@@ -1,12 +1,12 @@
 """The files of a repository as git holds them, in a commit or in the index."""
 
 import posixpath
-import weakref
 from functools import cached_property
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from hygiene.errors import HygieneError, Unreadable
 from hygiene.repo import git
+from hygiene.repo.objects import Objects, StoredObject
 from hygiene.repo.text import MAX_BYTES
 from hygiene.repo.tree import Tree, too_large
 
@@ -24,6 +24,7 @@ class StoredTree(Tree):
         self.root = root
         self.revision = revision
         self._entries = entries
+        self._objects = Objects(root)
 
     @classmethod
     def at(cls, root: str, revision: str) -> "StoredTree":
@@ -71,7 +72,7 @@ class StoredTree(Tree):
             links_followed += 1
             if links_followed > _MAX_LINKS:
                 return path
-            target = git.as_text(self._read_blob(self._entries[here].blob))
+            target = git.as_text(self._objects.content(self._entries[here].blob))
             if posixpath.isabs(target):
                 return None
             pending += target.split("/")[::-1]
@@ -89,7 +90,7 @@ class StoredTree(Tree):
         real = self.resolve(path)
         if real not in self._entries:
             raise Unreadable("cannot be opened: No such file or directory")
-        return self._read_blob(self._entries[real].blob, limit)
+        return self._objects.content(self._entries[real].blob, limit)
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -101,28 +102,43 @@ class StoredTree(Tree):
                 folder = folder.rpartition("/")[0]
         return folders
 
-    def _read_blob(self, blob: str, limit: int = MAX_BYTES) -> bytes:
-        requests, replies = self._pipes
-        requests.write(blob.encode() + b"\n")
-        requests.flush()
-        header = replies.readline().split()
-        if len(header) != 3:
-            raise Unreadable("git does not hold its content; is this a partial clone?")
-        size = int(header[2])
-        if size > limit:
-            # The content and its newline stand before the next reply, so they must be read all the same.
-            for unread in range(size + 1, 0, -MAX_BYTES):
-                replies.read(min(unread, MAX_BYTES))
-            raise too_large(limit)
-        return replies.read(size + 1)[:-1]
+
+class CommitTree(Tree):
+    """An earlier commit, of which only a few files are wanted. Unlike a StoredTree, it is listed only on demand."""
+
+    def __init__(self, objects: Objects, commit_id: str) -> None:
+        self.root = objects.root
+        self.revision = commit_id
+        self._objects = objects
 
     @cached_property
-    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
-        """The input and output of one `git cat-file`, which serves every read and ends with the tree."""
-        process = git.start(self.root, "cat-file", "--batch")
-        weakref.finalize(self, process.communicate)
-        assert process.stdin and process.stdout
-        return process.stdin, process.stdout
+    def files(self) -> list[str]:
+        return git.split_rows(git.ask(self.root, "ls-tree", "-rz", "--full-tree", "--name-only", self.revision))
+
+    def resolve(self, path: str) -> str | None:
+        """Return the path in its plain form. git follows its links when it is read."""
+        plain = posixpath.normpath(path)
+        if plain.partition("/")[0] in ("..", ""):
+            return None
+        return "" if plain == "." else plain
+
+    def exists(self, path: str) -> bool:
+        return self._find(path, 0) is not None
+
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def read_bytes(self, path: str, limit: int = MAX_BYTES) -> bytes:
+        found = self._find(path, limit)
+        if not found or found.kind != "blob":
+            raise Unreadable("cannot be opened: No such file or directory")
+        if found.content is None:
+            raise too_large(limit)
+        return found.content
+
+    def _find(self, path: str, limit: int) -> StoredObject | None:
+        plain = self.resolve(path)
+        return None if plain is None else self._objects.find(f"{self.revision}:{plain}", limit)
 
 
 def _columns_and_paths(listing: str) -> list[tuple[list[str], str]]:

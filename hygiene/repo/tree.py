@@ -18,6 +18,7 @@ class Tree(ABC):
 
     root: str
     revision = "HEAD"  # whose history is this tree's
+    compared_with: "Tree | None" = None  # the base of --diff or --staged, which is evidence where history is missing
 
     @property
     @abstractmethod

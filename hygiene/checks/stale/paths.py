@@ -154,7 +154,7 @@ class _MissingPaths:
         unchecked = {citation.suffix() for citation in unexplained if not citation.is_explicit}
         if not unchecked:
             return None
-        blind_spot = self._survey.history.deletion_log.blind_spot
+        blind_spot = self._survey.history.blind_spot
         if not blind_spot:
             return None
         advice = "; fetch it all (fetch-depth: 0)" if blind_spot == SHALLOW_CLONE else ""

@@ -4,22 +4,24 @@ from collections import Counter
 from typing import NamedTuple
 
 from hygiene.checks.stale.suffix_index import SuffixIndex
-from hygiene.repo.history import UNCOMMITTED, Deletion, History
+from hygiene.repo.change_log import Commit
+from hygiene.repo.history import UNCOMMITTED, History
+from hygiene.repo.past import when
+
+# Once committed by mistake, these outnumber a project's own files and repeat their names.
+_NOT_OURS = ("/node_modules/", "/site-packages/", "/__pycache__/", "/.venv/", "/vendor/")
 
 
 class RemovedPath(NamedTuple):
-    deletion: Deletion
+    deletion: Commit
     moved_to: str = ""
 
     def describe(self, path: str) -> str:
         """Return a sentence on what became of it."""
-        if self.deletion.commit == UNCOMMITTED:
-            when = "in a change that is not committed yet"
-        else:
-            when = f"in {self.deletion.commit[:9]} ({self.deletion.day})"
+        removal = when(self.deletion.id, self.deletion.day)
         if self.moved_to:
-            return f"{path} was moved {when}, and is now {self.moved_to}"
-        return f"{path} was removed {when}"
+            return f"{path} was moved {removal}, and is now {self.moved_to}"
+        return f"{path} was removed {removal}"
 
 
 class RemovedPaths:
@@ -27,11 +29,11 @@ class RemovedPaths:
 
     def __init__(self, history: History, names: set[str], deleted_from_disk: list[str]) -> None:
         self._history = history
-        uncommitted = Deletion(UNCOMMITTED, 0, "", [*history.staged_deletions, *deleted_from_disk])
-        self._latest: dict[str, Deletion] = {}  # by file
-        for deletion in (uncommitted, *history.deletion_log.deletions):
-            for file in deletion.paths:
-                self._latest.setdefault(file, deletion)
+        uncommitted = [*history.staged_deletions, *deleted_from_disk]
+        self._latest = dict.fromkeys(uncommitted, Commit(UNCOMMITTED))  # the commit that deleted each file
+        for commit in history.log.commits:
+            for file in filter(_is_ours, commit.deleted()):
+                self._latest.setdefault(file, commit)
         self.index = SuffixIndex(self._latest, names)  # the latest first
 
     def trace(self, paths: set[str]) -> dict[str, RemovedPath]:
@@ -50,7 +52,7 @@ class RemovedPaths:
         return [file for file in files if self._latest[file] is self._latest[files[0]]]
 
     def _deleted_in(self, file: str) -> str | None:
-        return self._latest[file].commit if file in self._latest else None
+        return self._latest[file].id if file in self._latest else None
 
 
 def _destination(path: str, files: list[str], renamed: dict[str, str]) -> str:
@@ -61,3 +63,8 @@ def _destination(path: str, files: list[str], renamed: dict[str, str]) -> str:
         if file in renamed and renamed[file].endswith(inner_path):
             votes[renamed[file].removesuffix(inner_path)] += 1
     return next((destination for destination, count in votes.items() if count * 2 > len(files)), "")
+
+
+def _is_ours(path: str) -> bool:
+    rooted = f"/{path}"
+    return not any(folder in rooted for folder in _NOT_OURS)
