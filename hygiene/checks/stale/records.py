@@ -17,7 +17,7 @@ from hygiene.terminal import one_line, shell_word
 
 def check_records(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
     """Yield one finding for each passage that relies on a record that has ended."""
-    index = _RecordIndex(survey.whole.records)
+    index = RecordIndex(survey.whole.records)
     cited = {citation: records for citation in citations if (records := index.meant_by(citation))}
     expired = _expired_items(survey, chain.from_iterable(cited.values()))
     cited_in_passage = defaultdict(set)
@@ -83,7 +83,7 @@ def _expired_finding(citation: Citation, item: RecordItem, survey: Survey) -> Fi
     return finding._replace(timed=True, level="notice" if survey.is_swept(item) else "")
 
 
-class _RecordIndex:
+class RecordIndex:
     """Finds records by path, by file name and by number."""
 
     def __init__(self, records: Sequence[Record]) -> None:
