@@ -27,7 +27,3 @@ class Conditions:
         if condition.kind == "dependency":
             return answer_dependency(condition, self._manifests.copies(condition.subject, path))
         return self._files.answer(condition, path)
-
-
-def answer(condition: Condition, manifests: Manifests, path: str) -> Answer:
-    return Conditions(manifests, History(manifests.tree)).answer(condition, path)

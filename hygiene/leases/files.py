@@ -12,10 +12,8 @@ from functools import cached_property
 
 from hygiene.config import Config
 from hygiene.errors import Unreadable
-from hygiene.leases import sightings
 from hygiene.leases.model import Answer, Condition
-from hygiene.manifests import checkout
-from hygiene.repo import git
+from hygiene.repo import checkout, git, sightings
 from hygiene.repo.discovery import is_skipped
 from hygiene.repo.globs import matches, matching
 from hygiene.repo.history import History

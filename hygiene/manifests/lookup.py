@@ -5,10 +5,10 @@ from bisect import bisect_left
 from functools import cached_property
 
 from hygiene.config import Config
-from hygiene.manifests import checkout
 from hygiene.manifests.installed import Copy, installed_copies, requests_of
 from hygiene.manifests.model import Listing
 from hygiene.manifests.projects import Project, find_projects, holds_manifest, holds_unread_manifest
+from hygiene.repo import checkout
 from hygiene.repo.discovery import is_instruction_file, is_skipped
 from hygiene.repo.paths import folders_above, home_of
 from hygiene.repo.tree import Tree

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 from hygiene.errors import Unreadable
-from hygiene.manifests import cargo, go, npm, python, ruby
+from hygiene.manifests import cargo, dotnet, go, jvm, npm, python, ruby, runtimes
 from hygiene.manifests.model import Dependency, Ecosystem, Listing, Lock, Manifest
 from hygiene.repo.globs import matches
 from hygiene.repo.text import MAX_BYTES
@@ -14,7 +14,16 @@ from hygiene.repo.tree import Tree
 
 T = TypeVar("T")
 MAX_LOCK_BYTES = 64 * MAX_BYTES
-ECOSYSTEMS = (npm.ECOSYSTEM, python.ECOSYSTEM, cargo.ECOSYSTEM, go.ECOSYSTEM, ruby.ECOSYSTEM)
+ECOSYSTEMS = (
+    npm.ECOSYSTEM,
+    python.ECOSYSTEM,
+    cargo.ECOSYSTEM,
+    go.ECOSYSTEM,
+    ruby.ECOSYSTEM,
+    jvm.ECOSYSTEM,
+    dotnet.ECOSYSTEM,
+    runtimes.ECOSYSTEM,
+)
 _UNREAD_MANIFESTS = ("Pipfile", "Gemfile", "composer.json", "deno.json", "mix.exs", "pubspec.yaml", "Package.swift")
 _BY_FILE_NAME = {
     name: ecosystem for ecosystem in ECOSYSTEMS for name in (ecosystem.manifest_name, *ecosystem.lock_readers)

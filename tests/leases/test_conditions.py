@@ -127,6 +127,11 @@ UNKNOWN = {
         "dependency flask >= 3",
         "does not settle",
     ),
+    "a pinned runtime that is behind the range": (
+        {"package.json": package(engines={"node": ">=22"}), ".nvmrc": "20\n"},
+        "dependency node >= 22",
+        "but .nvmrc",
+    ),
     "the root is ahead of a member": (
         {"package.json": needs("^6", workspaces=["a"]), "a/package.json": needs("^5")},
         "dependency picker >= 6",
@@ -321,6 +326,7 @@ SETTLED = {
         True,
         "go.mod has example.com/forked v1.7.0",
     ),
+    "a pinned runtime": ({"package.json": "{}", ".nvmrc": "22\n"}, "node == 22", True, ".nvmrc asks for node 22"),
     "Go itself": ({"go.mod": locks.GO_MOD}, "go >= 1.23", False, "go.mod has go 1.22"),
     "gem for a platform": (
         {"Gemfile.lock": locks.GEMFILE_LOCK},
