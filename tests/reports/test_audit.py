@@ -52,6 +52,62 @@ def test_many_repositories_and_a_broken_config_in_one(aged, tmp_path):
     assert all(words in result.out for words in ("2 repositories", "twin/AGENTS.md:3", "repo: .hygiene.yaml:1"))
 
 
+ORIGINS = {
+    "a folder": ("/srv/git/shop", None),
+    "a script": ("javascript:alert(1)//example.com/a", None),
+    "https with a token": ("https://bot:s3cret@github.com/acme/shop.git", "https://github.com/acme/shop/blob/{}/"),
+    "ssh": ("git@gitlab.com:acme/web/shop.git", "https://gitlab.com/acme/web/shop/blob/{}/"),
+    "ssh with a port": ("ssh://git@bitbucket.org:22/acme/shop", "https://bitbucket.org/acme/shop/src/{}/"),
+}
+
+
+@pytest.fixture
+def clones(aged, tmp_path):
+    """A folder with a calm repository, and one with findings, owners and an origin."""
+    aged.commit({".github/CODEOWNERS": "* @acme/core\n/docs/ @ada\n"})
+    aged.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+    aged.git("init", "-q", str(tmp_path / "calm"))
+    return tmp_path
+
+
+@pytest.mark.parametrize(("origin", "start"), ORIGINS.values(), ids=ORIGINS)
+def test_links_to_committed_lines(repo, origin, start):
+    repo.commit({"my app/AGENTS.md": "Never use Gulp."}).write({"AGENTS.md": "Never use Bower."})
+    repo.git("remote", "add", "origin", origin)
+    urls = {item["path"]: item["url"] for item in repo.run("audit", "--format", "json").json["items"]}
+    assert urls["AGENTS.md"] is None
+    if start:
+        assert urls["my app/AGENTS.md"].startswith(start.format(repo.git("rev-parse", "HEAD")) + "my%20app/AGENTS.md")
+    else:
+        assert urls["my app/AGENTS.md"] is None
+
+
+def test_several_repositories_open_with_a_row_for_each(aged, clones):
+    header, first, second = (row.split() for row in aged.run("audit", clones).out.splitlines()[2:5])
+    assert (header[:2], first[:2], first[-2:], second[:2]) == (
+        ["repository", "ended"],
+        ["repo", "1"],
+        ["@acme/core,", "@ada"],
+        ["calm", "0"],
+    )
+    markdown = aged.run("audit", clones, "--format", "markdown").out
+    assert "| [repo](https://github.com/acme/shop) | 1 |" in markdown
+    assert "/AGENTS.md?plain=1#L7)" in markdown
+    assert "repository" not in aged.run("audit").out
+
+
+def test_context_is_what_is_always_loaded(repo):
+    repo.write({"AGENTS.md": "x" * 40, "web/AGENTS.md": "y" * 400, ".claude/skills/ship/SKILL.md": "z" * 400})
+    (found,) = repo.run("audit", "--format", "json").json["repositories"]
+    assert (found["tokens"], len(found["files"])) == (10, 3)
+    assert "always loaded take about 10 tokens" in repo.run("audit").out
+
+
+def test_a_rule_is_shown_with_its_lead_in(repo):
+    repo.write({"AGENTS.md": "**Never:**\n\n- Use `any`\n"})
+    assert [item["text"] for item in repo.run("audit", "--format", "json").json["items"]] == ["Never: Use `any`"]
+
+
 def test_markdown_keeps_rule_text_inert(aged):
     from markdown_it import MarkdownIt
 
@@ -89,3 +145,17 @@ def test_the_page(aged, page, tmp_path):
         page.emulate_media(color_scheme=scheme)
         papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert (len(papers), rows.count(), page.evaluate("document.documentElement.scrollWidth")) == (2, 1, 360)
+
+
+@pytest.mark.browser
+def test_the_page_of_several_repositories(aged, clones, page):
+    (clones / "audit.html").write_text(aged.run("audit", clones, "--format", "html").out)
+    page.goto((clones / "audit.html").as_uri())
+    rows = page.locator("#repositories tbody tr")
+    assert (rows.count(), "@acme/core, @ada" in rows.first.inner_text()) == (2, True)
+    assert rows.first.bounding_box()["y"] < page.locator(".worst").bounding_box()["y"]
+    assert rows.first.locator("code a").get_attribute("href").endswith("/AGENTS.md?plain=1#L7")
+    page.fill("#words", "@ada")
+    assert page.locator("#all tbody tr:visible").count() == 1
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from hygiene.reports.audit.model import FIRST_SCREEN, Audit, AuditEntry
+from hygiene.reports.audit.model import FIGURES, FIRST_SCREEN, Audit, AuditedRepository, AuditEntry
 from hygiene.reports.escape import literal
-from hygiene.terminal import inert, one_line
+from hygiene.terminal import inert, one_line, width
 
 _NOTHING_TO_FIX = "Nothing needs fixing."
 _LINE_WIDTH = 96
@@ -14,16 +15,32 @@ _CELL_WIDTH = 200
 
 def as_text(audit: Audit) -> str:
     """Return the first ten of each list, for a terminal. The ten worst entries fit on one screen."""
-    sections = [[audit.headline()], _worst(audit), _timeline(audit), _ages(audit), _costs(audit), _notes(audit)]
+    parts = (_overview, _worst, _timeline, _ages, _costs, _notes)
+    sections = [[audit.headline()], *(part(audit) for part in parts)]
     paragraphs = ["\n".join(section) for section in sections]
     return inert("\n\n".join(filter(None, paragraphs))) + "\n"
+
+
+def _overview(audit: Audit) -> Iterator[str]:
+    """Yield a row for each of several repositories, under a header."""
+    if not audit.overview:
+        return
+    rows = [("repository", list(FIGURES), "owners")]
+    for repository in audit.overview:
+        figures = [f"{number:,}" for number in repository.figures().values()]
+        rows.append((one_line(repository.name), figures, one_line(", ".join(repository.owners))))
+    widest = max(width(name) for name, _, _ in rows)
+    for name, figures, owners in rows:
+        cells = [figure.rjust(max(len(title), 7)) for title, figure in zip(FIGURES, figures, strict=True)]
+        yield "  ".join([name + " " * (widest - width(name)), *cells, owners]).rstrip()
 
 
 def _worst(audit: Audit) -> Iterator[str]:
     yield "Most worth fixing" if audit.worst else _NOTHING_TO_FIX
     for number, entry in enumerate(audit.worst, 1):
         age = "" if entry.age_days is None else f", {entry.age} old"
-        yield f"{number:3}. {one_line(audit.place(entry))} ({entry.check}{age})"
+        title = one_line(f"{audit.place(entry)} ({entry.check}{age}) {' '.join(entry.owners)}")
+        yield f"{number:3}. {title}"
         yield f"     {one_line(_gist(entry), _LINE_WIDTH)}"
 
 
@@ -76,16 +93,32 @@ def _age_counts(audit: Audit) -> list[tuple[str, int]]:
     return [(band, len(entries)) for band, entries in audit.by_age().items() if entries]
 
 
+class _Link(NamedTuple):
+    text: str
+    url: str  # of our own making; empty if there is none
+
+
+_Cell = str | int | _Link
+
+
 def as_markdown(audit: Audit) -> str:
     """Return the audit as tables, for an issue or a job's summary."""
-    worst = [(audit.place(entry), entry.text, entry.problem, entry.age, entry.risk) for entry in audit.worst]
-    ending = [(entry.ends, entry.state, audit.place(entry), entry.text) for entry in audit.timeline]
+
+    def where(entry: AuditEntry) -> _Link:
+        return _Link(audit.place(entry), entry.url)
+
+    worst = [
+        (where(each), each.text, each.problem, each.age, each.risk, ", ".join(each.owners)) for each in audit.worst
+    ]
+    ending = [(entry.ends, entry.state, where(entry), entry.text) for entry in audit.timeline]
+    overview = [_overview_cells(repository) for repository in audit.overview]
     costs = [(audit.file(cost), cost.tokens, cost.rules) for cost in audit.costs]
     parts = [
         "# Audit of agents' rules",
         literal(audit.headline(), _CELL_WIDTH),
+        _table(("Repository", *map(str.capitalize, FIGURES), "Owners", "Worst"), overview),
         "## Most worth fixing",
-        _table(("Where", "Text", "Problem", "Age", "Risk"), worst) or _NOTHING_TO_FIX,
+        _table(("Where", "Text", "Problem", "Age", "Risk", "Owners"), worst) or _NOTHING_TO_FIX,
         "## What ends when",
         _table(("Ends", "State", "Where", "Text"), ending) or "No rule or record has an end.",
         "## Ages",
@@ -98,7 +131,13 @@ def as_markdown(audit: Audit) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
+def _overview_cells(repository: AuditedRepository) -> list[_Cell]:
+    worst = repository.worst
+    place = _Link(f"{worst.path}:{worst.line}", worst.url) if worst else ""
+    return [_Link(repository.name, repository.url), *repository.figures().values(), ", ".join(repository.owners), place]
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[_Cell]]) -> str:
     """Return a Markdown table; empty if there are no rows."""
     if not rows:
         return ""
@@ -106,8 +145,16 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> str:
     return "\n".join([_table_row(header), rule, *map(_table_row, rows)])
 
 
-def _table_row(cells: Iterable[str | int]) -> str:
-    return "| " + " | ".join(literal(str(cell), _CELL_WIDTH) for cell in cells) + " |"
+def _table_row(cells: Iterable[_Cell]) -> str:
+    return "| " + " | ".join(map(_cell, cells)) + " |"
+
+
+def _cell(cell: _Cell) -> str:
+    if not isinstance(cell, _Link):
+        return literal(str(cell), _CELL_WIDTH)
+    text = literal(cell.text, _CELL_WIDTH)
+    label = text.replace("[", r"\[").replace("]", r"\]")
+    return f"[{label}]({cell.url})" if cell.url else text
 
 
 def as_json(audit: Audit) -> str:
@@ -115,7 +162,9 @@ def as_json(audit: Audit) -> str:
     repositories = [
         {
             "name": repository.name,
-            "tokens": sum(cost.tokens for cost in repository.costs),
+            "url": repository.url or None,
+            "owners": repository.owners,
+            **repository.figures(),
             "files": [cost._asdict() for cost in repository.costs],
             "notes": repository.notes,
         }
@@ -131,6 +180,8 @@ def _as_data(entry: AuditEntry) -> dict[str, object]:
         "kind": entry.kind,
         "path": entry.path,
         "line": entry.line,
+        "url": entry.url or None,
+        "owners": entry.owners,
         "text": entry.text,
         "state": entry.state,
         "risk": entry.risk,

@@ -13,10 +13,14 @@ from hygiene.checks.finding import Finding
 from hygiene.checks.registry import check_survey
 from hygiene.config import Config
 from hygiene.errors import HygieneError
+from hygiene.records.model import Record
+from hygiene.repo.codeowners import read_codeowners
 from hygiene.repo.tree import WorkingTree
+from hygiene.reports.audit.links import Links
 from hygiene.reports.audit.model import Audit, AuditedRepository, AuditEntry, ContextCost, weight_of
 from hygiene.rules.model import InstructionFile
 from hygiene.survey.config_files import load_config
+from hygiene.survey.context import always_loaded
 from hygiene.survey.items import Item
 from hygiene.survey.load import load
 from hygiene.survey.model import Survey
@@ -24,6 +28,7 @@ from hygiene.survey.selection import Selection
 from hygiene.tokens import CHARACTERS_PER_TOKEN
 
 T = TypeVar("T")
+_NOT_OF_A_RULE = ("stale-reference", "copy-diverged", "file-too-long")  # faults of their own, even inside a rule
 _PARALLEL_BLAMES = 4
 _SECONDS_BEFORE_PROGRESS = 1.5
 
@@ -69,17 +74,24 @@ def _read(folder: str, name: str, today: date, cache: bool) -> AuditedRepository
     selection = Selection(tree, [folder], discovered_only=True)
     survey = load(tree, today, config=selection.widen(config), cache=cache).narrowed(selection)
     findings, notes_of_checks = check_survey(survey)
-    entries = _EntryMaker(name, survey, findings).entries()
+    links = Links(tree)
+    code_owners, notes_on_owners = read_codeowners(tree)
+    entries = [
+        entry._replace(owners=entry.owners or code_owners.of(entry.path), url=links.to_line(entry.path, entry.line))
+        for entry in _EntryMaker(name, survey, findings).entries()
+    ]
     if not survey.history.complete:
         cause = "shallow clone" if survey.history.shallow else "no git history"
         notes.append(f"{cause}: the age of rules is unknown")
-    costs = [_cost(name, file) for file in survey.files]
-    return AuditedRepository(name, entries, costs, [*notes, *notes_of_checks])
+    loaded = {file.path for file in always_loaded(survey)}
+    costs = [_cost(name, file, file.path in loaded) for file in survey.files]
+    return AuditedRepository(name, entries, costs, [*notes, *notes_on_owners, *notes_of_checks], links.home)
 
 
-def _cost(repository: str, file: InstructionFile) -> ContextCost:
+def _cost(repository: str, file: InstructionFile, is_always_loaded: bool) -> ContextCost:
+    tokens = file.characters // CHARACTERS_PER_TOKEN
     rule_tokens = sum(len(rule.text) for rule in file.rules) // CHARACTERS_PER_TOKEN
-    return ContextCost(repository, file.path, file.characters // CHARACTERS_PER_TOKEN, len(file.rules), rule_tokens)
+    return ContextCost(repository, file.path, tokens, len(file.rules), rule_tokens, is_always_loaded)
 
 
 def _line_days(survey: Survey, paths: Sequence[str]) -> dict[str, Mapping[int, date]]:
@@ -116,14 +128,22 @@ class _EntryMaker:
     def _records(self) -> Iterator[AuditEntry]:
         for item in self._survey.record_items:
             if item.state != "inactive":
-                findings = self._unclaimed.pop(item.path, [])
-                yield self._entry("record", item.path, item.line, item.title, findings, item.last_touched, item)
+                findings = self._claim(item.record)
+                entry = self._entry("record", item.path, item.line, item.title, findings, item.last_touched, item)
+                yield entry._replace(owners=(item.record.owner,) if item.record.owner else ())
+
+    def _claim(self, record: Record) -> list[Finding]:
+        """Take a record's findings: those of its file, or in a log those on its own lines."""
+        in_file = self._unclaimed.pop(record.path, [])
+        if not record.entry:
+            return in_file
+        self._unclaimed[record.path] = [finding for finding in in_file if finding.span.line not in record.entry.lines]
+        return [finding for finding in in_file if finding.span.line in record.entry.lines]
 
     def _rules(self, file: InstructionFile) -> list[AuditEntry]:
         by_line: dict[int | None, list[Finding]] = defaultdict(list)
         for finding in self._unclaimed.pop(file.path, []):
-            # A stale reference is a fault of its own, even inside a rule.
-            line = None if finding.check == "stale-reference" else finding.span.line
+            line = None if finding.check in _NOT_OF_A_RULE else finding.span.line
             by_line[line].append(finding)
         entries = []
         for rule in file.rules:
@@ -131,7 +151,7 @@ class _EntryMaker:
             findings = [finding for line in range(first, last + 1) for finding in by_line.pop(line, [])]
             written = self._written(file.path, first, last)
             item = self._leased_rules.get((file.path, first))
-            entries.append(self._entry("rule", file.path, first, rule.text, findings, written, item))
+            entries.append(self._entry("rule", file.path, first, rule.with_lead_in, findings, written, item))
         self._unclaimed[file.path] = [finding for findings in by_line.values() for finding in findings]
         return entries
 

@@ -4,12 +4,13 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
-from hygiene.reports.audit.model import Audit, AuditEntry, weight_of
+from hygiene.reports.audit.model import FIGURES, Audit, AuditEntry, weight_of
 from hygiene.reports.page import render_page
 
 _DAYS_BACK = 183
 _DAYS_AHEAD = 366
 _TONES = {"bad": "wrong today", "warn": "at risk", "calm": "other"}  # a class of the style sheet, and its meaning
+_FIGURE_TONES = dict.fromkeys(FIGURES, "") | {"ended": "bad", "stale": "bad", "perishable": "warn"}
 _NO_FINDING = "no finding"
 
 
@@ -42,6 +43,7 @@ def as_html(audit: Audit) -> str:
         ages=_age_rows(audit),
         costs=_cost_rows(audit),
         checks=sorted({_check_name(entry) for entry in audit.entries}),
+        figure_tones=_FIGURE_TONES,
         tones=_TONES,
         tone=_tone,
         check_name=_check_name,
@@ -70,7 +72,7 @@ def _tiles(audit: Audit) -> list[tuple[int, str, str]]:
         (len(ended), "expired or due", "bad"),
         (checks["stale-reference"], "stale references", "bad"),
         (checks["absolute-perishable"], "perishable, with no condition", "warn"),
-        (audit.tokens, "tokens of instructions", ""),
+        (audit.tokens, "tokens always loaded", ""),
     ]
 
 

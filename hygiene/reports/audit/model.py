@@ -1,5 +1,7 @@
 """What an audit finds, and how it ranks."""
 
+from collections import Counter
+from collections.abc import Hashable
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +12,8 @@ from hygiene.leases.model import Lease
 from hygiene.terminal import counted
 
 FIRST_SCREEN = 10
+FIGURES = ("ended", "stale", "perishable", "rules", "records", "tokens")
+_MAX_OWNERS = 3
 _MAX_YEARS_THAT_COUNT = 5
 # Each band with the age in days at which it ends.
 _AGE_BANDS = {"under 3 months": 91, "3 to 12 months": 365, "1 to 2 years": 730, "2 to 5 years": 1826}
@@ -34,6 +38,8 @@ class AuditEntry(NamedTuple):
     written: date | None
     age_days: int | None
     lease: Lease | None = None
+    owners: tuple[str, ...] = ()  # a record's own, else those of CODEOWNERS
+    url: str = ""  # of its line on the code host
 
     @property
     def risk(self) -> int:
@@ -99,6 +105,7 @@ class ContextCost(NamedTuple):
     tokens: int
     rules: int
     rule_tokens: int
+    always_loaded: bool  # else it waits for a task or a folder, as a skill does
 
 
 class AuditedRepository(NamedTuple):
@@ -106,6 +113,36 @@ class AuditedRepository(NamedTuple):
     entries: list[AuditEntry]
     costs: list[ContextCost]
     notes: list[str]
+    url: str = ""
+
+    @property
+    def risk(self) -> int:
+        return sum(entry.risk for entry in self.entries)
+
+    @property
+    def worst(self) -> AuditEntry | None:
+        return max((entry for entry in self.entries if entry.risk), key=lambda entry: entry.risk, default=None)
+
+    @property
+    def owners(self) -> list[str]:
+        """The few who own most of the risk, or with none, most of the entries."""
+        shares: Counter[str] = Counter()
+        for entry in self.entries:
+            shares.update(dict.fromkeys(entry.owners, 1 + entry.risk))
+        return [owner for owner, _ in shares.most_common(_MAX_OWNERS)]
+
+    @property
+    def tokens(self) -> int:
+        """The context that is always loaded."""
+        return sum(cost.tokens for cost in self.costs if cost.always_loaded)
+
+    def figures(self) -> dict[str, int]:
+        """Return the numbers of its row in an audit of several, by the names in `FIGURES`."""
+        kinds = Counter(entry.kind for entry in self.entries)
+        checks = Counter(entry.check for entry in self.entries)
+        ended = len([entry for entry in self.entries if entry.ended])
+        numbers = (ended, checks["stale-reference"], checks["absolute-perishable"], kinds["rule"], kinds["record"])
+        return dict(zip(FIGURES, (*numbers, self.tokens), strict=True))
 
 
 class Audit:
@@ -123,7 +160,20 @@ class Audit:
 
     @property
     def worst(self) -> list[AuditEntry]:
-        return [entry for entry in self.entries[:FIRST_SCREEN] if entry.risk]
+        """The entries most worth fixing. Of those with one cause, the first speaks for all."""
+        worst: dict[Hashable, AuditEntry] = {}
+        for index, entry in enumerate(self.entries):
+            if not entry.finding or not entry.risk or len(worst) == FIRST_SCREEN:
+                break
+            worst.setdefault((entry.repository, entry.finding.cause or index), entry)
+        return list(worst.values())
+
+    @property
+    def overview(self) -> list[AuditedRepository]:
+        """The repositories by their total risk; none if there is only one."""
+        if len(self.repositories) == 1:
+            return []
+        return sorted(self.repositories, key=lambda repository: -repository.risk)
 
     @cached_property
     def timeline(self) -> list[AuditEntry]:
@@ -133,8 +183,8 @@ class Audit:
 
     @cached_property
     def costs(self) -> list[ContextCost]:
-        """Largest first."""
-        costs = [cost for repository in self.repositories for cost in repository.costs]
+        """Those of the files that are always loaded, largest first."""
+        costs = [cost for repository in self.repositories for cost in repository.costs if cost.always_loaded]
         return sorted(costs, key=lambda cost: -cost.tokens)
 
     @property
@@ -163,13 +213,15 @@ class Audit:
         """Return the sentence that says what was audited."""
         kinds = [entry.kind for entry in self.entries]
         subject = self.repositories[0].name if len(self.repositories) == 1 else f"{len(self.repositories)} repositories"
-        rules = f"{counted(kinds.count('rule'), 'rule')} in {counted(len(self.costs), 'file')}"
+        files = sum(len(repository.costs) for repository in self.repositories)
+        rules = f"{counted(kinds.count('rule'), 'rule')} in {counted(files, 'file')}"
         return f"{subject} on {self.today}: {rules}, and {counted(kinds.count('record'), 'record')} in force"
 
     def context(self) -> str:
         """Return the sentence that says how much context the instructions take."""
         in_rules = sum(cost.rule_tokens for cost in self.costs)
-        return f"Instruction files take about {self.tokens:,} tokens, {in_rules:,} of them in absolute or leased rules."
+        share = f"{in_rules:,} of them in absolute or leased rules"
+        return f"Files that are always loaded take about {self.tokens:,} tokens, {share}."
 
     def _named(self, repository: str, separator: str, text: str) -> str:
         """Return the text, after its repository's name if there are several."""
