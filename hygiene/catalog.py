@@ -30,5 +30,6 @@ CHECKS = {
     "record-conflict": CheckRow("notice", weight=25),
     "stale-reference": CheckRow("warning", weight=60),
     "file-too-long": CheckRow("notice", weight=25),
+    "copy-diverged": CheckRow("warning", weight=60),
     "invalid": CheckRow("error", weight=90),
 }

@@ -12,13 +12,13 @@ _AT_SOURCE = "a tool writes this text: change it at its source, then regenerate 
 def offer_repairs(findings: list[Finding], survey: Survey) -> list[Finding]:
     """Return the findings, each with a remedy that offers its text repair, or without the repair and saying why."""
     generated = {file.path for file in survey.files if file.generated}
-    managed_lines = cache(lambda path: _managed_lines(survey.tree.read(path)))
+    managed_in = cache(lambda path: managed_lines(survey.tree.read(path)))
 
     def offered(finding: Finding) -> Finding:
         if not isinstance(finding.repair, TextRepair):
             return finding
         lines = [replacement.span.line for replacement in finding.repair.replacements]
-        if finding.path in generated or not managed_lines(finding.path).isdisjoint(lines):
+        if finding.path in generated or not managed_in(finding.path).isdisjoint(lines):
             return _with_remedy(finding, _AT_SOURCE)._replace(repair=None)
         return _with_remedy(finding, _BY_FIX)
 
@@ -30,7 +30,7 @@ def _with_remedy(finding: Finding, remedy: str) -> Finding:
     return finding._replace(remedies=(*finding.remedies[:1], remedy, *finding.remedies[1:]))
 
 
-def _managed_lines(text: str) -> set[int]:
+def managed_lines(text: str) -> set[int]:
     """Return the lines between the markers of other tools."""
     if "<!--" not in text:
         return set()
