@@ -24,7 +24,6 @@ def rule(text):
 QUIET = {
     "a safety rule": rule("Never commit secrets."),
     "a lease that holds": rule("Never use Gulp. <!-- hygiene: until 2027-06-01 -->"),
-    "an unknown condition": rule("Never use Gulp. <!-- hygiene: until dependency gulp >= 9 -->"),
     "ignored": rule("Never use Gulp. <!-- hygiene: ignore absolute-perishable -->"),
     "ignored from above": rule("A\n<!-- hygiene: ignore absolute-perishable -->\n- Never use Gulp."),
     "a lease outranks a deadline in prose": rule("Keep it until March 2026. <!-- hygiene: review 2027-06-01 -->"),
@@ -43,7 +42,8 @@ FOUND = [
     ("error rule-expired", rule("Never use Gulp. <!-- hygiene: until 2026-12-24 -->")),
     ("error record-expired", {".decisions/0001-a.md": ours(created="2026-06-01")}),
     ("error record-expired", adr("Status: accepted", "Expires: 2026-12-24")),
-    ("error condition-met", rule("Never use Gulp. <!-- hygiene: until missing gulpfile.js -->")),
+    ("error condition-met", rule("Never use Gulp. <!-- hygiene: until exists AGENTS.md -->")),
+    ("notice condition-unknown", rule("Never use Gulp. <!-- hygiene: until dependency gulp >= 9 -->")),
     ("warning condition-met", rule("Never use Gulp. <!-- hygiene: review exists AGENTS.md -->")),
     ("warning review-due", rule("Never use Gulp. <!-- hygiene: review 2026-12-24 -->")),
     ("warning review-due", rule("Keep the old endpoint until March 2026.")),

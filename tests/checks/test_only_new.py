@@ -78,8 +78,8 @@ def test_a_baseline_never_hides_an_ended_lease(repo):
 
 def test_a_stored_baseline_and_config_still_open(repo):
     shutil.copytree(Path(__file__).parents[1] / "stored/adopted-v1", repo.root, dirs_exist_ok=True)
-    assert repo.findings("--strict") == []
-    assert len(repo.findings("--strict", "--no-baseline")) == 3
+    assert repo.findings("--strict") == ["condition-unknown AGENTS.md:6"]
+    assert len(repo.findings("--strict", "--no-baseline")) == 4
 
 
 @pytest.mark.parametrize("text", ["<<<<<<< HEAD", "[]", '{"version": 2}', '{"version": 1, "findings": [1]}'])
@@ -114,3 +114,34 @@ def test_staged_reads_the_index_even_before_the_first_commit(repo):
     (repo.root / "AGENTS.md").symlink_to("rules.md")
     repo.git("add", "-A")
     assert repo.write({"rules.md": "", "CLAUDE.md": OLD}).findings("--staged") == ["absolute-perishable rules.md:1"]
+
+
+BEFORE = {
+    "AGENTS.md": "See `src/a.py` and [the guide](docs/guide.md).\n\nRun `npm run lint`.\n\nStack: React 18\n\n"
+    "Follow ADR-0001.\n\nAlways use pnpm.\n\nFor now, never run the tests in parallel.\n",
+    "src/a.py": "A = 1\n",
+    "docs/guide.md": "Hello.\n",
+    "package.json": '{"scripts": {"lint": "biome"}, "dependencies": {"react": "^18.0.0"}}',
+}
+AFTER = {
+    "package.json": '{"scripts": {"check": "biome"}, "dependencies": {"react": "^19.0.0"}}',
+    "docs/adr/0001-a.md": "# One region\n\n- Status: superseded by ADR-0002\n",
+}
+# What release 0.1.0 wrote for that repository.
+RELEASED_ENTRIES = [
+    ("absolute-perishable", "qsrkn491"),
+    ("absolute-perishable", "ykyjdwns"),
+    ("stale-reference", "3xctyxgc"),
+    ("stale-reference", "k57z3j0p"),
+    ("stale-reference", "nr1b2rhb"),
+    ("stale-reference", "ph7fkdge"),
+    ("stale-reference", "wzweyawn"),
+]
+
+
+def test_a_released_baseline_accepts_what_it_accepted(repo):
+    repo.commit(BEFORE).git("rm", "-q", "src/a.py", "docs/guide.md")
+    entries = [{"path": "AGENTS.md", "check": check, "fingerprint": name} for check, name in RELEASED_ENTRIES]
+    repo.commit({**AFTER, BASELINE: json.dumps({"version": 1, "findings": entries})})
+    assert repo.findings("--strict") == []
+    assert len(repo.findings("--no-baseline")) == len(entries)

@@ -107,3 +107,11 @@ def test_a_rule_gets_both_its_repairs(folder):
     folder.write({"AGENTS.md": "- Never use moment.js in web"})
     edit = fix(survey(), [replacing((26, 29, "apps/web")), *all_findings(survey())])
     assert re.sub(REVIEW, "@", edit.draft.read("AGENTS.md")) == "- Never use moment.js in apps/web@"
+
+
+def test_a_temporary_rule_gets_a_review_with_a_date_and_its_condition(folder):
+    rule = "- As a workaround, skip the cache until https://github.com/acme/kit/issues/7 is fixed."
+    folder.write({"AGENTS.md": rule}).run("check", "--fix")
+    lease = folder.read("AGENTS.md").removeprefix(rule)
+    assert re.fullmatch(r" <!-- hygiene: review closed acme/kit#7 or \d{4}-\d\d-\d\d id=\w{8} -->", lease)
+    assert folder.findings() == []
