@@ -19,6 +19,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from hygiene.checks.finding import Finding, LeaseRepair
+from hygiene.documents.span import Span
 from hygiene.leases.grammar import Statement
 from hygiene.leases.model import Condition, Lease
 from hygiene.rules.model import Rule, Temporary
@@ -26,6 +27,7 @@ from hygiene.survey.model import Survey
 from hygiene.terminal import counted, one_line
 
 _MAX_QUOTED = 70
+_SHORTEST_UNIQUE = 20  # characters; "for now" alone may stand in an older statement too
 
 
 class TemporaryStatement(NamedTuple):
@@ -38,19 +40,36 @@ class TemporaryStatement(NamedTuple):
 
 
 def temporary_statements(survey: Survey) -> list[TemporaryStatement]:
-    """Every temporary statement with no lease, in the order of the files. Each file that has one is blamed."""
-    statements = []
-    for file in survey.files:
-        unleased = [(rule, rule.temporary) for rule in file.rules if rule.temporary and _has_no_lease(rule)]
-        days = survey.history.line_days(file.path) if unleased else {}
-        for rule, temporary in unleased:
-            statements.append(TemporaryStatement(file.path, rule, temporary, days.get(temporary.span.line)))
-    return statements
+    """Every temporary statement that no lease covers and whose words give no date, in the order of the files."""
+    return [
+        TemporaryStatement(file.path, rule, rule.temporary, _written(survey, file.path, rule, rule.temporary))
+        for file in survey.files
+        for rule in file.rules
+        if rule.temporary and not rule.covered and not rule.leases
+    ]
 
 
-def _has_no_lease(rule: Rule) -> bool:
-    """Whether no comment covers it, and its words give no date."""
-    return not rule.covered and not rule.leases
+def _written(survey: Survey, path: str, rule: Rule, temporary: Temporary) -> date | None:
+    """The day since which the file has held the telling words. Re-wrapping them, or editing around them, keeps it."""
+    if not survey.history.complete:
+        return None
+    lines = survey.tree.read(path).split("\n")
+    words = _source(lines, temporary.span)
+    if len(words) < _SHORTEST_UNIQUE:
+        words = _source(lines, rule.span)
+    origin = survey.history.past.origin(path, words)
+    try:
+        return date.fromisoformat(origin.day) if origin else None
+    except ValueError:  # git accepts years that no calendar has
+        return None
+
+
+def _source(lines: list[str], span: Span) -> str:
+    """The text in a span, as the file has it."""
+    within = lines[span.line - 1 : span.end_line]
+    within[-1] = within[-1][: span.end_column - 1]
+    within[0] = within[0][span.column - 1 :]
+    return "\n".join(within)
 
 
 def check(survey: Survey) -> Iterator[Finding]:

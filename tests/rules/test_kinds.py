@@ -114,6 +114,7 @@ TECHNOLOGIES = {
     "Do not add state libraries such as MobX.": "MobX",
     "Do not import from `lodash`.": "lodash",
     "Never run `npm install`.": "npm",
+    "Never run yarn in this folder.": "yarn",
     "Use `bun test`, not `jest`.": "bun",
     "Code must be formatted with Black.": "Black",
     "Never use the `leftpad` library.": "leftpad",

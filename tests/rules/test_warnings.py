@@ -1,0 +1,156 @@
+"""Which perishable rules need a lease, and so get a warning."""
+
+import pytest
+
+from tests.rules.verdicts import absolutes, each_line
+
+NO_WARNING = {
+    "a choice of stack": """
+        Always use pnpm.
+        Always use uv, never pip.
+        Always use Minitest, NEVER RSpec.
+        Never use moment.js; use date-fns.
+        Never use Axios. We use our own client.
+        Styles are Tailwind. Never use Bootstrap.
+        No CSS Modules. Tailwind only.
+        Framework: Starlette (not FastAPI).
+        Fixtures hold test data (avoid FactoryBot).
+        Never use npm. Install with `pnpm install`.
+        Code must support Python 3.9.
+        Always upgrade to Node 22.
+        禁止使用 Axios，改用 ky。
+        Nunca uses Axios; utiliza nuestro cliente.
+    """,
+    "how or where to use it": """
+        Never use Prisma directly.
+        Never use jQuery in widgets.
+        Never run yarn in this folder.
+        Never run `go test` or `golangci-lint` by hand.
+        Do not use Vue 2 syntax.
+        Never use curl.
+        No Python, no second install: it is one binary.
+    """,
+    "a capital that names no product": """
+        Never use Optional.
+        Do not use Chinese.
+        Never Use Shouting
+        Never use Hatchet. A hatchet is too blunt.
+        Never use Ledger. `Ledger.open()` leaks.
+        Pick a plain font. Never use Garamond.
+        Verwende niemals Leerzeichen.
+    """,
+    "what is only old, or no ground of the rule": """
+        Never touch the legacy importer.
+        Do not call `fetchAll`; it is deprecated.
+        Do not write the fix yet.
+        Do not fix a draft at the moment it arrives.
+        Keep coverage at 80.
+    """,
+}
+NO_WARNING_UNDER_A_LEAD_IN = {
+    "formats": "Logs are public, so in a log or in a trace never write the following formats:\n- AWS: keys",
+    "another verb": "Never remove:\n- Redis",
+    "a replacement beside it": "| Avoid | Instead |\n|---|---|\n| Moment | Luxon |",
+    "a replacement under it": "- Never use Moment\n  - Use Luxon",
+    "a title": "## No Drift",
+}
+
+WARNINGS = {
+    "a bare ban": """
+        Never use moment.js.
+        Never use Hatchet.
+        No Redux.
+        Do not use lodash or Ramda in this project.
+        Never use jQuery because it bloats the Webpack bundle.
+        Never use TypeScript, the team doesn't know it.
+    """,
+    "a version": """
+        Do not upgrade to React 19.
+        Do not upgrade React.
+        Stay on Node 20.
+        Node must stay at 20.
+        Keep React below 19.
+    """,
+    "a passing state": """
+        Do not add endpoints for now.
+        Always use pnpm for now.
+        Never enable the cache, because of a bug in the driver.
+        Do not touch the mailer. We are rewriting it.
+    """,
+    "zh": """
+        不要使用 moment.js。
+        禁止使用 TypeScript，团队不熟悉。
+        不要升级到 React 19。
+    """,
+    "ja": """
+        moment.js は使わない。
+        チームが知らないので、TypeScript は使わないこと。
+        React 19 にアップグレードしない。
+    """,
+    "ko": """
+        moment.js를 사용하지 마세요.
+        TypeScript를 사용하지 마세요, 팀이 모릅니다.
+        React 19로 업그레이드하지 마세요.
+    """,
+    "tr": """
+        Asla moment.js kullanma.
+        Asla TypeScript kullanma, ekip bilmiyor.
+        React 19'a yükseltmeyin.
+    """,
+    "es": """
+        Nunca uses moment.js.
+        Nunca uses TypeScript, el equipo no lo conoce.
+        No actualices a React 19.
+    """,
+    "pt": """
+        Nunca use moment.js.
+        Nunca use TypeScript, a equipe não conhece.
+        Não atualize para o React 19.
+    """,
+    "fr": """
+        N'utilisez jamais moment.js.
+        N'utilise jamais TypeScript, l'équipe ne le connaît pas.
+        Ne passez pas à React 19.
+    """,
+    "de": """
+        Niemals moment.js verwenden.
+        Nutze niemals TypeScript, das Team kennt es nicht.
+        Kein Upgrade auf React 19.
+    """,
+    "ru": """
+        Не используй moment.js.
+        Не используйте TypeScript, команда его не знает.
+        Не обновляйтесь до React 19.
+    """,
+}
+
+JOINED_NAMES = ["jQuery と Lodash は使わない。", "jQuery와 Lodash를 사용하지 마세요.", "jQuery veya Lodash kullanma."]
+
+
+def warnings(source):
+    return [absolute for absolute in absolutes(source) if absolute.needs_lease]
+
+
+@pytest.mark.parametrize("source", each_line(NO_WARNING))
+def test_no_warning(source):
+    assert warnings(source) == []
+
+
+@pytest.mark.parametrize("source", NO_WARNING_UNDER_A_LEAD_IN.values(), ids=NO_WARNING_UNDER_A_LEAD_IN)
+def test_no_warning_in_the_light_of_other_blocks(source):
+    assert warnings(source) == []
+
+
+@pytest.mark.parametrize("source", [*each_line(WARNINGS), "Never:\n- Use Gulp", "## Forbidden libraries\n- Gulp"])
+def test_warning(source):
+    assert len(warnings(source)) == 1
+
+
+@pytest.mark.parametrize("source", JOINED_NAMES)
+def test_the_first_of_two_names_is_seen_where_the_verb_comes_last(source):
+    assert [warning.technology for warning in warnings(source)] == ["jQuery"]
+
+
+def test_a_heading_in_kanji_alone_is_read_as_the_prose_around_it():
+    source = "設定画面の変更手順を説明します。\n\n## 厳禁\n- 大域変数"
+    assert [absolute.phrase.split()[0] for absolute in absolutes(source)] == ["ja"]
