@@ -3,7 +3,6 @@
 from functools import cache
 
 from hygiene.checks.finding import Finding, TextRepair
-from hygiene.documents.conflicts import first_conflict
 from hygiene.survey.model import Survey
 
 _BY_FIX = "`hygiene check --fix` repairs this"
@@ -13,6 +12,10 @@ _AT_SOURCE = "a tool writes this text: change it at its source, then regenerate 
 
 def offer_repairs(findings: list[Finding], survey: Survey) -> list[Finding]:
     """Return the findings, each with a remedy that offers its text repair, or without the repair and saying why."""
+    if not any(isinstance(finding.repair, TextRepair) for finding in findings):
+        return findings
+    from hygiene.documents.conflicts import first_conflict
+
     generated = {file.path for file in survey.files if file.generated}
     managed_in = cache(lambda path: managed_lines(survey.tree.read(path)))
     conflict_in = cache(lambda path: first_conflict(survey.tree.read(path)))
