@@ -42,6 +42,8 @@ class TechnologyNames:
         self.versioned = listed("versioned")
         self.never_versioned = listed("never_versioned")
         self.runtimes = listed("runtimes")
+        self.stated_as_minimum = listed("stated_as_minimum")
+        self.servers = listed("servers")
         self.minor_version_matters = listed("minor_version_matters")
         self._package_names: dict[str, str] = data["package_names"]
 

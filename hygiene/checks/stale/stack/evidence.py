@@ -1,0 +1,173 @@
+"""What the checks of the stack share: manifests of today and of earlier commits, and the words of a citation."""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from hygiene.checks.finding import Replacement, TextRepair
+from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.wording import Wordings
+from hygiene.documents.span import Span
+from hygiene.errors import Unreadable
+from hygiene.manifests.model import Manifest
+from hygiene.manifests.projects import ecosystem_of, read_manifest
+from hygiene.repo.past import Ending, Test
+from hygiene.repo.paths import home_of
+from hygiene.repo.tree import Tree
+from hygiene.survey.model import Survey
+
+_MAX_EARLIER_MANIFESTS = 3000
+
+
+class Proof(NamedTuple):
+    """That a statement was true once, and is not today."""
+
+    then: Tree  # in which the statement stood, and was true
+    ending: Ending
+
+
+class Evidence:
+    """Answers questions about one survey's stack. Each file of each tree is read at most once."""
+
+    def __init__(self, survey: Survey, wordings: Wordings) -> None:
+        self.survey = survey
+        self.today = survey.tree
+        self.wording = wordings.of
+        self.text = cache(_text)
+        self._parsed = cache(_parsed)
+
+    # The citation
+
+    def words(self, citation: Citation) -> str:
+        """Return the text that a citation underlines."""
+        span = citation.reference.span
+        lines = self.lines(citation.path)[span.line - 1 : span.end_line]
+        lines[-1] = lines[-1][: span.end_column - 1]
+        return "\n".join(lines)[span.column - 1 :]
+
+    def lines(self, path: str) -> list[str]:
+        return self.text(self.today, path).split("\n")
+
+    def replacing(self, citation: Citation, old: str, new: str) -> TextRepair | None:
+        """Return the repair that replaces some text, at its last place in a citation's words."""
+        span, words = citation.reference.span, self.words(citation)
+        if span.line != span.end_line or old not in words:
+            return None
+        column = span.column + words.rindex(old)
+        return TextRepair((Replacement(Span(span.line, column, span.line, column + len(old)), new),))
+
+    # History
+
+    def trees_with(self, citation: Citation) -> list[Tree]:
+        """Return the earlier trees in which a citation stood."""
+        return self.survey.history.past.trees_with(citation.path, self.words(citation))
+
+    def prove(self, citation: Citation, files: Iterable[str], holds: Test) -> Proof | None:
+        """Return the proof that something held while a citation stood. It must depend on the files alone."""
+        then = next(filter(holds, self.trees_with(citation)), None)
+        if not then:
+            return None
+        return Proof(then, self.survey.history.past.ending(then, files, holds))
+
+    @cached_property
+    def former_files(self) -> frozenset[str]:
+        """The files that an earlier tree had, and today's lacks."""
+        deleted = {path for commit in self.survey.history.log.commits for path in commit.deleted()}
+        deleted.update(*(tree.files for tree in self._last_trees))
+        return frozenset((deleted - self.today.file_set) | self._deleted_on_disk)
+
+    @property
+    def _deleted_on_disk(self) -> set[str]:
+        """The manifests and locks that git still lists, though they are gone."""
+        return {path for path in self.today.files if _ecosystem_of(path) and not self.today.exists(path)}
+
+    @cached_property
+    def _last_trees(self) -> list[Tree]:
+        """The base of --diff and the last commit, which even a shallow clone has."""
+        history, base = self.survey.history, self.today.compared_with
+        commits = dict.fromkeys([base.revision if base else None, history.tip])
+        return [history.past.tree_at(commit) for commit in commits if commit and history.tip]
+
+    # Manifests
+
+    def manifest(self, tree: Tree, path: str) -> Manifest:
+        """Return what a manifest says in a tree; nothing if it is not there, or cannot be read."""
+        return self._parsed(path, self.text(tree, path)) or Manifest([])
+
+    def is_unreadable(self, path: str) -> bool:
+        """Return whether a manifest is there today, and cannot be read."""
+        return self.today.exists(path) and not self._parsed(path, self.text(self.today, path))
+
+    @cached_property
+    def manifest_paths(self) -> list[str]:
+        """Today's manifests."""
+        return [path for path in self.today.files if _is_manifest(path)]
+
+    @cached_property
+    def dropped_lines(self) -> dict[str, str]:
+        """By manifest, in lower case, the lines that it had when an instruction file was changed, and has lost.
+
+        Only a name or a number in these can have gone out of date, so no other needs its history read.
+        """
+        earlier: dict[str, set[str]] = {}
+        for tree, path in self._earlier_manifests()[:_MAX_EARLIER_MANIFESTS]:
+            earlier.setdefault(path, set()).update(self.text(tree, path).split("\n"))
+        dropped = {path: lines.difference(self.lines(path)) for path, lines in sorted(earlier.items())}
+        return {path: "\n".join(lines).lower() for path, lines in dropped.items() if lines}
+
+    def _earlier_manifests(self) -> list[tuple[Tree, str]]:
+        """Return each state of a manifest in which an instruction file may have been written, the latest first."""
+        history = self.survey.history
+        states = [(tree, path) for tree in self._last_trees for path in tree.files if _is_manifest(path)]
+        edits = {commit.id for commit in history.log.touching(self._instruction_paths)}
+        changed_since: set[str] = set()
+        for commit in history.log.commits:
+            if not edits:
+                break
+            if commit.id in edits:
+                edits.remove(commit.id)
+                states += [(history.past.tree_at(commit.id), path) for path in sorted(changed_since)]
+                changed_since.clear()
+            changed_since.update(path for _, path in commit.changes() if _is_manifest(path))
+        return states
+
+    @property
+    def _instruction_paths(self) -> set[str]:
+        """The instruction files, and the usual ones at the root, from which their words may have moved."""
+        return {"AGENTS.md", "CLAUDE.md", *(file.path for file in self.survey.whole.files)}
+
+
+def speaks_for(citation: Citation, path: str) -> bool:
+    """Return whether a file belongs to a folder above or below the one that a citation speaks for."""
+    ecosystem = _ecosystem_of(path)
+    project = ecosystem.project_folder(path) if ecosystem and ecosystem.project_folder else None
+    folders = (home_of(citation.path), home_of(path) if project is None else project)
+    outer, inner = sorted(folders, key=len)
+    return not outer or f"{inner}/".startswith(f"{outer}/")
+
+
+def is_about_a_migration(citation: Citation) -> bool:
+    """Return whether the name of a citation's file says that it leads from an old stack to a new one."""
+    return "migrat" in citation.path.lower() or "upgrad" in citation.path.lower()
+
+
+_ecosystem_of = cache(ecosystem_of)
+
+
+def _is_manifest(path: str) -> bool:
+    ecosystem = _ecosystem_of(path)
+    return bool(ecosystem and path.rpartition("/")[2] not in ecosystem.lock_readers and "node_modules/" not in path)
+
+
+def _text(tree: Tree, path: str) -> str:
+    try:
+        return tree.read(path)
+    except Unreadable:
+        return ""
+
+
+def _parsed(path: str, text: str) -> Manifest | None:
+    try:
+        return read_manifest(path, text) if text else None
+    except Unreadable:
+        return None

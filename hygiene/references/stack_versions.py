@@ -1,0 +1,76 @@
+"""Versions as people write them: "React 18", "**Go version**: 1.21+", "keep pydantic below 2"."""
+
+import re
+from collections.abc import Iterator
+
+from hygiene.languages.technologies import technology_names
+from hygiene.references.model import Mention
+
+_FIRST_DIGIT = re.compile(r"[0-9](?:(?<=[ `*@^~=≥<>(].)|(?<=[ `*@(]v.))")
+_VERSION = re.compile(
+    r"v?(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?"
+    r"(?P<or_later>[`*]{0,2}(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b))?+(?![\w%/–-]|\.\d)",
+    re.ASCII,
+)
+# "Node 18 or 20" states no one version.
+_SEVERAL = re.compile(r"`?(?:,| or| and| to| ?[/–~→-]) ?v?\d")
+_CEILING = re.compile(r"[`*]{0,2}(?:,| and)? ?`?< ?(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?![\w]|\.\d)")
+_NAME = r"(?<![\w./@-])(?P<name>\.NET|C#|@?[A-Za-z][\w./-]*+(?: (?:CSS|Native|Router|Query|Boot))?)"
+_NAME_BEFORE_VERSION = re.compile(
+    _NAME + r"(?P<label>[`*]{0,3} (?:[Vv]ersion|SDK|Core|[Tt]oolchain|[Rr]untime|[Rr]equirement)(?: is)?)?"
+    r"(?:[`*]{0,3}:?[`*]{0,3} +(?:[|(=]|(?P<dash>[–—-]) )? *[`*]{0,3}|@|(?=[>=~]=))"
+    r"(?:version )?(?P<operator>>= ?|≥ ?|[=~]=|[\^~]|)$",
+    re.ASCII,
+)
+_NAME_BEFORE_LIMIT = re.compile(
+    _NAME + r"[`*]{0,3}(?: (?:is|must|should|stays?|remains?|pinned|held|locked)){0,3}"
+    r"(?: (?:at|to|on|past|beyond|above|(?P<below>below|under)) (?:version )?| ?`?(?P<sign><) ?)[`*]{0,3}$",
+    re.ASCII,
+)
+_LONGEST_NAME = 80
+
+
+def stated_versions(text: str) -> Iterator[Mention]:
+    """Yield each version with the name that it belongs to.
+
+    The detail is the number, with + after it if later ones will do, or with < before it if it is a ceiling.
+    """
+    for digit in _FIRST_DIGIT.finditer(text):
+        start = digit.start()
+        if text[start - 1] == "v":
+            start -= 1
+        version = _VERSION.match(text, start)
+        if version and not _SEVERAL.match(text, version.end()):
+            yield from _mentions_of(text, version)
+
+
+def _mentions_of(text: str, version: re.Match[str]) -> Iterator[Mention]:
+    start, number = version.start(), version["number"]
+    earliest = max(start - _LONGEST_NAME, 0)
+    named = _NAME_BEFORE_VERSION.search(text, earliest, start)
+    if named and (mention := _named_version(text, named, version)):
+        yield mention
+        if ceiling := _CEILING.match(text, version.end()):
+            yield Mention("pin", named["name"], named.start(), ceiling.end(), f"<{ceiling['number']}")
+    elif limited := _NAME_BEFORE_LIMIT.search(text, earliest, start):
+        is_ceiling = limited["below"] or limited["sign"]
+        yield Mention("pin", limited["name"], limited.start(), version.end(), f"<{number}" if is_ceiling else number)
+    if number.count(".") == 2 and not version["or_later"]:
+        yield Mention("release", named["name"] if named else "", start, version.end(), number)
+
+
+def _named_version(text: str, named: re.Match[str], version: re.Match[str]) -> Mention | None:
+    """Return a name and the number after it, if they may be a package and its version, unlike "step 2"."""
+    names, name = technology_names(), named["name"]
+    key = name.lower().replace(" ", "-")
+    has_form_of_version = "." in version[0] or version[0].startswith("v") or text[version.start() - 1] in "@^="
+    if key in names.never_versioned or (named["dash"] and not (named["label"] or has_form_of_version)):
+        return None
+    is_plain_word = name.isalpha() and name.islower() and text[named.end("name")] not in "`@=>"
+    is_minimum = version["or_later"] or named["operator"].startswith((">", "≥"))
+    number = version["number"] + ("+" if is_minimum else "")
+    if key in names.versioned or (has_form_of_version and not is_plain_word):
+        return Mention("version", name, named.start(), version.end(), number)
+    if names.is_listed(name.lower()) or not (is_plain_word or name.istitle()):
+        return Mention("number", name, named.start(), version.end(), number)
+    return None
