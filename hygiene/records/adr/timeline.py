@@ -16,6 +16,7 @@ from hygiene.records.adr.ends import denies_an_end, is_nothing, is_plain_end, la
 from hygiene.records.adr.fields import Field, lines_below, whole_line
 from hygiene.records.adr.labels import LEASES, UNSURE
 from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.own_dates import SHORT_LINE, dated_lines, dates_the_entry, is_introduced, is_own
 from hygiene.records.adr.prose import ProseDeadline, prose_deadlines
 from hygiene.records.adr.status import status_word
 from hygiene.records.adr.terms import FieldTerms, terms_in_field
@@ -28,8 +29,6 @@ _SIGN_OFF_DAYS = 7
 _WORDS_BEFORE_STATUS_DATE = 7
 # A value of more words than this is a sentence.
 _WORDS_IN_VALUE = 3
-_SHORT_LINE = 40
-_CLOSING_LINES = 8
 _ENDS_IN_RANGE_MARK = re.compile(r"[\d日일][*_` ]*(?:[-–—~〜→]|->|\.\.)$")
 
 
@@ -62,7 +61,7 @@ class Timeline:
         """`dated` is a day that the record's heading gives it. Raises Unreadable past the limit on fields."""
         self.outline = outline
         self.order = order
-        self.fields = [field for field in fields if _is_own(field, outline)]
+        self.fields = [field for field in fields if is_own(field, outline)]
         if len(self.fields) > _MOST_FIELDS:
             raise Unreadable(f"a record with more than {_MOST_FIELDS:,} labelled values; split it")
         self.dates_seen: list[DateMatch] = []
@@ -134,7 +133,7 @@ class Timeline:
                 self._read_past_days(field)
             if field.meaning == "status" and field.form == "below":
                 self._read_status_steps(field, labelled_lines)
-        for line in _dated_lines(self.outline, labelled_lines):
+        for line in dated_lines(self.outline, labelled_lines):
             self._read_dated_line(line)
 
     def _read_past_days(self, field: Field) -> None:
@@ -148,7 +147,7 @@ class Timeline:
         """Read the further lines of a status section, which may tell a history."""
         for index in lines_below(self.outline, field):
             step = whole_line(self.outline, field, index)
-            if index not in labelled_lines and (len(step.value) < _SHORT_LINE or status_word(step.value)):
+            if index not in labelled_lines and (len(step.value) < SHORT_LINE or status_word(step.value)):
                 self._read_status(step)
 
     def _read_status(self, field: Field) -> None:
@@ -168,7 +167,7 @@ class Timeline:
         if not dates:
             return
         found = dates[0]
-        if found.first and _dates_the_entry(line, found) and not _is_limit(line, found):
+        if found.first and dates_the_entry(line, found) and not _is_limit(line, found):
             self.days.append(found.first)
 
     def _read_condition(self, field: Field) -> bool:
@@ -183,7 +182,7 @@ class Timeline:
         return terms is not None
 
     def _read_end(self, field: Field) -> None:
-        if field.meaning == "expires" and _is_introduced(field, self.outline, self.fields):
+        if field.meaning == "expires" and is_introduced(field, self.outline, self.fields):
             self._doubt(field)
         elif field.meaning in LEASES:
             self._read_lease(field)
@@ -318,87 +317,6 @@ class Timeline:
 
 def _label_of(field: Field) -> str:
     return field.label.strip("*_: ")
-
-
-# Which dates are the record's own
-
-
-def _is_own(field: Field, outline: Outline) -> bool:
-    """Whether a field is about the record. Far from its head, "Date" or "Expires" may be about a certificate."""
-    if field.zone in ("head", "foot", "history"):
-        return True
-    if field.form == "column" or squash(field.label) == "update":
-        return False
-    if field.zone == "links" or field.meaning in ("reviewed", "review_by", "review"):
-        return True
-    return _signs_off(field, outline)
-
-
-def _signs_off(field: Field, outline: Outline) -> bool:
-    """Whether a field dates the record from its last lines, and not merely the last sub-section."""
-    closing = outline.closing
-    if field.line_index not in range(max(closing.heading, closing.body.stop - _CLOSING_LINES), closing.body.stop):
-        return False
-    if field.meaning == "updated":
-        return True
-    if closing.level > 2:
-        return False
-    is_bullet = re.match(r"\s*[-*+] ", outline.lines[field.line_index])
-    return field.meaning == "date" or (field.meaning == "expires" and field.form == "line" and not is_bullet)
-
-
-def _is_introduced(field: Field, outline: Outline, fields: list[Field]) -> bool:
-    """Whether a field is part of what the prose is showing: it follows "Send this header:", or is in a table of data.
-
-    Beside the record's status or date, it is the record's own all the same.
-    """
-    if field.form in ("key", "below"):
-        return False
-    first = last = field.line_index
-    while outline.line(first - 1).strip() and not outline.is_heading(first - 1):
-        first -= 1
-    while outline.line(last + 1).strip() and not outline.is_heading(last + 1):
-        last += 1
-    if any(other.meaning in ("status", "date") and first <= other.line_index <= last for other in fields):
-        return False
-    labelled = {other.line_index for other in fields}
-    above = [index for index in range(max(first - 2, 0), field.line_index) if outline.lines[index].strip()]
-    sentences = [outline.lines[index] for index in above if index not in labelled and not outline.is_heading(index)]
-    if field.form == "row" and first > 2 and any(has_letters(line) and "|" not in line for line in sentences):
-        return True
-    return any(line.rstrip(" *_").endswith((":", "：")) and len(line.split()) > 2 for line in sentences)
-
-
-def _dated_lines(outline: Outline, labelled_lines: set[int]) -> list[str]:
-    """The lines with no label that may date the record: a date alone below the title, and a changelog's entries."""
-    below_title = outline.title.body[:4] if outline.title else range(0)
-    unlabelled = [outline.lines[index] for index in below_title if index not in labelled_lines]
-    return [line for line in unlabelled if _is_only_a_date(line)] + _changelog_entries(outline, labelled_lines)
-
-
-def _is_only_a_date(line: str) -> bool:
-    """Whether the line is a date, perhaps after a version as in an AsciiDoc header."""
-    dates = dates_in(line, None) if len(line) < _SHORT_LINE else []
-    if not dates:
-        return False
-    rest = line[: dates[0].start] + line[dates[0].end :]
-    return bool(re.fullmatch(r"(?:v[\d.]+)?[\W_]*", rest))
-
-
-def _changelog_entries(outline: Outline, labelled_lines: set[int]) -> list[str]:
-    """The changelog's dated headings if it has them, else its lines that have a number and continue no other."""
-    lines = outline.lines
-    unlabelled = sorted(outline.in_zone("history") - labelled_lines)
-    numbered = [index for index in unlabelled if re.search(r"\d", lines[index][:200])]
-    headings = [index for index in numbered if outline.is_heading(index) and dates_in(lines[index], None)]
-    entries = (lines[index] for index in headings or numbered)
-    return [entry for entry in entries if not re.match(r" +\w", entry)]
-
-
-def _dates_the_entry(line: str, found: DateMatch) -> bool:
-    """Whether the date opens or ends an entry. One in the middle is more likely that of a release or a plan."""
-    words_before = re.findall(r"[^\W\d_]{2,}", line[: found.start])
-    return len(words_before) <= 1 or not re.match(r"\s*\w", line[found.end :])
 
 
 # What a value says
