@@ -51,17 +51,17 @@ def _read_adr_or_log(
     # A folder that holds only our own format is spared these imports.
     from hygiene.records.adr import recognise
     from hygiene.records.adr.reading import Adr
-    from hygiene.records.log.reading import find_entries, is_called_log, lists_a_page, read_entries, without_entries
+    from hygiene.records.log import reading as log
 
     adr = Adr(path, lines, front, order)
     if recognise.is_template(adr):
         return RecordFile(skipped="template")
-    if entries := find_entries(adr, folders):
-        own = [entry for entry in entries if not lists_a_page(entry, lines)]
+    if entries := log.find_entries(adr, folders):
+        own = [entry for entry in entries if not log.lists_a_page(entry, lines)]
         if 2 * len(own) <= len(entries):
             return RecordFile(skipped=INDEX)
-        return RecordFile(tuple(read_entries(adr, own)))
+        return RecordFile(tuple(log.read_entries(adr, own)), doubts=log.dates_outside(adr, entries))
     why_not = recognise.why_not_a_record(adr, named, folders)
-    if has_log_name(path) and is_called_log(adr, folders) and why_not:
-        return without_entries(adr)
+    if has_log_name(path) and log.is_called_log(adr, folders) and why_not:
+        return log.without_entries(adr)
     return RecordFile(skipped=why_not) if why_not else RecordFile((adr.record(),))

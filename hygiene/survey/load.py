@@ -112,7 +112,7 @@ def _problems_by_path(sources: Iterable[Record | InstructionFile]) -> dict[str, 
 def _notes_on_submodules(tree: Tree, config: Config) -> Iterator[str]:
     if not tree.exists(".gitmodules"):
         return
-    from hygiene.manifests.checkout import submodules
+    from hygiene.repo.checkout import submodules
 
     for folder in submodules(tree):
         if place(f"{folder}/", config.record_folders) == "records":

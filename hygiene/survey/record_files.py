@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hygiene.config import Config
 from hygiene.documents.dates import DayOrder
 from hygiene.documents.span import Problem
+from hygiene.leases.model import Lease
 from hygiene.records.indexes import RecordFiles
 from hygiene.records.locate import is_expected
 from hygiene.records.model import INDEX, Record, RecordFile
@@ -66,10 +67,15 @@ class RecordLoader:
 
     def leave_leases_to_rules(self, file: InstructionFile) -> None:
         """In a log that agents load as instructions, leave its lease comments and its deadlines to its rules."""
-        lines = {span.line for rule in file.rules for span in rule.lease_spans}
+        comment_lines = {span.line for rule in file.rules for span in rule.lease_spans}
+        deadlines = {(lease.kind, lease.line) for rule in file.rules for lease in rule.leases}
+
+        def is_a_rules(lease: Lease) -> bool:
+            return lease.in_prose or lease.line in comment_lines or (lease.kind, lease.line) in deadlines
+
         records = []
         for record in self.records_in(file.path):
-            own = (lease for lease in record.leases if lease.line not in lines and not lease.in_prose)
+            own = (lease for lease in record.leases if not is_a_rules(lease))
             records.append(record._replace(leases=tuple(own)))
         self.files[file.path] = self.files[file.path]._replace(records=tuple(records))
 

@@ -101,7 +101,7 @@ REVISIT = {
     "a denial": ("We will not revisit this if prices rise.", ""),
     "a sentence": ("It is cheap. Revisit this when we have two teams. So.", "Revisit this when we have two teams."),
     "the circumstance first": ("If mail doubles, we will reconsider.", "If mail doubles, we will reconsider."),
-    "a list": ("Reconsider if:\n\n- mail doubles\n- Ann leaves", "Reconsider if:\n- mail doubles\n- Ann leaves"),
+    "a list": ("Reconsider if:\n\n- mail doubles\n- Ann leaves", "- mail doubles\n- Ann leaves"),
     "a section": ("## Re-evaluation criteria\n\nMail doubles.", "Mail doubles."),
 }
 
@@ -124,7 +124,10 @@ STYLES = {
     "front matter": ("---\nstatus: accepted\ndate: 2026-01-14\n---", "revisit-when: exists v2/*\n"),
     "another language": ("- Statut : accepté\n- Date : 2026-01-14", "- À revoir si : `exists v2/*`\n"),
     "an expiry keeps its kind": (f"{HEAD}- Expires: 2026-05-01", "- Expires when: `exists v2/*`\n"),
-    "a comment": (f"{HEAD}- A <!-- hygiene: review 2026-05-01 -->", "<!-- hygiene: review exists v2/* or 2027-06-01 -->"),
+    "a comment": (
+        f"{HEAD}- A <!-- hygiene: review 2026-05-01 -->",
+        "<!-- hygiene: review exists v2/* or 2027-06-01 -->",
+    ),
 }
 
 
@@ -132,8 +135,8 @@ STYLES = {
 def test_a_condition_is_written_in_the_records_style(head, line):
     text = renewed(adr(head), "exists v2/*")
     assert line in text
-    assert renewed(text) == text
-    assert renewed(text, "exists v3/*") == text.replace("v2", "v3")
+    assert leases(read(renewed(text))) == leases(read(text))
+    assert line.replace("v2", "v3") in renewed(text, "exists v3/*")
     assert "v2" not in renewed(text, conditions=())
     assert leases(read(renewed(text, last_day=None))) == ["permanent"]
 

@@ -38,12 +38,18 @@ NO_LOGS = {
     "a manual's page on a feature": ("docs/api/flow/decisions.md", "# Branching\n\n## Add\n\nSo.\n\n## Run\n\nSo.\n"),
     "a guide": ("docs/how-we-make-decisions.md", "# Decisions\n\n## 1. Ask\n\nAnyone.\n\n## 2. Vote\n\nAll.\n"),
     "a program's exceptions": ("docs/exceptions.md", "# Exceptions\n\n## E-100: Timeout\n\nStatus: active\n"),
-    "a table of fields": (LOG, "# Decisions\n\n| Field | Needed | Meaning |\n|---|---|---|\n| Date | yes | the day |\n"),
+    "a table of fields": (
+        LOG,
+        "# Decisions\n\n| Field | Needed | Meaning |\n|---|---|---|\n| Date | yes | the day |\n",
+    ),
     "an index of links": (
         "docs/adr/README.md",
         "# ADRs\n\n| ID | Title | Status |\n|---|---|---|\n| [1](0001-a.md) | Queue | accepted |\n",
     ),
-    "an index with headings": (LOG, "# Decisions\n\n## ADR-1: Queue\n\nStatus: accepted\n\n[More](adr/0001-queue.md)\n"),
+    "an index with headings": (
+        LOG,
+        "# Decisions\n\n## ADR-1: Queue\n\nStatus: accepted\n\n[More](adr/0001-queue.md)\n",
+    ),
     "a README with steps": ("docs/adr/README.md", "# ADRs\n\n## 1. Copy the form\n\nSo.\n\n## 2. Fill it in\n\nSo.\n"),
 }
 
@@ -89,6 +95,11 @@ def test_an_entry_holds_neither_the_rule_below_it_nor_the_footer():
 )
 def test_a_heading_may_end_its_entry(heading, status):
     assert entries(f"# Decisions\n\n## {heading}\n\nWords.\n")[0].status == status
+
+
+def test_a_review_of_the_whole_log_is_mentioned():
+    log = read_all(BULLETS.replace("Newest last.", "Next review: 2026-08-01"), LOG)
+    assert ([doubt.line for doubt in log.doubts], leases(log.records[0])) == ([3], [])
 
 
 def test_namesakes_keep_their_names_when_their_order_changes():

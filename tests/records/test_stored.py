@@ -1,5 +1,8 @@
 from pathlib import Path
 
+from hygiene.survey.load import survey
+from tests.records.reading import leases
+
 
 def test_a_record_that_the_first_release_wrote_still_opens(repo):
     repo.write({".decisions/0001-a.md": (Path(__file__).parents[1] / "stored/record-v1.md").read_bytes()})
@@ -17,3 +20,13 @@ def test_a_record_that_the_first_release_wrote_still_opens(repo):
         "tags": ["billing", "legal"],
     }.items() <= shown.items()
     assert "tax office" in shown["reason"]
+
+
+def test_what_our_edits_wrote_into_a_log_still_opens(repo):
+    repo.write({"DECISIONS.md": (Path(__file__).parents[1] / "stored/decision-log-v2.md").read_bytes()})
+    assert [(item.key, item.state, leases(item.record)) for item in survey().items] == [
+        ("adr:DECISIONS.md#d-1", "inactive", []),
+        ("adr:DECISIONS.md#d-2", "live", ["review exists deploy/*.tf"]),
+        ("adr:DECISIONS.md#55g4jqmk", "inactive", []),
+        ("adr:DECISIONS.md#t5b5b3qf", "live", ["review 2027-06-01"]),
+    ]

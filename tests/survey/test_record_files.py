@@ -42,25 +42,28 @@ def test_an_ignore_comment_holds_for_its_entry(repo, after, expected):
 def test_a_log_that_agents_load_keeps_its_rules(repo):
     log = BULLETS.replace("otherwise.", "otherwise. <!-- hygiene: until 2026-03-01 id=pile -->")
     repo.commit({"CLAUDE.md": "@DECISIONS.md\n", "DECISIONS.md": log})
-    ended = [item.key for item in survey().items if item.verdict.ended]
-    assert ended == ["adr:DECISIONS.md#d-2", "rule:pile"]
+    found = survey()
+    assert [(item.id, item.state) for item in found.rule_items if item.rule.lease_spans] == [("pile", "expired")]
+    assert (len(found.records), repo.findings()) == (3, ["rule-expired DECISIONS.md:10", "review-due DECISIONS.md:16"])
 
 
 SKIPPED = {
-    "template": ("docs/adr/template.md", ADR.format("Title")),
+    "template": ("docs/adr/0000-short-title.md", "# Title\n"),
     "index or guide": ("docs/adr/contributing.md", "# How to write one\n"),
     "states no status, decision or review date": ("docs/adr/mail-notes.md", "# Mail\n\nSome thoughts.\n"),
     "index of other records": ("DECISIONS.md", "| No | Title | Status |\n|--|--|--|\n| 1 | One region | accepted |\n"),
     "a decision log with no entries": ("DECISIONS.md", "# Decisions\n\nNewest last.\n"),
     "a decision log whose entries cannot be told apart": ("DECISIONS.md", "# Decisions\n\n- Queue\n- Region\n"),
-    "part of a skill": ("skills/adr/examples/0001-queue.md", ADR.format("1. Queue")),
+    "part of a skill": (".claude/skills/adr/examples/0001-queue.md", ADR.format("1. Queue")),
 }
 
 
 @pytest.mark.parametrize("reason", SKIPPED)
 def test_why_a_file_is_skipped(repo, reason):
     path, text = SKIPPED[reason]
-    repo.commit({path: text, "docs/adr/0001-a.md": ADR.format("1. One region"), "skills/adr/SKILL.md": "Write.\n"})
+    repo.commit(
+        {path: text, "docs/adr/0001-a.md": ADR.format("1. One region"), ".claude/skills/adr/SKILL.md": "Write.\n"}
+    )
     found = survey()
     assert (found.skipped, [record.path for record in found.records]) == ({path: reason}, ["docs/adr/0001-a.md"])
     assert len(found.notes) == ("told apart" in reason)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from hygiene.documents.dates import DateMatch, DayOrder, find_durations
@@ -19,6 +20,8 @@ _ENOUGH_PARAGRAPHS = 120
 _ENOUGH_ITEMS = 600
 _LONGEST_SUMMARY = 1200
 _WORDS_TO_WHEN = 5
+_MOST_ITEMS = 10
+_LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)]) ")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +|(?<=。)")
 _TICKED = re.compile(r"[\s>]*+(?:[-*+]|\d+[.)]) +(?:\[[xX]\]|✅)")
 # A list item, a table row or a label.
@@ -117,11 +120,15 @@ def opening(outline: Outline, indexes: Iterable[int]) -> str:
 
 
 def _labelled_paragraph(outline: Outline, field: Field) -> str:
-    """A field's value, with the lines that it wraps onto."""
+    """A field's value, with the lines that it wraps onto; or the list below its label."""
     if field.form not in ("line", "below"):
         return plain(field.value)
     rest_of_section = range(field.line_index, outline.section_at(field.line_index).body.stop)
-    paragraph = next(_paragraphs(outline.lines, rest_of_section), [])
+    paragraphs = list(islice(_paragraphs(outline.lines, rest_of_section), _MOST_ITEMS))
+    items = list(takewhile(lambda item: _LIST_ITEM.match(outline.lines[item[0]]), paragraphs))
+    if field.form == "below" and len(items) > 1:
+        return "\n".join(_text_of(outline.lines, item) for item in items)
+    paragraph = paragraphs[0] if paragraphs else []
     return plain(f"{field.value} {_text_of(outline.lines, paragraph[1:])}")
 
 

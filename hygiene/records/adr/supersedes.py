@@ -41,7 +41,7 @@ def _mentions(outline: Outline, fields: list[Field]) -> Iterator[str]:
         line = (outline.lines[index] + outline.continuation(index))[:LONGEST_VALUE].replace("**", "")
         phrase = vocabulary.pattern("labels.supersedes").search(fold(LINK.sub(_masked, line)))
         if phrase and not outline.continues_sentence(index) and _is_subject(line[: phrase.start()], outline, index):
-            yield line[phrase.end() :].lstrip(":： ")
+            yield line[phrase.end() :].lstrip(":： -–—")
 
 
 def _masked(link: re.Match[str]) -> str:
@@ -50,7 +50,7 @@ def _masked(link: re.Match[str]) -> str:
 
 def _is_subject(before: str, outline: Outline, index: int) -> bool:
     """Whether the words before "supersedes" are "this ADR"; or, outside the argument, none at all."""
-    clause = fold(re.split(r"[.;,(|—–·](?:\s|$)|\(", before)[-1]).strip(" >*-+_")
+    clause = fold(re.split(r"[.;,(|—–·](?:\s|$)|\(", before)[-1]).strip(" >*-+_:")
     if clause:
         return bool(vocabulary.pattern("records.this").fullmatch(clause))
     return outline.zones[index] != "body" or (":" in outline.lines[index] and not before.strip(" >*-+_"))
@@ -58,19 +58,21 @@ def _is_subject(before: str, outline: Outline, index: int) -> bool:
 
 def _claims_in(text: str) -> Iterator[Claim]:
     """The records that a text opens by listing, each with the words that follow its name."""
-    rest = without_remark(text).strip("_`\"' ")
+    rest = re.split(r"<br\b", without_remark(text))[0].rstrip().lstrip("_\"' ")
+    if not LINK.match(rest):
+        rest = rest.lstrip("`")
     while opening := LINK.match(rest) or _ID.match(rest):
         name = opening[0]
         if opening.re is LINK:
             name = opening["target"] or opening["rst_target"] or opening["label"]
-        rest = rest[opening.end() :].lstrip("`_")
+        rest = rest[opening.end() :].lstrip('`_"')
         between = _BETWEEN_NAMES.match(rest)
         following = rest[between.end() :] if between else ""
         if between and (LINK.match(following) or _ID.match(following)):
             yield Claim(name, f"({between['remark']})" if between["remark"] else "")
             rest = following
         else:
-            yield Claim(name, _SENTENCE_END.split(rest)[0].strip(" |"))
+            yield Claim(name, "" if rest.startswith(")") else _SENTENCE_END.split(rest)[0].strip(" |"))
             return
 
 

@@ -24,7 +24,8 @@ _REMARK = re.compile(r" ?\((?P<label>[^()]{2,20}?) – ")
 # A record is named within so many characters of the text's start.
 _NAME_REACH = 20
 _FILE_OR_ID = re.compile(
-    r"\W*(?P<file>[\w./%-]+\.(?:md|rst|adoc)(?:#[\w.-]+)?)|\D{0,20}?(?P<id>(?:[A-Za-z]+-)*(?:ADR ?|[A-Z]{1,4})?\d[\w./-]*)",
+    r"\W*?(?P<file>[\w./%-]+\.(?:md|rst|adoc)(?:#[\w.-]+)?)"
+    r"|\D{0,20}?(?P<id>(?:[A-Za-z]+-)*(?:ADR ?|[A-Z]{1,4})?\d[\w./-]*)",
     re.ASCII,
 )
 _PLACEHOLDER_NAME = re.compile(r"(?i)xxx|nnn|yyyy|example\.md|^#?$|^(adr.?)?0+$")

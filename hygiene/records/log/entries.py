@@ -90,7 +90,7 @@ class LogLayout:
         return self._named(_without_summary_rows(found))
 
     def plain_sections(self) -> list[FoundEntry]:
-        """The sections of a log that marks none, if it has several of one level. With more, any level could be meant."""
+        """The sections of a log that marks none, if all are of one level. With more, any level could be meant."""
         nodes = [node for node in self._root.children if not _is_aside(node.section)]
         if len(nodes) < 2 or any(node.children for node in nodes):
             return []
@@ -238,7 +238,7 @@ def _is_group(outer: FoundEntry, inner: list[FoundEntry]) -> bool:
         return has_own_entries and not outer.is_told
     if outer.is_told:
         return has_own_entries or any(entry.row and entry.heading.id for entry in inner)
-    return any(entry.is_sure for entry in inner)
+    return any(entry.is_sure or outer.heading.is_only_a_day for entry in inner)
 
 
 def _heading_of(row: Row) -> Heading:

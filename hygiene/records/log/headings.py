@@ -17,7 +17,7 @@ _ID = re.compile(
 _NUMBER = re.compile(r"#?(?P<number>\d{1,4}(?:\.\d{1,3})*)(?:[.:：)、]\s?| [-–—·|] |$|(?<=\.\d) |(?<=0\d\d) )")
 _SEPARATORS = " .:：|·,–—-"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]|（\s*）")
-_PLACEHOLDER = re.compile(r"(?i)yyyy|\b[a-z]{1,4}-(?:x{2,}|n{2,})|^\W*(?:\[[^]]*\]|\{.*\}|<.*>|title|\.\.\.|…)\W*$")
+_PLACEHOLDER = re.compile(r"(?i)\W*(?:yyyy|[a-z]{1,4}-(?:xx|nn)|(?:\[[^]]*\]|\{.*\}|<.*>|title|\.\.\.|…)\W*$)")
 
 
 class Heading(NamedTuple):
@@ -34,8 +34,12 @@ class Heading(NamedTuple):
         return not (self.id or self.number or self.day)
 
     @property
+    def is_only_a_day(self) -> bool:
+        return self.day is not None and not _split_date(self.title)[1]
+
+    @property
     def is_placeholder(self) -> bool:
-        return bool(_PLACEHOLDER.search(self.title))
+        return bool(_PLACEHOLDER.match(self.title))
 
 
 def read_heading(source: str) -> Heading:

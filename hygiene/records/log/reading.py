@@ -13,7 +13,7 @@ from hygiene.languages.folding import fold
 from hygiene.records import locate, names
 from hygiene.records.adr.labels import LEASES
 from hygiene.records.adr.reading import Adr
-from hygiene.records.adr.values import LINK, plain
+from hygiene.records.adr.values import LINK, dates_in, plain
 from hygiene.records.log.entries import FoundEntry, LogLayout
 from hygiene.records.model import ENDED, INDEX, Entry, Record, RecordFile
 
@@ -48,12 +48,20 @@ def is_called_log(whole: Adr, folders: Sequence[str]) -> bool:
     is_titled = bool(vocabulary.pattern("records.logs").search(re.sub("[-_]", " ", fold(whole.title))))
     if locate.place(whole.path, folders) == "records":
         is_general = not names.is_numbered(whole.path) and not names.is_folder_page(whole.path)
-        return is_general and is_titled and (locate.has_log_name(whole.path) or whole.status_field is None)
+        return is_general and is_titled and (locate.has_log_name(whole.path) or not _has_own_status(whole))
     heading = whole.outline.title
     has_title = bool(whole.front.text("title")) or (heading is not None and heading.level == 1)
     # "adrs.md" is as often a guide to writing them.
     is_named = locate.has_log_name(whole.path) and names.stem(whole.path).lower() not in ("adr", "adrs")
     return is_named and (is_titled or not has_title or _is_near_root(whole.path))
+
+
+def _has_own_status(whole: Adr) -> bool:
+    """Whether the file states a status for all of it, and not merely under the heading of some entry."""
+    if whole.status_field is None:
+        return False
+    section = whole.outline.section_at(whole.status_field.field.line_index)
+    return section.level <= 1 or (section.level == 2 and bool(section.meaning))
 
 
 def _is_near_root(path: str) -> bool:
@@ -133,6 +141,15 @@ def read_entries(whole: Adr, entries: list[FoundEntry]) -> list[Record]:
         record = _read_entry(whole.path, entry, whole.lines, whole.order)
         records.append(record._replace(id=heading.id or number or entry.name))
     return records
+
+
+def dates_outside(whole: Adr, entries: list[FoundEntry]) -> tuple[Problem, ...]:
+    """A doubt for each review or expiry that the log gives itself, since only its entries have leases."""
+    covered = {index for entry in entries for index in entry.lines}
+    labelled = (field for meaning in LEASES for field in whole.own_fields(meaning))
+    outside = [field for field in labelled if field.line_index not in covered and field.form != "column"]
+    cause = "this date belongs to no entry of the log, and is not checked; give it to the entries that it is for"
+    return tuple(Problem(field.line_index + 1, cause) for field in outside if dates_in(field.value, whole.order))
 
 
 def _read_entry(path: str, entry: FoundEntry, log: list[str], order: DayOrder | None) -> Record:

@@ -105,7 +105,10 @@ def with_conditions(text: str, conditions: tuple[Condition, ...] | None) -> str:
 
 def supersede(record: Record, text: str, older: Record) -> str:
     """The text with one more item of `supersedes`."""
-    names = (*_closed_front_matter(text).items("supersedes"), plain_citation(record, older))
+    front = _closed_front_matter(text)
+    if not front.text("status"):
+        text = set_key(text, "status", "live")  # ADRs have this key too, so the status must tell the format
+    names = (*front.items("supersedes"), plain_citation(record, older))
     return set_key(text, "supersedes", list(dict.fromkeys(names)))
 
 
