@@ -2,8 +2,8 @@
 
 usage: python benchmarks/round_trip.py DIR [SEED]
 
-In each repository under DIR, random blocks get an expiry. They are swept on two days, and renewed in random order,
-but an outer block before those in it. Nothing is written: the edits stay in drafts.
+In each repository under DIR, random blocks get an expiry. They are swept on two days, and renewed in random order.
+Nothing is written: the edits stay in drafts.
 Exits 1 if any file differs by more than its leases.
 """
 
@@ -44,17 +44,6 @@ def lease_blocks(state, chance):
     return state
 
 
-def depth(state, key):
-    """How many leased blocks lie around a rule. It has its old place only once those are back."""
-    rules = state.rule_items
-    copies = [item for item in rules if item.key == key]
-    return len([outer for item in copies for outer in rules if holds(outer, item)])
-
-
-def holds(outer, inner):
-    return outer.path == inner.path and outer.line < inner.line <= outer.rule.reach
-
-
 def without_leases(tree, path):
     return re.sub(rb"<!-- hygiene: until [^>]*>", b"<!-- lease -->", tree.read_bytes(path))
 
@@ -65,7 +54,6 @@ def round_trip(root, chance, tally):
     keys = sorted({item.key for item in state.record_items if item.is_swept_rule})
     tally.update(swept=len(keys), left=len({item.key for item in state.rule_items if item.state == "expired"}))
     chance.shuffle(keys)
-    keys.sort(key=lambda key: depth(leased, key))
     for key in keys:
         state = renew(state, next(item for item in state.items if item.key == key)).survey
     paths = {*Draft.continuing(leased.tree).changes, *Draft.continuing(state.tree).changes}

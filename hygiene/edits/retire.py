@@ -1,5 +1,6 @@
 """Ends records and rules. Their text is kept, as history."""
 
+import posixpath
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,8 @@ from hygiene.edits.edit import Edit, combined, day_order_around, is_history, nam
 from hygiene.edits.targets import distinct, find_target, record_again, retired_from
 from hygiene.errors import HygieneError
 from hygiene.records import writing
+from hygiene.records.model import Record
+from hygiene.records.succession import plain_id
 from hygiene.repo.draft import Draft
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.load import resurvey
@@ -115,7 +118,7 @@ def _retire_rules(survey: Survey, items: Sequence[Item], reason: str) -> Edit:
     records = {record.path: record for record in removal.survey.records}
     lines = []
     for key, path in removal.records.items():
-        rewrite_record(draft, path, partial(writing.retire, records[path], today=survey.today, reason=reason))
+        _write_retirement(survey, draft, records[path], reason, None)
         lines.append(f"Retired rule {records[path].id}: its text moved from {listing(sites[key])} to {path}.")
     after = resurvey(survey, draft)
     retired = tuple(_require_retired(after, path, key) for key, path in removal.records.items())
@@ -126,21 +129,44 @@ def _retire_record(survey: Survey, asked: RecordItem, reason: str, successor: Re
     draft, item = Draft.continuing(survey.tree), record_again(survey, asked)
     if item.is_swept_rule:
         ignore_files.hide(draft, [item.path])
-    if is_history(item.record) and not successor:
+    if successor:
+        return _supersede(survey, draft, item, record_again(survey, successor), reason)
+    if is_history(item.record):
         return Edit(resurvey(survey, draft), draft, (item,), f"Nothing to retire: {name_of(item)} is history already.")
-
-    order, summary = day_order_around(survey, item.record), f"Retired {name_of(item)}."
-    newer = record_again(survey, successor).record if successor else None
-    change = partial(writing.retire, item.record, today=survey.today, reason=reason, order=order, successor=newer)
-    rewrite_record(draft, item.path, change)
-    if successor and newer:
-        order = day_order_around(survey, newer)
-        rewrite_record(draft, newer.path, partial(writing.supersede, newer, older=item.record, order=order))
-        summary = f"Retired {name_of(item)}, as {name_of(successor)} supersedes it."
+    _write_retirement(survey, draft, item.record, reason, None)
     after = resurvey(survey, draft)
-    if successor and not require_record(after, successor.path, successor.key).served:
-        raise HygieneError(f"{name_of(successor)} would no longer read as in force; edit both records by hand")
-    return Edit(after, draft, (_require_retired(after, item.path, item.key),), summary)
+    return Edit(after, draft, (_require_retired(after, item.path, item.key),), f"Retired {name_of(item)}.")
+
+
+def _supersede(survey: Survey, draft: Draft, old: RecordItem, new: RecordItem, reason: str) -> Edit:
+    """Make two records say that one supersedes the other. What either says already is not said twice."""
+    named = old.record.superseded_by
+    if not named or not is_history(old.record):
+        _write_retirement(survey, draft, old.record, reason, new.record)
+    elif not _names(named, new.record):
+        raise HygieneError(f"{name_of(old)} says that {one_line(named, 60)} supersedes it; change that by hand")
+    if not any(_names(claim.name, old.record) for claim in new.record.supersedes):
+        order = day_order_around(survey, new.record)
+        rewrite_record(draft, new.path, partial(writing.supersede, new.record, older=old.record, order=order))
+
+    after = resurvey(survey, draft)
+    if not require_record(after, new.path, new.key).served:
+        raise HygieneError(f"{name_of(new)} would no longer read as in force; edit both records by hand")
+    summary = f"Retired {name_of(old)}, as {name_of(new)} supersedes it."
+    return Edit(after, draft, (_require_retired(after, old.path, old.key),), summary)
+
+
+def _names(name: str, record: Record) -> bool:
+    """Whether an id or a link, as one record writes it of another, is that of a record."""
+    if plain_id(name) == plain_id(record.id):
+        return True
+    return not record.entry and posixpath.basename(name) == posixpath.basename(record.path)
+
+
+def _write_retirement(survey: Survey, draft: Draft, record: Record, reason: str, successor: Record | None) -> None:
+    order = day_order_around(survey, record)
+    change = partial(writing.retire, record, today=survey.today, reason=reason, order=order, successor=successor)
+    rewrite_record(draft, record.path, change)
 
 
 def _require_retired(after: Survey, path: str, key: str) -> RecordItem:

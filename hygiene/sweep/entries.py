@@ -14,6 +14,7 @@ from hygiene.survey.model import Survey
 from hygiene.sweep.conflicts import conflict_in
 from hygiene.sweep.cuts import safe_cuts
 from hygiene.sweep.departure import Departure
+from hygiene.sweep.entry_order import entry_order, with_neighbours
 from hygiene.sweep.record import Subject
 from hygiene.sweep.store import SweptStore, require_readable
 
@@ -35,7 +36,9 @@ def remove_entries(survey: Survey, draft: Draft, items: Sequence[RecordItem]) ->
         if item.record.entry:
             by_log.setdefault(item.path, {})[item.record.entry] = item
 
-    store, paths, refusals = SweptStore(survey, draft), {}, []
+    store = SweptStore(survey, draft)
+    paths: dict[str, str] = {}
+    refusals: list[str] = []
     for log, entries in by_log.items():
         moved, refused = _remove_from(survey, store, log, entries)
         paths |= moved
@@ -56,20 +59,20 @@ def _remove_from(
     except Unreadable as error:
         return {}, [str(error.within(log))]
 
-    free = {entry.lines: item for entry, item in entries.items() if not _shares_its_id(store, item)}
+    free = {entry.lines: entry for entry, item in entries.items() if not _shares_its_id(store, item)}
     departure = Departure(survey.tree, log, document, safe_cuts(document, list(free)))
     leaving = {cut: free[cut.lines] for cut in departure.cuts}
-    if not _leaves_the_others(survey, departure, {item.key for item in leaving.values()}):
+    if not _leaves_the_others(survey, departure, {entries[entry].key for entry in leaving.values()}):
         leaving = {}
 
     paths = {}
-    places = departure.places(store.absent_from(log))
-    for cut, item in leaving.items():
-        place = places[cut]._replace(
-            fingerprint=fingerprint(item.title), first_line=cut.lines.start, last_line=cut.lines[-1]
+    places, order = departure.places(store.absent_from(log)), entry_order(survey, log, store.entries_from(log))
+    for cut, entry in leaving.items():
+        item = entries[entry]
+        place = with_neighbours(places[cut], entry.name, order)._replace(
+            fingerprint=fingerprint(item.title), first_line=entry.first_line, last_line=entry.last_line
         )
-        name = item.record.entry.name if item.record.entry else ""
-        paths[item.key] = store.store(item.key, Subject(item.id, item.verdict.lease, name), [place])
+        paths[item.key] = store.store(item.key, Subject(item.id, item.verdict.lease, entry.name), [place])
     if leaving:
         store.draft.write(log, departure.remaining_text())
     return paths, [_refusal(store, item) for item in entries.values() if item.key not in paths]

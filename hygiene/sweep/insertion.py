@@ -26,6 +26,20 @@ class Insertion(NamedTuple):
     found_by: FoundBy
 
 
+class Bounds(NamedTuple):
+    """The lines that a text must go between, where they are known."""
+
+    above: int | None = None
+    below: int | None = None
+
+    def allow(self, follows: int) -> bool:
+        """Whether the text may follow a line."""
+        return follows >= (self.above or 0) and (self.below is None or follows < self.below)
+
+
+ANYWHERE = Bounds()
+
+
 class _Spot(NamedTuple):
     """Where a rule might go."""
 
@@ -42,14 +56,17 @@ class _Spacing(NamedTuple):
     below: bool
 
 
-def put_back(document: Document, place: Place, *, by_neighbours: bool = True) -> Insertion | None:
+def put_back(
+    document: Document, place: Place, bounds: Bounds = ANYWHERE, *, by_neighbours: bool = True
+) -> Insertion | None:
     """The document with a rule at the best spot for it.
 
     None if it would change the meaning of other lines wherever it went, as after a fence that is never closed.
     """
     file, expected = MarkedFile(document), shape(document)
-    near_neighbours = _spots_by_neighbours(file, place)[:_MAX_SPOTS] if by_neighbours else []
-    for spot in near_neighbours + _last_resorts(file, place):
+    near_neighbours = _spots_by_neighbours(file, place) if by_neighbours else []
+    allowed = [spot for spot in near_neighbours if bounds.allow(spot.follows)]
+    for spot in allowed[:_MAX_SPOTS] + _spots_at(bounds, document.lines) + _last_resorts(file, place):
         for lines, own in _layouts(document.lines, place, spot):
             try:
                 after = parse("\n".join(lines))
@@ -150,6 +167,14 @@ def _regions(file: MarkedFile, place: Place) -> list[Region]:
     is_section = place.level > 0
     headings = [heading for heading in file.headings if not is_section or heading.level < place.level]
     return [file.region(heading, with_subsections=is_section) for heading in (None, *headings)]
+
+
+def _spots_at(bounds: Bounds, lines: list[str]) -> list[_Spot]:
+    """The spots right beside the lines that bound a text."""
+    follows = [bounds.above] if bounds.above else []
+    if bounds.below:
+        follows.append(_text_above(lines, bounds.below))
+    return [_Spot(line, "neighbours") for line in follows]
 
 
 def _last_resorts(file: MarkedFile, place: Place) -> list[_Spot]:

@@ -25,7 +25,7 @@ def remember_line_ends(lines: list[str], ends: list[str], cut: range, own_text: 
 def line_ends_at(lines: list[str], own: range, remembered: str) -> dict[int, str]:
     """The ends to give the lines of a text that is back, by number. A part whose length has changed gets none."""
     above, below = _around(lines, own)
-    ends = {}
+    ends: dict[int, str] = {}
     for numbers, letters in zip((above, own, below), remembered.split(","), strict=False):
         if len(numbers) == len(letters):
             ends |= {number: _ENDS[letter] for number, letter in zip(numbers, letters, strict=True) if letter in _ENDS}

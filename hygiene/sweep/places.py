@@ -39,6 +39,8 @@ class Place(NamedTuple):
     last_line: int = 0
     inside: str = ""  # the ids of the leased rules around it, parted by spaces, the outermost first
     line_ends: str = ""  # as `line_ends.py` spells them
+    entries_above: str = ""  # for an entry of a log, marks of the others' names, the nearest first
+    entries_below: str = ""
     guest: str = ""  # set if this is the place of another rule, by its id; see `nesting.py`
 
 
@@ -155,7 +157,11 @@ def _home(file: MarkedFile, lines: range) -> tuple[int, Region]:
         return blocks[first].level, file.region(blocks[first].heading, with_subsections=True)
     headings_above = _index_from(file.headings, lines.start)
     heading = file.headings[headings_above - 1] if headings_above else None
-    return 0, file.region(heading, with_subsections=False)
+    region = file.region(heading, with_subsections=False)
+    # A heading inside the lines, as in a list item, leaves with them, so only a later one ends the region.
+    following = _index_from(file.headings, lines.stop)
+    stop = file.headings[following].line if following < len(file.headings) else len(file.document.lines) + 1
+    return 0, region._replace(lines=range(region.lines.start, stop))
 
 
 def _index_from(blocks: list[Block], line: int) -> int:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin, get_type_hints
 
 from hygiene.documents.conflicts import first_conflict
 from hygiene.documents.frontmatter import FrontMatter, Value, key_lines, read_front_matter
@@ -24,7 +24,7 @@ from hygiene.sweep.places import Place
 from hygiene.sweep.shape import is_blank
 
 VERSION = "2"
-_TYPES_OF_PLACE = [str, str, int, int, str, str, str, list, list, bool, str, str, int, int, str, str, str]
+_TYPES_OF_PLACE = [get_origin(hint) or hint for hint in get_type_hints(Place).values()]
 _DAMAGED = "the list of places no longer matches the fenced text; undo that change, or move the text back by hand"
 
 

@@ -10,7 +10,8 @@ from hygiene.survey.load import resurvey
 from hygiene.survey.model import Survey
 from hygiene.sweep import ignore_files
 from hygiene.sweep.conflicts import refuse_conflict
-from hygiene.sweep.insertion import FoundBy, put_back
+from hygiene.sweep.entry_order import bounds_of
+from hygiene.sweep.insertion import ANYWHERE, Bounds, FoundBy, put_back
 from hygiene.sweep.line_ends import line_ends_at
 from hygiene.sweep.nesting import absent_host, add_guest, put_back_with_guests
 from hygiene.sweep.places import Place, mark
@@ -75,9 +76,10 @@ def _restore_copy(survey: Survey, draft: Draft, record: Record, place: Place, gu
     waits_for_host = host is not None and host.status == "active"
     if host and waits_for_host:
         add_guest(draft, host, record.id, place)
+    bounds = bounds_of(survey, place) if record.swept_entry else ANYWHERE
     try:
         # Beside its neighbours but without its host, it would read as a part of whatever stood above.
-        found_by = _insert(draft, place, guests, by_neighbours=host is None)
+        found_by = _insert(draft, place, guests, bounds, by_neighbours=host is None)
     except Unreadable as error:
         raise error.within(place.path) from None
     if host and waits_for_host:
@@ -85,12 +87,12 @@ def _restore_copy(survey: Survey, draft: Draft, record: Record, place: Place, gu
     return _NOTES[found_by] if existed else _IN_A_NEW_FILE
 
 
-def _insert(draft: Draft, place: Place, guests: Sequence[Place], *, by_neighbours: bool) -> FoundBy:
+def _insert(draft: Draft, place: Place, guests: Sequence[Place], bounds: Bounds, *, by_neighbours: bool) -> FoundBy:
     refuse_conflict(draft, place.path)
     document = parse(draft.read(place.path) if draft.exists(place.path) else "\n")
     steps = put_back_with_guests(document, place, guests, by_neighbours=by_neighbours) if guests else []
     if not steps:
-        insertion = put_back(document, place, by_neighbours=by_neighbours)
+        insertion = put_back(document, place, bounds, by_neighbours=by_neighbours)
         if not insertion:
             raise HygieneError(f"no place in {place.path} can take it without changing other lines; is a fence open?")
         steps = [(place, insertion)]

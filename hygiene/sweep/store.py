@@ -47,6 +47,11 @@ class SweptStore:
         text = self.survey.tree.read(path)
         return [place for _, place in self._waiting if place.path == path and place.text not in text]
 
+    def entries_from(self, log: str) -> list[tuple[str, Place]]:
+        """The name and the place of each entry that has been swept from a log."""
+        in_log = ((record, place) for record, place in self._waiting if place.path == log)
+        return [(record.swept_entry, place) for record, place in in_log if record.swept_entry]
+
     def store(self, key: str, subject: Subject, places: list[Place], *, for_good: bool = False) -> str:
         """Write the record for a key, or add to the one that it has, and return its path."""
         record, leaving = self.by_key.get(key), _copies(places)

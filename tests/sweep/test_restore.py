@@ -15,6 +15,7 @@ from hygiene.edits.sweep import sweep
 from hygiene.repo.draft import Draft
 from hygiene.repo.tree import WorkingTree
 from hygiene.survey.load import load
+from hygiene.sweep.record import swept_rule
 from tests.edits.helper import ENDED, files, refused, without_leases
 
 RULE = "- No React. <!-- hygiene: until 2026-06-01 id=r -->"
@@ -78,11 +79,12 @@ def test_damaged_record(swept, old, new, words):
     assert words in refused(swept, "renew", "r")
 
 
-def test_a_record_of_the_first_version_opens(folder):
-    stored = Path(__file__).parents[1] / "stored" / "swept-rule-v1.md"
-    folder.write({"AGENTS.md": ORIGINAL.replace(f"{RULE}\n", ""), ".decisions/r.md": stored.read_bytes()})
+@pytest.mark.parametrize(("sample", "path"), [("swept-rule-v1.md", ".decisions/r.md"), ("swept-rule-v2.md", RECORD)])
+def test_a_stored_record_opens(folder, sample, path):
+    stored = Path(__file__).parents[1] / "stored" / sample
+    folder.write({"AGENTS.md": ORIGINAL.replace(f"{RULE}\n", ""), path: stored.read_bytes()}).run("sweep")
     assert folder.run("renew", "r").code == 0
-    assert without_leases(folder.read("AGENTS.md")) == without_leases(ORIGINAL)
+    assert (without_leases(folder.read("AGENTS.md")), list(files(folder))) == (without_leases(ORIGINAL), ["AGENTS.md"])
 
 
 def test_an_expired_rule_inside_a_section_keeps_a_record_of_its_own(folder):
@@ -92,6 +94,53 @@ def test_an_expired_rule_inside_a_section_keeps_a_record_of_its_own(folder):
     assert ("- one\n- two\n" in folder.read("AGENTS.md"), folder.run("check").code) == (True, 0)
     folder.run("renew", "r")
     assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
+NESTED = {
+    "a section": f"# A\n\n## Web @\n\n- one\n{RULE}\n- two\n\n## B\n\nText.\n",
+    "an item": f"- first\n- Web @\n  - one\n  {RULE}\n- last\n",
+    "a table": "A.\n\n| Web @ |\n|-|\n| one |\n| No React <!-- hygiene: until 2026-06-01 id=r --> |\n\nB.\n",
+}
+
+
+@pytest.mark.parametrize("text", NESTED.values(), ids=NESTED)
+def test_a_rule_that_is_renewed_before_the_one_around_it_moves_back_in_with_that(folder, text):
+    text = text.replace("@", "<!-- hygiene: until 2026-06-01 id=web -->")
+    folder.write({"AGENTS.md": text}).run("sweep")
+    assert "until rule web, which stood around it, is renewed" in folder.run("renew", "r").err
+    assert re.search(r"^(- |\| )No React", folder.read("AGENTS.md"), re.MULTILINE)
+    folder.run("renew", "web")
+    assert (without_leases(folder.read("AGENTS.md")), list(files(folder))) == (without_leases(text), ["AGENTS.md"])
+
+
+MIXED = {
+    "the rule's own": f"- a\n{RULE}\r\n  - under it\r\n- b\n- c\n- d\n",
+    "the others'": f"- a\r\n{RULE}\n- b\r\n",
+    "the blank lines'": f"A.\n\r\n{RULE}\n\nB.\n",
+    "that of the line before the last": f"- a\n- b\n- c\r\n{RULE}",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", MIXED.values(), ids=MIXED)
+def test_mixed_line_ends_come_back(folder, text, encoding):
+    folder.write({"AGENTS.md": text.encode(encoding)}).run("sweep")
+    folder.run("renew", "r", "--until", "2027-06-01")
+    assert files(folder) == {"AGENTS.md": text.replace("2026", "2027").encode(encoding)}
+
+
+@pytest.mark.parametrize("inside", ["  ## Why\n  It breaks.", "  > ## Web"], ids=["a heading", "a quoted heading"])
+def test_a_rule_that_holds_a_heading_keeps_its_place(folder, inside):
+    text = f"## Web\n\n- one\n{RULE}\n\n{inside}\n\n## Web\n\n- one\n"
+    folder.write({"AGENTS.md": text}).run("sweep")
+    assert "React" not in folder.read("AGENTS.md")
+    folder.run("renew", "r")
+    assert without_leases(folder.read("AGENTS.md")) == without_leases(text)
+
+
+def test_a_swept_rule_keeps_its_lead_in(folder):
+    folder.write({"AGENTS.md": "Never:\n\n- Use React <!-- hygiene: until 2026-06-01 id=r -->\n"}).run("sweep")
+    assert swept_rule(WorkingTree(folder.root), RECORD).with_lead_in == "Never: Use React"
 
 
 def test_a_lead_in_reads_the_same_without_the_first_of_its_numbered_items(folder):
@@ -132,7 +181,7 @@ LEASES = ["", "", f" {ENDED}", " <!-- hygiene: until 2026-09-01 -->"]
 
 
 def swept_on_two_days(root, template, chance):
-    """The text, its rules with the outer ones first, and the survey once they are swept."""
+    """The text, its rules in any order, and the survey once they are swept."""
     template = f"# Guide\n\n{template}" + chance.choice(["", "\n", "\n\n"])
     text = re.sub("@", lambda match: f"word{match.start()}x{chance.choice(LEASES)}", template)
     draft = Draft(WorkingTree(root))
@@ -140,9 +189,8 @@ def swept_on_two_days(root, template, chance):
     state = load(draft, date(2026, 7, 1), cache=False)
     rules = [item.rule for item in state.rule_items]
     chance.shuffle(rules)
-    outer_first = sorted(rules, key=lambda rule: sum(out.span.line < rule.span.line <= out.reach for out in rules))
     state = sweep(state).survey
-    return text, outer_first, sweep(load(state.tree, date(2026, 12, 25), cache=False)).survey
+    return text, rules, sweep(load(state.tree, date(2026, 12, 25), cache=False)).survey
 
 
 def renewed(state, rules):
