@@ -24,7 +24,7 @@ fail a change that did not cause it, and is a notice once the record is swept.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding, Note
-from hygiene.references.model import PATH_KINDS
+from hygiene.references.model import PATH_KINDS, STACK_KINDS
 from hygiene.survey.model import Survey
 
 
@@ -45,14 +45,10 @@ def check(survey: Survey) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.paths import check_paths
 
         yield from check_paths(survey, paths, wordings)
-    if scripts := of_kind("script"):
-        from hygiene.checks.stale.scripts import check_scripts
+    if stack := of_kind(*STACK_KINDS):
+        from hygiene.checks.stale.stack.check import check_stack
 
-        yield from check_scripts(survey, scripts, wordings)
-    if versions := of_kind("version"):
-        from hygiene.checks.stale.versions import check_versions
-
-        yield from check_versions(survey, versions, wordings)
+        yield from check_stack(survey, stack, wordings)
     if survey.whole.records:
         from hygiene.checks.stale.records import check_records
 

@@ -1,39 +1,55 @@
-"""Which scripts and make targets a repository defines, as far as that can be told without running anything."""
+"""Which scripts, targets and recipes a repository defines, as far as that can be told without running anything."""
 
 import posixpath
-import re
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hygiene.errors import Unreadable
+from hygiene.manifests import runners
+from hygiene.manifests.runners import ANYTHING
 from hygiene.repo.paths import folders_above
 from hygiene.repo.tree import Tree
-from hygiene.untyped import load_json, table
+from hygiene.untyped import load_json, string, table
 
-Tool = Literal["npm", "make"]
+Tool = Literal["npm", "make", "just", "task", "deno", "mise"]
 
-_FILE_NAMES: dict[Tool, tuple[str, ...]] = {"npm": ("package.json",), "make": ("Makefile", "makefile", "GNUmakefile")}
-_ANYTHING = "*"
-
-_ASSIGNMENT = re.compile(r"^(?:export +|override +)?([\w.-]++) *+(\+|[:?!]*+)=(.*)", re.MULTILINE)
-_RULE = re.compile(r"^([^\t\n#:=][^\n#:=]*+):(?!:?=)", re.MULTILINE)
-_INCLUDE = re.compile(r"^ *+[-s]?include +([^\n#]*)", re.MULTILINE)
-_VARIABLE = re.compile(r"\$[({]([\w.-]++)[)}]")
-_MAX_EXPANSIONS = 4
-_MAX_VARIABLES = 100
-_MAX_LENGTH = 10_000
+FILE_NAMES: dict[Tool, tuple[str, ...]] = {
+    "npm": ("package.json",),
+    "make": ("Makefile", "makefile", "GNUmakefile"),
+    "just": ("justfile", "Justfile", ".justfile", "JUSTFILE"),
+    "task": (
+        "Taskfile.yml",
+        "Taskfile.yaml",
+        "taskfile.yml",
+        "taskfile.yaml",
+        "Taskfile.dist.yml",
+        "Taskfile.dist.yaml",
+    ),
+    "deno": ("deno.json", "deno.jsonc"),
+    "mise": ("mise.toml", ".mise.toml"),
+}
+_TOOL_BY_FILE_NAME = {name: tool for tool, names in FILE_NAMES.items() for name in names}
+_READERS = {
+    "make": runners.make_targets,
+    "just": runners.just_recipes,
+    "task": runners.taskfile_tasks,
+    "deno": runners.deno_tasks,
+    "mise": runners.mise_tasks,
+}
 
 
 class ScriptFile(NamedTuple):
-    """A package.json or a Makefile."""
+    """A package.json, a Makefile, or the file of another runner."""
 
     path: str
-    names: frozenset[str]  # * stands for any text: an unreadable file may define anything
+    commands: Mapping[str, str]  # by name, what each runs. In a name * stands for any text
     packages: frozenset[str] = frozenset()  # whose programs `yarn NAME` would run
 
     def defines(self, name: str) -> bool:
-        return name in self.names or any(fnmatchcase(name, known) for known in self.names if _ANYTHING in known)
+        patterns = (known for known in self.commands if ANYTHING in known)
+        return name in self.commands or any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 class Scripts:
@@ -41,84 +57,40 @@ class Scripts:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._by_path: dict[str, ScriptFile] = {}
-        self._by_folder: dict[tuple[Tool, str], ScriptFile | None] = {}
+        self._by_path: dict[str, ScriptFile | None] = {}
 
     def nearest(self, tool: Tool, path: str) -> ScriptFile | None:
         """Return a tool's file in the nearest folder above a path that has one."""
         return next(filter(None, (self.in_folder(tool, folder) for folder in folders_above(path))), None)
 
     def in_folder(self, tool: Tool, folder: str) -> ScriptFile | None:
-        if (tool, folder) not in self._by_folder:
-            paths = (posixpath.join(folder, name) for name in _FILE_NAMES[tool])
-            self._by_folder[tool, folder] = next(map(self._read, filter(self._tree.exists, paths)), None)
-        return self._by_folder[tool, folder]
+        paths = (posixpath.join(folder, name) for name in FILE_NAMES[tool])
+        return next(filter(None, map(self.at, paths)), None)
 
     def everywhere(self, tool: Tool) -> list[ScriptFile]:
         """Return all of a tool's files, but for those of installed packages."""
-        return [self._read(path) for path in self._paths if posixpath.basename(path) in _FILE_NAMES[tool]]
+        files = (self.at(path) for path in self._paths if posixpath.basename(path) in FILE_NAMES[tool])
+        return [file for file in files if file]
+
+    def at(self, path: str) -> ScriptFile | None:
+        """Return what a file defines; None if it is not there. An unreadable file may define anything."""
+        if path not in self._by_path:
+            try:
+                self._by_path[path] = self._read(path) if self._tree.exists(path) else None
+            except Unreadable:
+                self._by_path[path] = ScriptFile(path, {ANYTHING: ""})
+        return self._by_path[path]
 
     @cached_property
     def _paths(self) -> list[str]:
-        endings = tuple(name for names in _FILE_NAMES.values() for name in names)
-        listed = (path for path in self._tree.files if path.endswith(endings))
-        return [path for path in listed if "node_modules/" not in path and self._tree.exists(path)]
+        endings = tuple(_TOOL_BY_FILE_NAME)
+        return [path for path in self._tree.files if path.endswith(endings) and "node_modules/" not in path]
 
     def _read(self, path: str) -> ScriptFile:
-        if path not in self._by_path:
-            reader = self._read_package if path.endswith(".json") else self._read_makefile
-            try:
-                self._by_path[path] = reader(path)
-            except Unreadable:
-                self._by_path[path] = ScriptFile(path, frozenset([_ANYTHING]))
-        return self._by_path[path]
-
-    def _read_package(self, path: str) -> ScriptFile:
+        tool = _TOOL_BY_FILE_NAME[posixpath.basename(path)]
+        if tool != "npm":
+            return ScriptFile(path, _READERS[tool](self._tree, path))
         data = load_json(self._tree.read(path))
         packages = {*table(data, "dependencies"), *table(data, "devDependencies"), *table(data, "bin")}
-        return ScriptFile(path, frozenset(table(data, "scripts")), frozenset(packages))
-
-    def _read_makefile(self, path: str) -> ScriptFile:
-        targets: set[str] = set()
-        parts = [path]  # grows as it is walked
-        for part in parts:
-            own_targets, includes = parse_makefile(self._tree.read(part))
-            targets |= own_targets
-            for name in includes:
-                included = posixpath.normpath(posixpath.join(path, "..", name))
-                if included not in parts and not posixpath.basename(name).startswith(".env"):
-                    parts.append(included)
-        return ScriptFile(path, frozenset(targets or [_ANYTHING]))
-
-
-def parse_makefile(text: str) -> tuple[set[str], list[str]]:
-    """Return a Makefile's targets and the files that it includes, with * for whatever only make could work out."""
-    text = text.replace("\\\n", " ")
-    variables = _variables(text)
-    targets = {target for names in _RULE.findall(text) for target in _expand(names, variables)}
-    if ".DEFAULT" in targets or "$(eval" in text:
-        targets.add(_ANYTHING)
-    includes = [name for names in _INCLUDE.findall(text) for name in _expand(names, variables)]
-    return targets, includes
-
-
-def _variables(text: str) -> dict[str, str]:
-    """Return every value that each variable is ever given, whichever branch is taken."""
-    variables: dict[str, str] = {}
-    for name, operator, written in _ASSIGNMENT.findall(text):
-        value = "%" if operator == "!" else written  # != assigns a command's output
-        variables[name] = f"{variables.get(name, '')} {value}".strip()[: _MAX_LENGTH + 1]
-    return variables
-
-
-def _expand(words: str, variables: dict[str, str]) -> list[str]:
-    """Return some words with their variables filled in."""
-    for _ in range(_MAX_EXPANSIONS):
-        if words.count("$") > _MAX_VARIABLES:
-            break
-        words = _VARIABLE.sub(lambda match: variables.get(match[1], "%"), words)
-        if len(words) > _MAX_LENGTH:
-            return [_ANYTHING]
-    if "$" in words:
-        return [_ANYTHING]
-    return words.replace("%", _ANYTHING).split()
+        commands = {name: string(command) for name, command in table(data, "scripts").items()}
+        return ScriptFile(path, commands, frozenset(packages))

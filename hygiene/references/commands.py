@@ -5,16 +5,21 @@ from collections.abc import Iterator
 
 from hygiene.references.model import Mention
 from hygiene.references.paths import path_words
+from hygiene.references.stack_names import programs
 
 _RUN = re.compile(
     r"(?:^|`|&&|;)\s{0,40}(?:[$>] )?(?:[A-Z_]+=[^\s`]{0,80} ){0,4}"
-    r"(?P<tool>(?:npm|pnpm|yarn|bun)(?: run(?:-script)?)?|make) (?:-(?:s|-silent|j\d*) )?"
+    r"(?P<tool>(?:npm|pnpm|yarn|bun)(?P<filter> (?:--filter[ =]|-F |workspace )[^\s`]+| -[rw])?(?: run(?:-script)?)?"
+    r"|make|just|task|deno task|mise run) (?:-(?:s|-silent|j\d*) )?"
     r"(?P<name>[A-Za-z][\w:./-]*+)(?![*<{\[=|])(?P<rest>[^`&;#]{0,200})"
 )
-_TOOLS = ("npm ", "yarn ", "bun ", "make ")
+_TOOLS = ("npm ", "yarn ", "bun ", "make ", "just ", "task ", "mise ")
+ANY_PACKAGE = "*"  # in place of a script's folder, where an option chooses the package
 _CHANGE_FOLDER = re.compile(r"(?<![\w-])(?:cd|pushd) +([^\s;&`]+)")
 # These run it somewhere else, or do not mind if it is missing.
-_ELSEWHERE = re.compile(r" (?:-[CfFwr]\b|--(?:if-present|prefix|workspace|filter|cwd|dir|file|recursive))")
+_ELSEWHERE = re.compile(
+    r" (?:-[CfFwr]\b|--(?:if-present|prefix|workspace|filter|cwd|dir|(?:just|task)?file|recursive))"
+)
 _MAKES_PATHS = re.compile(r"(?<!\S)(?:touch|mkdir|rm|mv|echo|curl|wget|tee|ln|clone|init|new|create|checkout|switch) ")
 _OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20})[ =]*$")
 _LONGEST_OPTION = 50
@@ -44,7 +49,7 @@ def read_shell(rows: list[str]) -> Iterator[tuple[int, Mention]]:
         if change := _CHANGE_FOLDER.search(command):
             folder = change[1]
         scripts = _scripts(command, folder) if _names_a_tool(command) else ()
-        for mention in (*scripts, *_inputs(command)):
+        for mention in (*scripts, *_inputs(command), *programs(command)):
             yield index, mention
 
 
@@ -71,5 +76,6 @@ def _scripts(text: str, folder: str) -> Iterator[Mention]:
     """Yield each command that runs a script or a make target, with the folder that it runs in as its detail."""
     for match in _RUN.finditer(text):
         if not _ELSEWHERE.search(match["rest"]) and match["name"][-1].isalnum():
-            command = f"{match['tool']} {match['name']}"
-            yield Mention("script", command, match.start("tool"), match.end("name"), folder)
+            tool = match["tool"].replace(match["filter"] or "", "")
+            where = ANY_PACKAGE if match["filter"] else folder
+            yield Mention("script", f"{tool} {match['name']}", match.start("tool"), match.end("name"), where)

@@ -5,8 +5,27 @@ from typing import Literal, NamedTuple
 from hygiene.documents.span import Span
 
 # A `path` stands in prose, an `entry` in a diagram of folders, an `argument` in a command.
-ReferenceKind = Literal["link", "import", "path", "entry", "argument", "script", "version", "record"]
+ReferenceKind = Literal[
+    "link",
+    "import",
+    "path",
+    "entry",
+    "argument",
+    "script",
+    "version",
+    "number",
+    "pin",
+    "release",
+    "setting",
+    "target",
+    "library",
+    "manager",
+    "record",
+]
 PATH_KINDS = ("link", "import", "path", "entry", "argument")
+# A `target` is one of Cargo's.
+# A `number` follows a name without the form of a version, a `pin` is a limit, and a `release` may be the project's own.
+STACK_KINDS = ("script", "version", "number", "pin", "release", "setting", "target", "library", "manager")
 
 
 class Mention(NamedTuple):

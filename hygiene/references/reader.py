@@ -9,21 +9,20 @@ from hygiene.references.commands import commands_in_prose, read_shell
 from hygiene.references.diagrams import read_diagram
 from hygiene.references.links import imports, links
 from hygiene.references.model import Mention, Reference, covered_offsets
-from hygiene.references.names import record_numbers, stated_versions
+from hygiene.references.names import record_numbers
 from hygiene.references.paths import paths_in_prose
+from hygiene.references.stack_names import stack_names
+from hygiene.references.stack_versions import stated_versions
 
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "terminal", "powershell", "pwsh", "ps1", "cmd", "bat")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")
-# Every reference holds one of these. Most blocks hold none, and cost no more than this search.
-_SIGN = re.compile(r"[/.\\`0-9](?<!\.(?![\w./]))")
 _DIGIT = re.compile("[0-9]")
 
 
 def find_references(document: Document) -> Iterator[Reference]:
     """Yield the references in a document's prose, and then those in its code blocks."""
     for block in document.blocks:
-        if _SIGN.search(block.text):
-            yield from _references_in_block(block)
+        yield from _references_in_block(block)
     for code in document.code:
         yield from _references_in_code(code, document.lines)
 
@@ -38,6 +37,7 @@ def _references_in_block(block: Block) -> Iterator[Reference]:
 def _mentions_in_block(block: Block) -> list[Mention]:
     text = block.text.replace("\xa0", " ")
     mentions = list(paths_in_prose(text))
+    mentions += stack_names(text)
     if "`" in text:
         mentions += commands_in_prose(text)
     if _DIGIT.search(text):

@@ -22,7 +22,7 @@ _COMMAND = re.compile(
     r"(?P<program>(?:\./)?[a-z][\w-]*+)(?P<arguments>(?: [^&;|]{1,200})?)(?=$|[&;|])"
 )
 _LAUNCHED = re.compile(r"(?:npx|bunx|pnpm exec|(?:uv|poetry|pdm) run|bundle exec|python3? -m) ([a-z][\w-]*+)(?!\S)")
-_CARGO_TARGET = re.compile(r" (?:-p|--package|--example|--bin) ([A-Za-z][\w-]*+)(?!\S)")
+_CARGO_TARGET = re.compile(r" (-p|--package|--example|--bin) ([A-Za-z][\w-]*+)(?!\S)")
 _CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _WORD = re.compile(r"(?<![\w./@<$-])@?[A-Za-z][\w-]*+(?:[./][A-Za-z][\w-]*+)*+(?![/(>=*-]\w|\()", re.ASCII)
 _PACKAGE = re.compile(r"@?[a-z][\w.-]*+(?:/[\w.-]++){0,3}", re.ASCII)
@@ -56,7 +56,9 @@ def programs(command_line: str) -> Iterator[Mention]:
                 yield Mention("manager", _MANAGER_OF_PROGRAM[program], start, end, arguments.strip())
         elif program == "cargo":
             for target in _CARGO_TARGET.finditer(command_line, end, command.end()):
-                yield Mention("library", target[1], *target.span(1), "code")
+                if target[1] in ("--example", "--bin"):
+                    yield Mention("target", target[2], *target.span(2))
+                yield Mention("library", target[2], *target.span(2), "code")
         elif len(program) >= _SHORTEST_NAME and not program.startswith("."):
             yield Mention("library", program, start, end, "code")
         if launched := _LAUNCHED.match(command_line, start):

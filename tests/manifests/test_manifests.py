@@ -11,7 +11,7 @@ from hygiene.errors import Unreadable
 from hygiene.manifests import cargo, go, npm, npm_locks, python, ruby
 from hygiene.manifests.lookup import Manifests
 from hygiene.manifests.model import Listing
-from hygiene.manifests.scripts import parse_makefile
+from hygiene.manifests.runners import parse_makefile
 from hygiene.manifests.versions import ABOVE, BELOW, SAME, compare, possible_orderings
 from hygiene.repo.tree import WorkingTree
 from hygiene.rules.model import Absolute

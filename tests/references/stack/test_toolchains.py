@@ -34,7 +34,8 @@ json = "com.squareup.moshi:moshi:1.15.1"
 [plugins]
 app = { id = "com.android.application", version.ref = "android" }"""
 PROJECT = """<Project><PropertyGroup><TargetFrameworks>net8.0;net9.0-windows;netstandard2.0</TargetFrameworks>
-<Logs>4.1.0</Logs></PropertyGroup><ItemGroup><PackageReference Include="Serilog" Version="$(Logs)" /></ItemGroup></Project>"""
+<Logs>4.1.0</Logs></PropertyGroup>
+<ItemGroup><PackageReference Include="Serilog" Version="$(Logs)" /></ItemGroup></Project>"""
 WRAPPER = "distributionUrl=https\\://example.org/gradle-8.11.1-bin.zip\n"
 
 LISTED = {

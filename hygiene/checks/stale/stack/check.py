@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.bans import check_bans
+from hygiene.checks.stale.stack.cargo import check_cargo_target
 from hygiene.checks.stale.stack.evidence import Evidence
 from hygiene.checks.stale.stack.libraries import check_libraries
 from hygiene.checks.stale.stack.managers import check_managers
@@ -22,6 +23,7 @@ _ONE_AT_A_TIME = {
     "pin": check_pin,
     "release": check_release,
     "setting": check_setting,
+    "target": check_cargo_target,
 }
 
 

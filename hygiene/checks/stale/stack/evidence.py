@@ -11,9 +11,11 @@ from hygiene.documents.span import Span
 from hygiene.errors import Unreadable
 from hygiene.manifests.model import Manifest
 from hygiene.manifests.projects import ecosystem_of, read_manifest
+from hygiene.manifests.stack_programs import programs
+from hygiene.repo import git
 from hygiene.repo.past import Ending, Test
 from hygiene.repo.paths import home_of
-from hygiene.repo.tree import Tree
+from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.survey.model import Survey
 
 _MAX_EARLIER_MANIFESTS = 3000
@@ -35,6 +37,7 @@ class Evidence:
         self.wording = wordings.of
         self.text = cache(_text)
         self._parsed = cache(_parsed)
+        self._names = cache(self._find_names)
 
     # The citation
 
@@ -78,8 +81,10 @@ class Evidence:
 
     @property
     def _deleted_on_disk(self) -> set[str]:
-        """The manifests and locks that git still lists, though they are gone."""
-        return {path for path in self.today.files if _ecosystem_of(path) and not self.today.exists(path)}
+        """The files that git still lists, though they are gone."""
+        if not isinstance(self.today, WorkingTree):
+            return set()
+        return set(git.split_rows(git.ask(self.today.root, "ls-files", "-dz")))
 
     @cached_property
     def _last_trees(self) -> list[Tree]:
@@ -93,6 +98,17 @@ class Evidence:
     def manifest(self, tree: Tree, path: str) -> Manifest:
         """Return what a manifest says in a tree; nothing if it is not there, or cannot be read."""
         return self._parsed(path, self.text(tree, path)) or Manifest([])
+
+    def names(self, tree: Tree, path: str) -> list[str]:
+        """Return what a manifest asks for, and the package and the programs that it describes."""
+        return self._names(path, self.text(tree, path))
+
+    def _find_names(self, path: str, text: str) -> list[str]:
+        manifest = self._parsed(path, text)
+        if not manifest:
+            return []
+        names = [dependency.name for dependency in manifest.dependencies if dependency.direct]
+        return list(filter(None, [*names, manifest.name, *programs(path, text)]))
 
     def is_unreadable(self, path: str) -> bool:
         """Return whether a manifest is there today, and cannot be read."""

@@ -12,7 +12,6 @@ from hygiene.checks.stale.stack.evidence import Evidence, Proof, is_about_a_migr
 from hygiene.checks.stale.stack.traces import still_in_use
 from hygiene.checks.stale.wording import Wording
 from hygiene.languages.technologies import technology_names
-from hygiene.manifests.model import Manifest
 from hygiene.repo.tree import Tree
 
 _MAX_SUCCESSORS = 3
@@ -32,7 +31,7 @@ def check_libraries(evidence: Evidence, citations: list[Citation]) -> Iterator[F
     suspects = {name for name in {citation.reference.target for citation in citations} if _key(name) in all_dropped}
     if not suspects:
         return
-    listed = [name for path in evidence.manifest_paths for name in _names(evidence.manifest(evidence.today, path))]
+    listed = [name for path in evidence.manifest_paths for name in evidence.names(evidence.today, path)]
     all_listed = " ".join(map(_squashed, set(listed)))
     suspects = {name for name in suspects if _key(name) not in all_listed and not _is_everyday(name)}
 
@@ -52,7 +51,7 @@ def _departure(evidence: Evidence, citation: Citation, files: list[str]) -> Iter
     """Yield the proof, if there is one, that one of some manifests listed a cited name."""
 
     def listing_it(tree: Tree) -> list[tuple[str, str]]:
-        names = ((path, name) for path in files for name in _names(evidence.manifest(tree, path)))
+        names = ((path, name) for path in files for name in evidence.names(tree, path))
         return [(path, name) for path, name in names if _is_called(name, citation)]
 
     # A manifest that cannot be read, as in the middle of a merge, may list anything.
@@ -64,19 +63,13 @@ def _departure(evidence: Evidence, citation: Citation, files: list[str]) -> Iter
 
 def _finding(evidence: Evidence, departure: _Departure) -> Finding:
     citation, (_, ending), path, package = departure
-    before, after = (set(_names(evidence.manifest(tree, path))) for tree in (ending.before, ending.after))
-    arrived = sorted((after - before).intersection(_names(evidence.manifest(evidence.today, path))))
+    before, after = (set(evidence.names(tree, path)) for tree in (ending.before, ending.after))
+    arrived = sorted((after - before).intersection(evidence.names(evidence.today, path)))
     message = f"this names {citation.reference.target}, but {path} lost {package} {ending.when}"
     if 0 < len(arrived) <= _MAX_SUCCESSORS:
         message += f", and gained {', '.join(arrived)}"
     finding = citation.finding(message, "name what took its place, or drop the mention")
     return finding._replace(cause=Cause(f"package {package}", path, package))
-
-
-def _names(manifest: Manifest) -> list[str]:
-    """Return what a manifest asks for, and the package that it describes."""
-    names = [dependency.name for dependency in manifest.dependencies if dependency.direct]
-    return [*names, manifest.name] if manifest.name else names
 
 
 def _is_called(package: str, citation: Citation) -> bool:
