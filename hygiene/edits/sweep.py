@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from hygiene.edits.edit import Edit
-from hygiene.manifests.checkout import left_out
+from hygiene.repo.checkout import left_out
 from hygiene.repo.draft import Draft
 from hygiene.repo.hiding import pattern
 from hygiene.survey.items import RecordItem, RuleItem

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from hygiene.manifests.model import Dependency, Ecosystem, Manifest
-from hygiene.manifests.stack_xml import child_text, expand, load_xml
+from hygiene.manifests.xml_projects import child_text, expand, load_xml
 from hygiene.repo import jsonc
 from hygiene.untyped import string
 

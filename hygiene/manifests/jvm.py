@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from hygiene.manifests.model import Dependency, Ecosystem, Manifest
-from hygiene.manifests.stack_xml import child_text, expand, load_xml
+from hygiene.manifests.xml_projects import child_text, expand, load_xml
 from hygiene.untyped import load_toml, string, table
 
 _ENDINGS = ("pom.xml", ".gradle", ".gradle.kts", ".versions.toml", "gradle.properties", "-wrapper.properties")

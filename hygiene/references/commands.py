@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hygiene.references.model import Mention
 from hygiene.references.paths import path_words
-from hygiene.references.stack_names import programs
+from hygiene.references.technologies import programs
 
 _RUN = re.compile(
     r"(?:^|`|&&|;)\s{0,40}(?:[$>] )?(?:[A-Z_]+=[^\s`]{0,80} ){0,4}"

@@ -11,8 +11,8 @@ from hygiene.references.links import imports, links
 from hygiene.references.model import Mention, Reference, covered_offsets
 from hygiene.references.names import record_numbers
 from hygiene.references.paths import paths_in_prose
-from hygiene.references.stack_names import stack_names
-from hygiene.references.stack_versions import stated_versions
+from hygiene.references.technologies import stack_names
+from hygiene.references.versions import stated_versions
 
 _SHELLS = ("bash", "sh", "shell", "zsh", "fish", "console", "terminal", "powershell", "pwsh", "ps1", "cmd", "bat")
 _PLAIN = ("", "text", "txt", "plain", "plaintext", "tree")

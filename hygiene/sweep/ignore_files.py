@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Collection
 
 from hygiene.errors import HygieneError, Unreadable
-from hygiene.manifests.checkout import left_out
 from hygiene.repo import git, hiding
 from hygiene.repo.agents import agents_in
+from hygiene.repo.checkout import left_out
 from hygiene.repo.draft import Draft
 from hygiene.repo.jsonc_edit import add_to_list, remove_from_list
 from hygiene.repo.tree import Tree

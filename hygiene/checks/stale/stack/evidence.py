@@ -10,8 +10,8 @@ from hygiene.checks.stale.wording import Wordings
 from hygiene.documents.span import Span
 from hygiene.errors import Unreadable
 from hygiene.manifests.model import Manifest
+from hygiene.manifests.programs import programs
 from hygiene.manifests.projects import ecosystem_of, read_manifest
-from hygiene.manifests.stack_programs import programs
 from hygiene.repo import git
 from hygiene.repo.past import Ending, Test
 from hygiene.repo.paths import home_of
