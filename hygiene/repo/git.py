@@ -13,9 +13,8 @@ Folder = str | os.PathLike[str]
 # A repository's own config must not make us run a program, and a partial clone must not fetch behind our back.
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "-c", "log.showSignature=false")
 _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
-_UNLESS_SET = {"GIT_NO_LAZY_FETCH": "1"}  # the Action sets it to 0
 # Older releases of git do not know GIT_NO_LAZY_FETCH, but none can fetch without a protocol.
-_OFFLINE = {"GIT_ALLOW_PROTOCOL": "none"}
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 class GitError(HygieneError):
@@ -29,8 +28,7 @@ class TrackedFile(NamedTuple):
 
 def run(root: Folder, *args: str, stdin: bytes = b"", env: dict[str, str] | None = None) -> bytes:
     """Run git and return what it prints. Raises GitError with git's own complaint."""
-    offline = {} if args[0] == "fetch" else _OFFLINE
-    environment = _environment() | offline | (env or {})
+    environment = _environment(fetches=args[0] == "fetch") | (env or {})
     try:
         done = subprocess.run([*_COMMAND, *args], cwd=root, input=stdin, capture_output=True, env=environment)
     except OSError as error:
@@ -58,12 +56,13 @@ def ask(root: Folder, *args: str) -> str | None:
 def start(root: Folder, *args: str) -> "subprocess.Popen[bytes]":
     """Start a git that keeps running, to be talked to through pipes."""
     pipe = subprocess.PIPE
-    env = _environment() | _OFFLINE
+    env = _environment()
     return subprocess.Popen([*_COMMAND, *args], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
 
 
-def _environment() -> dict[str, str]:
-    return _UNLESS_SET | os.environ | _QUIET
+def _environment(*, fetches: bool = False) -> dict[str, str]:
+    may_fetch = fetches or os.environ.get("GIT_NO_LAZY_FETCH") == "0"  # as the Action sets it
+    return os.environ | _QUIET | ({} if may_fetch else _OFFLINE)
 
 
 def as_text(output: bytes) -> str:
