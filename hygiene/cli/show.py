@@ -1,10 +1,12 @@
-"""Show one record or leased rule."""
+"""Show one record or rule, with what the repository says of it and the answer that this suggests."""
 
 from argparse import ArgumentParser, Namespace
 
 from hygiene.cli.options import add_common, print_json, survey_here
+from hygiene.edits.targets import find_target
+from hygiene.reports.case.gather import Cases
+from hygiene.reports.case.text import case_as_data, case_as_text
 from hygiene.reports.items import as_data, details
-from hygiene.survey.lookup import find_item
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,9 +15,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    item = find_item(survey_here(args), args.item)
+    survey = survey_here(args)
+    item = find_target(survey, args.item)
+    case = Cases(survey).of(item)
     if args.format == "json":
-        print_json(as_data(item))
+        print_json(as_data(item) | {"case": case_as_data(item, case)})
     else:
-        print(details(item))
+        print(f"{details(item)}\n\n{case_as_text(item, case)}".rstrip())
     return 0

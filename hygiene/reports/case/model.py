@@ -1,0 +1,78 @@
+"""What a case is made of. All its text is the repository's, and each output escapes it."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+_EASY_TO_SCAN = 200  # characters
+
+
+class Location(NamedTuple):
+    path: str
+    line: int = 0  # 0 is the whole file
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+class Wording(NamedTuple):
+    """An item in its own words."""
+
+    lines: tuple[str, ...]  # Markdown, one for each paragraph, list item or line of code
+    headings: tuple[str, ...] = ()  # that it stands under, outermost first
+    extent: range = range(0)  # the lines of its file that a rule takes
+    signature: str = ""  # some of its source on one line, by which history knows it
+    ending: str = ""  # the passage in which it calls itself temporary, or sets itself a deadline
+
+    @property
+    def has_buried_ending(self) -> bool:
+        """Whether its ending is worth a quotation of its own, as the lines lack it or hide it among much else."""
+        text = " ".join(self.lines)
+        return bool(self.ending) and (self.ending not in text or len(text) > len(self.ending) + _EASY_TO_SCAN)
+
+
+class Origin(NamedTuple):
+    """The commit that wrote an item."""
+
+    commit: str
+    day: str
+    author: str
+    subject: str
+
+
+class Suggestion(NamedTuple):
+    """An answer, and why the evidence points to it."""
+
+    verb: Literal["renew", "keep", "retire"]
+    ground: str  # the end of a sentence; for `keep` and `retire` it is also the reason to store
+    term: str = ""
+
+
+class Evidence(NamedTuple):
+    """One thing that the repository or GitHub says of an item today."""
+
+    text: str  # a sentence without its full stop, with names in backticks
+    locations: tuple[Location, ...] = ()  # that bear it out
+    gist: str = ""  # what it comes to, if its text holds a count that any commit may change
+    points_to: Suggestion | None = None
+    is_provisional: bool = False  # it only says that GitHub could not be asked this time
+
+
+class Case(NamedTuple):
+    wording: Wording
+    copies: tuple[Location, ...]  # the other places where a rule stands
+    origin: Origin | None  # None if history cannot tell
+    evidence: tuple[Evidence, ...]
+    suggestion: Suggestion | None  # None for what is retired or cannot be read
+
+
+class LinkedIssue(NamedTuple):
+    """What GitHub says of an issue or a pull request."""
+
+    # GitHub will not tell the state of an unknown one, and may tell that of an unreachable one next time.
+    state: Literal["open", "done", "not planned", "unmerged", "unknown", "unreachable"]
+    words: str  # "acme/charts#12 was closed on 2030-01-31"
+    title: str = ""
+    merged_on: str = ""
+
+
+IssueLookup = Callable[[str], LinkedIssue]  # from an issue as a `closed` condition names it
