@@ -23,6 +23,12 @@ inputs:
   sweep:
     description: "sync: `true` offers the sweep as a pull request. Needs `contents: write` and `pull-requests: write`."
     default: "false"
+  fix:
+    description: "sync: `true` offers the repairs of stale references as a pull request. Needs the same as `sweep`."
+    default: "false"
+  config:
+    description: Another config than the checkout's `.hygiene.yaml`, counted from `path`.
+    default: ""
   dry-run:
     description: "sync and command: `true` prints the plan and writes nothing."
     default: "false"
@@ -58,6 +64,9 @@ outputs:
   updated:
     description: "sync: issues whose text was brought up to date."
     value: ${{ steps.hygiene.outputs.updated }}
+  reminded:
+    description: "sync: issues that were due for their one reminder."
+    value: ${{ steps.hygiene.outputs.reminded }}
   closed:
     description: "sync: issues closed."
     value: ${{ steps.hygiene.outputs.closed }}
@@ -67,6 +76,9 @@ outputs:
   pull-request:
     description: "command: the number of the answer's pull request. sync: that of the sweep's."
     value: ${{ steps.hygiene.outputs.pull-request }}
+  fix-pull-request:
+    description: "sync: the number of the pull request with the repairs."
+    value: ${{ steps.hygiene.outputs.fix-pull-request }}
 
 runs:
   using: composite
@@ -93,6 +105,8 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_SWEEP: ${{ inputs.sweep }}
+        INPUT_FIX: ${{ inputs.fix }}
+        INPUT_CONFIG: ${{ inputs.config }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
         INPUT_REPOSITORY: ${{ inputs.repository }}
         INPUT_BOT: ${{ inputs.bot }}

@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
         for name, text in JOBS.items()
     }
     jobs["sync"].add_argument("--sweep", action="store_true", help="also offer the sweep as one pull request")
+    jobs["sync"].add_argument("--fix", action="store_true", help="also offer repairs of stale references as one")
     for job in (jobs["sync"], jobs["command"]):
         job.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
         job.add_argument("--repository", metavar="OWNER/REPO", help="default: GITHUB_REPOSITORY")
@@ -34,7 +35,7 @@ def run(args: Namespace) -> int:
     today = clock.today(args.today)
     options = SessionOptions(today, args.repository, args.bot, cache=not args.no_cache, dry_run=args.dry_run)
     if args.job == "sync":
-        run_sync(options, sweep=args.sweep)
+        run_sync(options, sweep=args.sweep, fix=args.fix)
     else:
         run_command(options)
     return 0

@@ -3,6 +3,7 @@
 A write is sent again only if a rate limit refused it. After any other failure it may have taken effect.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from time import sleep, time
 from typing import Any, NoReturn, TypeVar
@@ -24,8 +25,10 @@ TIMEOUT = 20
 PATIENCE = 90  # seconds that one run waits for rate limits, in all
 READ_RETRIES = 2
 READ_BACKOFF = 1.0
+_REPOSITORY = re.compile(r"[\w-][\w.-]*/[\w.-]*[\w-][\w.-]{0,99}", re.ASCII)
 _CHECK_THE_ADDRESS = "is GITHUB_API_URL the address of GitHub's API?"
-_PERMISSIONS = {"issues": "issues", "pulls": "pull-requests", "git": "contents"}  # by the first part of a path
+# The permission that a request needs, by the first part of its path.
+_PERMISSIONS = {"issues": "issues", "milestones": "issues", "pulls": "pull-requests", "git": "contents"}
 
 
 class ApiError(HygieneError):
@@ -39,6 +42,11 @@ class ApiError(HygieneError):
     def transient(self) -> bool:
         """Whether the connection or the server failed, so that a write may have taken effect all the same."""
         return self.status is None or self.status >= 500
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same request may succeed in a later run, with nothing set otherwise."""
+        return self.transient or isinstance(self, RateLimited)
 
 
 class RateLimited(ApiError):
@@ -107,14 +115,18 @@ class Api:
         """Send a change, and return the object that it made or changed."""
         return self._request(verb, path, body)
 
+    def oldest_first(self, path: str, **filters: str) -> list[Table]:
+        """Return a whole listing of issues or pull requests. In this order, what is added meanwhile shifts no page."""
+        return self.listing(path, **filters, sort="created", direction="asc")
+
     def listing(self, path: str, **filters: str) -> list[Table]:
-        """Return a whole listing. It is read oldest first, so that what is added meanwhile shifts no page."""
-        query = filters | {"per_page": "100", "sort": "created", "direction": "asc"}
+        """Return a whole listing."""
+        query = filters | {"per_page": "100"}
         url = self._url(path)
         headers, first_page = self._send("GET", path, lambda: self._requester.requestJsonAndCheck("GET", url, query))
         # PaginatedList would take an empty reply for an empty list, and we would open every issue again.
         if not isinstance(first_page, list):
-            raise ApiError(f"GET {path} did not give a list; {_CHECK_THE_ADDRESS}")
+            raise ApiError(f"GET {path} did not give a list; {_CHECK_THE_ADDRESS}", 200)
         pages = PaginatedList(_Listed, self._requester, firstData=first_page, firstHeaders=headers)
         return self._send("GET", path, lambda: [_as_reply(element.raw_data) for element in pages])
 
@@ -149,6 +161,11 @@ class Api:
             raise RateLimited(f"GitHub's rate limit lasts another {seconds:.0f} s", status)
         self._patience -= seconds
         sleep(seconds)
+
+
+def is_repository_name(text: str) -> bool:
+    """Whether a text has the form OWNER/REPO, and so can stand in a request's path."""
+    return bool(_REPOSITORY.fullmatch(text[:300]))
 
 
 def _as_reply(data: Table) -> Reply:

@@ -15,6 +15,8 @@ from hygiene.untyped import Table, array, string
 
 FileChanges = Mapping[str, bytes | None]  # the new content by path; None deletes
 
+# git cannot hold `hygiene/...` beside a branch named `hygiene`; the second folder is for that case.
+FOLDER, SPARE_FOLDER = "hygiene", "hygiene-bot"
 _MAX_MERGES = 5
 _NEW_FILE = git.TrackedFile(mode="100644", crlf_added=False)
 
@@ -55,10 +57,23 @@ class Remote:
             commit = self.api.get(f"git/commits/{tip}")
         return BaseCommit(commit["sha"], commit["tree"]["sha"])
 
-    def holds_head_of(self, pull: Table) -> bool:
-        """Whether a pull request's branch is in this repository, and not in a fork, deleted or not."""
+    def is_from_our_branch(self, pull: Table) -> bool:
+        """Whether a pull request's branch has a name of ours and is in this repository, not in a fork."""
         home = pull["head"].get("repo", {"full_name": self.api.repository})
-        return string(home, "full_name").lower() == self.api.repository.lower()
+        is_here = string(home, "full_name").lower() == self.api.repository.lower()
+        return is_here and pull["head"]["ref"].startswith((f"{FOLDER}/", f"{SPARE_FOLDER}/"))
+
+    def tip_of(self, branch: str) -> str:
+        """Return a branch's last commit; empty if there is no such branch."""
+        return string(self.api.find(f"git/ref/heads/{branch}"), "object", "sha")
+
+    def our_branch(self, purpose: str) -> tuple[str, str]:
+        """Return the name of our branch for something, such as `sweep`, and its last commit if it exists."""
+        usual, spare = f"{FOLDER}/{purpose}", f"{SPARE_FOLDER}/{purpose}"
+        for name in (usual, spare):
+            if tip := self.tip_of(name):
+                return name, tip
+        return spare if self.tip_of(FOLDER) else usual, ""
 
     def create_tree(self, files: FileChanges) -> str:
         """Store the base's tree with these files changed, and return its sha."""
@@ -85,11 +100,10 @@ class Branch:
     Our commits end in trailers such as `Hygiene-Base: SHA`, by which we know them and remember what they hold.
     """
 
-    def __init__(self, remote: Remote, name: str) -> None:
-        self.name = name
+    def __init__(self, remote: Remote, purpose: str) -> None:
+        self.name, self._tip = remote.our_branch(purpose)
         self._remote = remote
         self._api = remote.api
-        self._tip = self._current_tip()
         pulls = self._pulls() if self._tip else []
         self.pull = _first_open(pulls)
         # What is left over from a merged or refused pull request counts for nothing.
@@ -144,12 +158,9 @@ class Branch:
         base = self._remote.default_branch
         return int(self._api.write("POST", "pulls", title=title, body=body, head=self.name, base=base)["number"])
 
-    def _current_tip(self) -> str:
-        return string(self._api.find(f"git/ref/heads/{self.name}"), "object", "sha")
-
     def _pulls(self) -> list[Table]:
         owner = self._api.repository.partition("/")[0]
-        listed = self._api.listing("pulls", state="all", head=f"{owner}:{self.name}")
+        listed = self._api.oldest_first("pulls", state="all", head=f"{owner}:{self.name}")
         return [pull for pull in listed if pull["head"]["ref"] == self.name]
 
     def _our_last_message(self) -> str | None:
@@ -172,7 +183,7 @@ class Branch:
         return None
 
     def _move_to(self, sha: str, *, force: bool) -> None:
-        if force and self._tip and self._current_tip() != self._tip:
+        if force and self._tip and self._remote.tip_of(self.name) != self._tip:
             raise Overtaken(f"another run has just moved {self.name}")
         try:
             if self._tip:

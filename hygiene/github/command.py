@@ -4,17 +4,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hygiene.errors import HygieneError
+from hygiene.github.answers import MAX_ANSWERS, RenewalAnswer, Setting, answers_of
 from hygiene.github.api import ApiError
 from hygiene.github.branch import Branch, Overtaken
-from hygiene.github.comments import MAX_ANSWERS, RenewalAnswer, SlashCommand, answers_of, commands_in
+from hygiene.github.comments import SlashCommand, commands_in
 from hygiene.github.decisions import Facts, facts_of
+from hygiene.github.finder import is_pull
+from hygiene.github.identity import is_bot
 from hygiene.github.marker import Issue, find_marker
 from hygiene.github.matching import match_issues, may_be_unreadable
-from hygiene.github.pages import how_to_answer
+from hygiene.github.pages.parts import how_to_answer
 from hygiene.github.proposal import Proposal, propose
 from hygiene.github.session import Session
 from hygiene.github.sweep_offer import take_out_of_sweep
-from hygiene.github.tracker import is_bot, is_pull
 from hygiene.reports.escape import plain
 from hygiene.survey.lookup import find_item
 from hygiene.untyped import Table, string, table
@@ -49,12 +51,12 @@ def command_comment_in(event: Table) -> CommandComment | None:
 
 def obey(session: Session, comment: CommandComment) -> int | None:
     """Carry out a comment's commands, and reply. Return the number of the pull request, if one came of it."""
-    issue = session.tracker.trusted(comment.issue)
+    issue = session.finder.marked(comment.issue)
     if not issue:
         session.say("do nothing: the issue has no marker from the bot or from somebody with write permission")
         return None
     try:
-        if not session.tracker.may_write(comment.author):
+        if not session.identity.may_write(comment.author):
             _reply(session, issue, "Only people with write permission can renew or retire. Please ask a maintainer.")
             return None
         answers = _answers(session, issue, comment)
@@ -72,14 +74,23 @@ def obey(session: Session, comment: CommandComment) -> int | None:
 
 
 def _answers(session: Session, issue: Issue, comment: CommandComment) -> list[RenewalAnswer]:
-    facts = facts_of(session.survey, [issue])
+    facts = facts_of(session.survey, session.decisions, [issue])
     subject = _subject(facts, issue) if issue.marker.kind == "renewal" else None
     keys_by_handle = {decision.handle: decision.key for decision in facts.decisions}
 
     def key_of(word: str) -> str:
         return keys_by_handle.get(word) or find_item(session.survey, word).key
 
-    return [answer for command in comment.commands for answer in answers_of(command, comment.author, subject, key_of)]
+    setting = Setting(session.survey.today, key_of, subject, _listed_in(issue, facts))
+    return [answer for command in comment.commands for answer in answers_of(command, comment.author, setting)]
+
+
+def _listed_in(digest: Issue, facts: Facts) -> list[str]:
+    """Return the keys of the decisions that a digest showed to the person who answered, and that still wait."""
+    covered = digest.marker.covered
+    asked = [decision for decision in facts.decisions if decision.question in covered]
+    # ADRs of two folders can make one question, by their titles and dates.
+    return [decision.key for decision in asked if f"`{decision.handle}`" in digest.body]
 
 
 def _subject(facts: Facts, issue: Issue) -> str:
@@ -125,7 +136,7 @@ def _push_with_retries(session: Session, issue: Issue, answers: list[RenewalAnsw
 
 
 def _push(session: Session, issue: Issue, answers: list[RenewalAnswer]) -> tuple[Branch, Proposal]:
-    branch = Branch(session.remote, f"hygiene/issue-{issue.number}")
+    branch = Branch(session.remote, f"issue-{issue.number}")
     if branch.taken_over:
         raise HygieneError(f"somebody has committed to {branch.name}; make the change there, or delete that branch")
     earlier = _answers_on(branch) if issue.marker.kind == "digest" else []

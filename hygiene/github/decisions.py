@@ -2,21 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
-from textwrap import dedent
 from typing import NamedTuple
 
-from hygiene.errors import HygieneError
+from hygiene.checks.rule_temporary import TemporaryStatement, temporary_statements
 from hygiene.github.marker import Issue, Marker, short_hash
-from hygiene.github.owners import AssigneeChoices, CodeOwners, assignee_choices, logins, read_codeowners
+from hygiene.leases.model import Condition, Lease
 from hygiene.records.model import Record
-from hygiene.repo import git
+from hygiene.reports.case.model import IssueLookup
 from hygiene.rules.model import Rule
-from hygiene.rules.reader import rule_on_line
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.model import Survey
-from hygiene.sweep.record import read_places
+from hygiene.sweep.record import swept_rule
 
 _STATES_BY_URGENCY = ("expired", "due", "expiring", "invalid", "unreviewed", "live", "inactive")
 # One word, which cannot be taken for the length or the end of a lease.
@@ -24,12 +23,12 @@ _HANDLE = re.compile(r"(?!\d+d$|\d{4}-\d\d-\d\d$)[\w./-]{1,200}")
 
 
 class Decision(NamedTuple):
-    """A record or a leased rule; of a rule's copies, the one most in need of an answer."""
+    """A record, a leased rule or a temporary statement; of a rule's copies, the one most in need of an answer."""
 
     item: Item
     handle: str = ""  # one word that names it in a comment
-    assignees: AssigneeChoices = ()
     swept_rule: Rule | None = None  # read back from its record, whose title is only an id
+    statement: TemporaryStatement | None = None  # set if it has no lease, and calls itself temporary
 
     @property
     def key(self) -> str:
@@ -45,7 +44,7 @@ class Decision(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.swept_rule.text if self.swept_rule else self.item.title
+        return self.swept_rule.with_lead_in if self.swept_rule else self.item.title
 
     @property
     def needs_issue(self) -> bool:
@@ -59,7 +58,9 @@ class Decision(NamedTuple):
 
     @property
     def last_touched(self) -> date | None:
-        return self.item.last_touched if isinstance(self.item, RecordItem) else None
+        if isinstance(self.item, RecordItem):
+            return self.item.last_touched
+        return self.statement.written if self.statement else None
 
     @property
     def since(self) -> date | None:
@@ -82,8 +83,8 @@ class Decision(NamedTuple):
     @property
     def question(self) -> str:
         """A hash of this decision under this lease. An ADR goes by its words: its key changes with its file's name."""
-        identity = self.likeness if self.key.startswith("adr:") else self.key
-        return short_hash(identity, self.lease)
+        is_adr_file = self.key == f"adr:{self.item.path}"
+        return short_hash(self.likeness if is_adr_file else self.key, self.lease)
 
 
 class Facts(NamedTuple):
@@ -92,16 +93,13 @@ class Facts(NamedTuple):
     decisions: list[Decision]  # oldest first, and last those whose lease has not yet ended
     unreadable: frozenset[str] = frozenset()  # paths that may hold a decision which we cannot see
     renamed: Mapping[str, str] = {}  # for a path in a marker that is gone, its path now
-    notes: Sequence[str] = ()
 
     def path_now(self, marker: Marker) -> str:
         return self.renamed.get(marker.path, marker.path)
 
 
-def facts_of(survey: Survey, issues: Iterable[Issue]) -> Facts:
+def facts_of(survey: Survey, decisions: list[Decision], issues: Iterable[Issue]) -> Facts:
     """Return the decisions, and what became of the files of the issues whose decision is not among them."""
-    codeowners, notes = read_codeowners(survey.tree)
-    decisions = _decisions(survey, codeowners)
     keys = {decision.key for decision in decisions}
     orphans = [issue.marker for issue in issues if issue.marker.path and issue.marker.key not in keys]
 
@@ -110,35 +108,54 @@ def facts_of(survey: Survey, issues: Iterable[Issue]) -> Facts:
     for path in gone:
         if new_path := survey.history.renamed_to(path):
             renamed[path] = new_path
-    unreadable = {*survey.problems, *_present_but_unread(survey, orphans, renamed), *_not_checked_out(survey, gone)}
-    return Facts(decisions, frozenset(unreadable), renamed, notes)
+    unreadable = {*survey.problems, *_present_but_unread(survey, orphans, renamed)}
+    return Facts(decisions, frozenset(unreadable), renamed)
 
 
 def swept_rule_of(survey: Survey, item: Item) -> Rule | None:
     """Return the rule that a swept rule's record holds; None for any other item, or if it cannot be read."""
-    if not item.is_swept_rule:
-        return None
-    try:
-        places = read_places(survey.tree, item.path)
-        return rule_on_line(dedent(places[0].text), 1) if places else None
-    except HygieneError:
-        return None
+    return swept_rule(survey.tree, item.path) if item.is_swept_rule and item.counts_as_rule else None
 
 
-def _decisions(survey: Survey, codeowners: CodeOwners) -> list[Decision]:
-    by_key: dict[str, Item] = {}
-    for item in sorted(survey.items, key=lambda item: _STATES_BY_URGENCY.index(item.state)):
-        by_key.setdefault(item.key, item)
-    id_counts = Counter(item.id for item in by_key.values())
+def decisions_of(survey: Survey, look_up: IssueLookup) -> list[Decision]:
+    """Return every decision, whether or not it waits for an answer, in the order in which they get an issue."""
+    candidates = [Decision(item) for item in survey.items]
+    candidates += [_temporary(survey, statement, look_up) for statement in temporary_statements(survey)]
+    by_key: dict[str, Decision] = {}
+    for decision in sorted(candidates, key=lambda decision: _STATES_BY_URGENCY.index(decision.item.state)):
+        by_key.setdefault(decision.key, decision)
+    id_counts = Counter(decision.item.id for decision in by_key.values())
 
     decisions = []
-    for item in by_key.values():
-        decision = Decision(item, _handle(item, id_is_unique=id_counts[item.id] == 1))
-        if decision.needs_issue:
-            assignees = _assignees(survey, item, codeowners)
-            decision = decision._replace(assignees=assignees, swept_rule=swept_rule_of(survey, item))
-        decisions.append(decision)
+    for decision in by_key.values():
+        item = decision.item
+        handle = _handle(item, id_is_unique=id_counts[item.id] == 1)
+        rule = swept_rule_of(survey, item) if decision.needs_issue else None
+        decisions.append(decision._replace(handle=handle, swept_rule=rule))
     return sorted(decisions, key=_place_in_queue)
+
+
+def _temporary(survey: Survey, statement: TemporaryStatement, look_up: IssueLookup) -> Decision:
+    """Return a temporary statement as a decision: due once its linked issue has closed, else old after a time."""
+    item = survey.rule_item(statement.path, statement.rule)
+    if item.leases:  # a deadline in its words
+        return Decision(item)
+    if _waits_for_issue(statement, look_up):
+        review = Lease("review", item.line, conditions=(Condition("closed", statement.temporary.issue),))
+        verdict = survey.judge((review,), item.path)
+        item = replace(item, leases=(review,), verdict=verdict, state=verdict.state)
+    is_old = statement.written and (survey.today - statement.written).days > survey.config.temporary_after
+    if is_old and item.state == "live":
+        item = replace(item, state="unreviewed")
+    return Decision(item, statement=statement)
+
+
+def _waits_for_issue(statement: TemporaryStatement, look_up: IssueLookup) -> bool:
+    """Whether a statement links what will end it. A pull request that was merged before it only explains it."""
+    if not statement.temporary.issue:
+        return False
+    merged_on = look_up(statement.temporary.issue).merged_on
+    return not (merged_on and statement.written and merged_on < statement.written.isoformat())
 
 
 def _place_in_queue(decision: Decision) -> tuple[bool, date, str, str]:
@@ -149,17 +166,9 @@ def _handle(item: Item, *, id_is_unique: bool) -> str:
     """Return the word by which a comment names an item: its id, else a record's path, else a hash."""
     if id_is_unique and _HANDLE.fullmatch(item.id):
         return item.id
-    if isinstance(item, RecordItem) and _HANDLE.fullmatch(item.path):
+    if isinstance(item, RecordItem) and not item.is_entry and _HANDLE.fullmatch(item.path):
         return item.path
     return short_hash(item.key)
-
-
-def _assignees(survey: Survey, item: Item, codeowners: CodeOwners) -> AssigneeChoices:
-    default = logins(survey.config.github.assignee)
-    if isinstance(item, RuleItem):
-        return assignee_choices(codeowners.of(item.path), default)
-    home = item.record.swept_from or item.path
-    return assignee_choices(logins(item.record.owner), codeowners.of(home), default)
 
 
 def _present_but_unread(survey: Survey, orphans: Iterable[Marker], renamed: Mapping[str, str]) -> set[str]:
@@ -172,10 +181,3 @@ def _present_but_unread(survey: Survey, orphans: Iterable[Marker], renamed: Mapp
     paths = {renamed.get(marker.path, marker.path) for marker in doubtful}
     read = {record.path for record in survey.records} | {file.path for file in survey.files}
     return {path for path in paths - read if survey.tree.exists(path)}
-
-
-def _not_checked_out(survey: Survey, gone: set[str]) -> set[str]:
-    """Return those of the missing paths that a sparse checkout has only left out."""
-    if gone and git.is_sparse(survey.tree.root):
-        return gone & survey.tree.file_set
-    return set()

@@ -8,13 +8,13 @@ from hygiene.edits.edit import Edit
 from hygiene.edits.renew import renew
 from hygiene.edits.retire import retire
 from hygiene.errors import HygieneError, Unreadable
+from hygiene.github.answers import ALL, RenewalAnswer
 from hygiene.github.branch import FileChanges
-from hygiene.github.comments import RenewalAnswer
 from hygiene.github.decisions import Decision, swept_rule_of
 from hygiene.github.marker import Issue, Marker, covering, short_hash, stamped
-from hygiene.github.pages import MAX_BODY, name_of
+from hygiene.github.pages.parts import MAX_TEXT, name_of
 from hygiene.reports.escape import plain
-from hygiene.survey.items import Item
+from hygiene.survey.items import Item, rule_key
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
 
@@ -27,7 +27,7 @@ class Proposal(NamedTuple):
     title: str
     message: str  # of the commit
     body: str  # of the pull request
-    summaries: list[str]  # of the fresh answers
+    summaries: list[str]  # of the fresh answers, and of those among them that were left out
 
 
 class _CarriedOut(NamedTuple):
@@ -38,7 +38,10 @@ class _CarriedOut(NamedTuple):
 
 def propose(survey: Survey, issue: Issue, fresh: Sequence[RenewalAnswer], earlier: Sequence[RenewalAnswer]) -> Proposal:
     """Return the change that the answers on an issue come to. Raises HygieneError if a fresh one cannot be made."""
-    done = _carry_out_all(survey, fresh, earlier)
+    done, refusals = _carry_out_all(survey, fresh, earlier)
+    summaries = [each.edit.summary for each in done if each.answer in fresh]
+    if not summaries:
+        raise HygieneError(refusals[0] if refusals else "each of them has been answered by name")
     files = done[-1].edit.draft.changes
     if not files:
         raise HygieneError("the files already say so")
@@ -57,48 +60,58 @@ def propose(survey: Survey, issue: Issue, fresh: Sequence[RenewalAnswer], earlie
         "reason": _joined(" ", (answer.reason for answer in answers)),
     }
     marker = Marker("answer", covers=covering(short_hash(answer.key) for answer in answers))
-    text = _fill_template(survey, fields)[: MAX_BODY - len(str(marker))]
+    text = _fill_template(survey, fields)[:MAX_TEXT]
     return Proposal(
         answers,
         files,
         title,
         message=f"{title}\n\n{changes}\n\n{last_line}",
         body=stamped(f"{text}\n\n{last_line}", marker),
-        summaries=[each.edit.summary for each in done if each.answer in fresh],
+        summaries=[*(f"Left out: {refusal}" for refusal in refusals), *summaries],
     )
 
 
 def _carry_out_all(
     survey: Survey, fresh: Sequence[RenewalAnswer], earlier: Sequence[RenewalAnswer]
-) -> list[_CarriedOut]:
-    """Carry out the last answer about each decision, each on top of the one before."""
-    last_answers = {answer.key: answer for answer in [*earlier, *fresh]}
-    done = []
-    for answer in last_answers.values():
+) -> tuple[list[_CarriedOut], list[str]]:
+    """Carry out the answers, each on top of the one before. Also return why any of those for `all` was left out."""
+    done, refusals = [], []
+    for answer in _answers_in_force([*earlier, *fresh]):
         try:
             item = _item_of(survey, answer.key)
             edit = _carry_out(survey, item, answer)
-        except HygieneError:
-            if answer in fresh:
+        except HygieneError as error:
+            if answer not in fresh:
+                continue  # overtaken by a change to the default branch
+            if answer.by != ALL:
                 raise
-            continue  # overtaken by a change to the default branch
+            refusals.append(str(error))
+            continue
         done.append(_CarriedOut(answer, item, edit))
         survey = edit.survey
-    return done
+    return done, refusals
+
+
+def _answers_in_force(answers: Sequence[RenewalAnswer]) -> list[RenewalAnswer]:
+    """Return the last answer about each decision. One for `all` does not overrule one by name."""
+    by_name = {answer.key: answer for answer in answers if answer.by != ALL}
+    return list(({answer.key: answer for answer in answers} | by_name).values())
 
 
 def _item_of(survey: Survey, key: str) -> Item:
     for item in survey.items:
         if item.key == key:
             return item
+    for file in survey.files:
+        for rule in file.rules:
+            if rule_key(rule.key) == key:  # a temporary statement
+                return survey.rule_item(file.path, rule)
     raise HygieneError("that decision is no longer in the repository")
 
 
 def _carry_out(survey: Survey, item: Item, answer: RenewalAnswer) -> Edit:
     if answer.verb == "retire":
         return retire(survey, item, reason=answer.reason)
-    if answer.term.endswith("d"):
-        return renew(survey, item, days=int(answer.term.removesuffix("d")), reason=answer.reason)
     return renew(survey, item, until=answer.term, permanent=answer.verb == "keep", reason=answer.reason)
 
 

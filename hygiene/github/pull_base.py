@@ -1,20 +1,17 @@
 """Finds the base of a pull request or a merge group in the checkout, and fetches it if it is not there."""
 
-import base64
-import os
 import re
 
 from hygiene.errors import HygieneError
-from hygiene.github import runner
 from hygiene.repo import git
 from hygiene.repo.history import History
-from hygiene.repo.tree import WorkingTree
+from hygiene.repo.tree import Tree
 from hygiene.untyped import Table, string
 
 _DEPTHS = (2, 50, 1000)
 
 
-def base_of(tree: WorkingTree, event: Table) -> str | None:
+def base_of(tree: Tree, event: Table) -> str | None:
     """Return the commit to compare with, or None if the event is no proposed change."""
     base = string(event, "pull_request", "base", "sha") or string(event, "merge_group", "base_sha")
     if not base:
@@ -38,31 +35,16 @@ def base_of(tree: WorkingTree, event: Table) -> str | None:
     return base
 
 
-def _fetch_common_history(tree: WorkingTree, base: str, head: str) -> str | None:
+def _fetch_common_history(tree: Tree, base: str, head: str) -> str | None:
     """Fetch until the two commits have an ancestor in common. Return why that failed, if it did."""
     try:
         if not History(tree).shallow:
-            git.fetch(tree.root, [base], env=_credentials())
+            git.fetch(tree.root, [base])
             return None if git.merge_base(tree.root, base, head) else "it shares no history with the checkout"
         for depth in _DEPTHS:
-            git.fetch(tree.root, [head, base], depth, env=_credentials())
+            git.fetch(tree.root, [head, base], depth)
             if git.merge_base(tree.root, base, head):
                 return None
     except git.GitError as error:
         return str(error)
     return f"it is more than {_DEPTHS[-1]:,} commits back"
-
-
-def _credentials() -> dict[str, str]:
-    """Return the variables that give git the token: for GitHub's host alone, and on no command line or disk."""
-    if not runner.token():
-        return {}
-    login = base64.b64encode(f"x-access-token:{runner.token()}".encode()).decode()
-    # The empty value drops a header that checkout has left behind; GitHub refuses two.
-    headers = ["", f"Authorization: Basic {login}"]
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    env = {"GIT_CONFIG_COUNT": str(first + len(headers))}
-    for index, header in enumerate(headers, first):
-        env[f"GIT_CONFIG_KEY_{index}"] = f"http.{runner.server_url()}/.extraheader"
-        env[f"GIT_CONFIG_VALUE_{index}"] = header
-    return env

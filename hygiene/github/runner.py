@@ -6,11 +6,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from hygiene.errors import HygieneError, Unreadable, suggestion
-from hygiene.github.api import Api
+from hygiene.github.api import Api, is_repository_name
 from hygiene.repo.text import decode
 from hygiene.untyped import Table, load_json, string
 
-_REPOSITORY = re.compile(r"[\w-][\w.-]*/[\w.-]*[\w-][\w.-]{0,99}", re.ASCII)
 _TOKEN = re.compile(r"[!-~]+")
 
 
@@ -19,7 +18,7 @@ def connect(repository: str | None = None) -> Api:
     repository = repository or os.environ.get("GITHUB_REPOSITORY", "")
     if not repository:
         raise HygieneError("set GITHUB_REPOSITORY to OWNER/REPO")
-    if not _REPOSITORY.fullmatch(repository[:300]):
+    if not is_repository_name(repository):
         raise HygieneError(f"set GITHUB_REPOSITORY to OWNER/REPO, not {repository!r}")
     if not token():
         raise HygieneError("set GITHUB_TOKEN to a token for the repository")

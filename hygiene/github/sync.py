@@ -3,12 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from hygiene.github.api import ApiError, RateLimited
-from hygiene.github.decisions import Facts, facts_of
+from hygiene.github.decisions import facts_of
 from hygiene.github.marker import Issue
-from hygiene.github.plan import CloseIssue, OpenIssue, SyncStep, plan
+from hygiene.github.matching import guess_marker
+from hygiene.github.pages.writer import Pages
+from hygiene.github.plan import Planner
+from hygiene.github.repair_offer import unrepairable_findings
 from hygiene.github.session import Session
+from hygiene.github.steps import CloseIssue, OpenIssue, SyncStep, describe, verb_of
+from hygiene.repo.codeowners import read_codeowners
 
 MAX_STEPS = 100  # two requests each stay well within GitHub's 500 new items an hour
 MAX_FAILURES = 3
@@ -18,19 +24,17 @@ MAX_FAILURES = 3
 class SyncResult:
     issues: list[Issue]  # as they were last listed
     due: int  # how many decisions wait for an answer
-    done: Counter[str] = field(default_factory=Counter)  # steps taken: open, reopen, update, close
+    done: Counter[str] = field(default_factory=Counter)  # steps taken: open, reopen, update, remind, close
     left: list[SyncStep] = field(default_factory=list)  # in a dry run, all
     error: ApiError | None = None  # why steps are left
 
 
 def sync(session: Session) -> SyncResult:
     """Open, update and close issues until they match the checkout. A step that fails is left for the next run."""
-    issues = session.tracker.issues()
-    facts = facts_of(session.survey, issues)
-    session.notes.extend(facts.notes)
-    waiting = [decision for decision in facts.decisions if decision.needs_issue or decision.unreviewed]
+    planner = _planner(session)
+    issues, steps = _look(session, planner)
+    waiting = [decision for decision in session.decisions if decision.needs_issue or decision.unreviewed]
     result = SyncResult(issues, due=len(waiting))
-    steps = _plan(session, facts, issues)
     if session.dry_run:
         result.left = steps
         for step in steps:
@@ -39,29 +43,39 @@ def sync(session: Session) -> SyncResult:
 
     _take(session, steps, result)
     if _needs_second_look(steps, result.error):
-        _look_again(session, facts, result)
+        _look_again(session, planner, result)
+    if session.tracker.written:
+        session.ledger.write(_as_we_left_them(session, result.issues))
     return result
 
 
-def describe(step: SyncStep) -> str:
-    """Return a step in words, for the log."""
-    if isinstance(step, OpenIssue):
-        asking = f", asking {', '.join(step.assignees[0])}" if step.assignees else ""
-        return f'open "{step.title}" for {step.subject}{asking}'
-    why = f": {step.reason}" if isinstance(step, CloseIssue) else ""
-    return f"{_verb(step)} #{step.number} for {step.subject}{why}"
+def _planner(session: Session) -> Planner:
+    survey = session.survey
+    codeowners, notes = read_codeowners(survey.tree)
+    session.notes.extend(notes)
+    pages = Pages(session.cases, session.links, codeowners, unrepairable_findings(session.cases))
+    return Planner(pages, session.remote.api.repository.lower(), survey.today, survey.config.github.max_open_issues)
 
 
-def _verb(step: SyncStep) -> str:
-    if isinstance(step, OpenIssue):
-        return "open"
-    if isinstance(step, CloseIssue):
-        return "close"
-    return "reopen" if step.reopen else "update"
+def _look(session: Session, planner: Planner) -> tuple[list[Issue], list[SyncStep]]:
+    """Return our issues, and the steps that they need. Before any step is taken, the ledger is asked for more."""
+
+    def steps_for(issues: list[Issue]) -> list[SyncStep]:
+        return planner.plan(facts_of(session.survey, session.decisions, issues), issues)
+
+    issues = _as_we_left_them(session, session.finder.issues(partial(guess_marker, session.decisions)))
+    steps = steps_for(issues)
+    if not steps:
+        return issues, steps
+    listed = {issue.number for issue in issues}
+    missing = {number: marker for number, marker in session.ledger.markers().items() if number not in listed}
+    issues += session.finder.by_number(missing)
+    return issues, steps_for(issues) if missing else steps
 
 
-def _plan(session: Session, facts: Facts, issues: list[Issue]) -> list[SyncStep]:
-    return plan(facts, issues, session.pages, session.survey.config.github.max_open_issues)
+def _as_we_left_them(session: Session, listed: Iterable[Issue]) -> list[Issue]:
+    """Return the listed issues with this run's writes, behind which a listing may lag."""
+    return list(({issue.number: issue for issue in listed} | session.tracker.written).values())
 
 
 def _needs_second_look(steps: Iterable[SyncStep], error: ApiError | None) -> bool:
@@ -71,17 +85,16 @@ def _needs_second_look(steps: Iterable[SyncStep], error: ApiError | None) -> boo
     return any(isinstance(step, OpenIssue) for step in steps)
 
 
-def _look_again(session: Session, facts: Facts, result: SyncResult) -> None:
+def _look_again(session: Session, planner: Planner, result: SyncResult) -> None:
     """List the issues again and finish what is left, but create nothing.
 
     An issue whose creation got no answer may exist without being listed yet.
     """
     try:
-        result.issues = session.tracker.issues()
+        result.issues, steps = _look(session, planner)
     except ApiError as error:
         result.error = result.error or error
         return
-    steps = _plan(session, facts, result.issues)
     result.left = [step for step in steps if isinstance(step, OpenIssue)]
     if not result.left:
         result.error = None
@@ -95,7 +108,7 @@ def _take(session: Session, steps: Iterable[SyncStep], result: SyncResult) -> No
     close_failed = False  # so one more open issue could pass the limit
     for step in steps:
         stopped = refused or failures >= MAX_FAILURES or result.done.total() >= MAX_STEPS
-        lacks_room = close_failed and _verb(step) in ("open", "reopen")
+        lacks_room = close_failed and verb_of(step) in ("open", "reopen")
         if stopped or lacks_room:
             result.left.append(step)
             continue
@@ -109,5 +122,5 @@ def _take(session: Session, steps: Iterable[SyncStep], result: SyncResult) -> No
             if isinstance(step, CloseIssue):
                 close_failed = True
         else:
-            result.done[_verb(step)] += 1
+            result.done[verb_of(step)] += 1
             session.say(f"{describe(step)}: #{number}" if isinstance(step, OpenIssue) else describe(step))

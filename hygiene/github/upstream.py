@@ -1,49 +1,70 @@
-"""Tests the condition `closed OWNER/REPO#N` by asking GitHub."""
+"""Asks GitHub about the issues and pull requests that leases wait for and that rules link."""
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
-from hygiene.github.api import Api, ApiError
+from hygiene.github import runner
+from hygiene.github.api import Api, ApiError, is_repository_name
+from hygiene.leases.grammar import issue_address
 from hygiene.leases.model import Answer, Condition
+from hygiene.reports.case.model import LinkedIssue
 from hygiene.untyped import Table, string
 
 
 class Upstream:
-    """Answers `closed` conditions for a survey, asking once about each issue. `note` is told what stays unknown."""
+    """Asks once about each issue. `note` is told what stays unknown."""
 
     def __init__(self, api: Api, note: Callable[[str], None]) -> None:
         self._api = api
         self._note = note
-        self._answers: dict[str, Answer] = {}
+        self._issues: dict[str, LinkedIssue] = {}
 
     def is_closed(self, condition: Condition) -> Answer:
-        if condition.subject not in self._answers:
-            self._answers[condition.subject] = self._ask(condition.subject)
-        return self._answers[condition.subject]
+        """Test a `closed` condition. A pull request counts once it is merged."""
+        issue = self.look_up(condition.subject)
+        if issue.state in ("unknown", "unreachable"):
+            return Answer(None, issue.words)
+        return Answer(issue.state in ("done", "not planned"), issue.words)
 
-    def _ask(self, subject: str) -> Answer:
-        repository, _, number = subject.partition("#")
-        if any(name in (".", "..") for name in repository.split("/")):
-            return self._unknown(subject, "no such repository")
+    def look_up(self, written: str) -> LinkedIssue:
+        """Return the state of an issue that is written as OWNER/REPO#N, #N or a URL."""
+        if written not in self._issues:
+            self._issues[written] = self._ask(written)
+        return self._issues[written]
+
+    def _ask(self, written: str) -> LinkedIssue:
+        address = issue_address(written)
+        if not address:
+            return self._unknown(written, "it is no issue's address")
+        server = urlsplit(runner.server_url())
+        # The token is for our own server, where the same name may be another repository.
+        if address.host and address.host.removeprefix("www.") not in (server.netloc, server.hostname):
+            return self._unknown(written, f"it is not on {server.hostname}")
+        repository = address.repository or self._api.repository
+        if not is_repository_name(repository):
+            return self._unknown(written, "no such repository")
+        name = f"{address.repository}#{address.number}"
         try:
-            issue = self._api.get(f"/repos/{repository}/issues/{number}")
-            state = issue["state"]
+            return _state_of(name, self._api.get(f"/repos/{repository}/issues/{address.number}"))
         except ApiError as error:
-            return self._unknown(subject, str(error.status or error))
-        if state != "closed":
-            return Answer(False, f"{subject} is open")
-        return Answer(True, f"{subject} was {_how_it_closed(issue)}")
+            unknown = self._unknown(name, str(error.status or error))
+            return unknown._replace(state="unreachable") if error.may_pass else unknown
 
-    def _unknown(self, subject: str, cause: str) -> Answer:
-        doubt = f"cannot tell whether {subject} is closed ({cause})"
+    def _unknown(self, name: str, cause: str) -> LinkedIssue:
+        doubt = f"cannot tell whether {name} is closed ({cause})"
         self._note(doubt)
-        return Answer(None, doubt)
+        return LinkedIssue("unknown", doubt)
 
 
-def _how_it_closed(issue: Table) -> str:
-    """Return words such as "merged on 2030-01-31" or "closed as not planned"."""
-    words = "merged" if string(issue, "pull_request", "merged_at") else "closed"
-    if string(issue, "state_reason") == "not_planned":
-        words += " as not planned"
-    if closed_at := string(issue, "closed_at"):
-        words += f" on {closed_at[:10]}"
-    return words
+def _state_of(name: str, raw: Table) -> LinkedIssue:
+    title, day = string(raw, "title"), string(raw, "closed_at")[:10]
+    on_day = f" on {day}" if day else ""
+    if raw["state"] != "closed":
+        return LinkedIssue("open", f"{name} is open", title)
+    if merged_at := string(raw, "pull_request", "merged_at"):
+        return LinkedIssue("done", f"{name} was merged on {merged_at[:10]}", title, merged_on=merged_at[:10])
+    if raw.get("pull_request") is not None:
+        return LinkedIssue("unmerged", f"{name} was closed{on_day} without being merged", title)
+    if string(raw, "state_reason") == "not_planned":
+        return LinkedIssue("not planned", f"{name} was closed as not planned{on_day}", title)
+    return LinkedIssue("done", f"{name} was closed{on_day}", title)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from hygiene.github import api
+from hygiene.github.pages.digest import DIGEST_TITLE
 from tests.github import shapes
 from tests.github.standin import TOKEN, StandIn
 
@@ -44,6 +45,11 @@ class Hub(StandIn):
     def comment_event(self, issue, text, login="wren", action="created"):
         payload = {"action": action, "issue": shapes.issue(self, issue), "comment": shapes.comment(self, login, text)}
         return self.event("issue_comment", payload)
+
+    @property
+    def digest(self):
+        (digest,) = (issue for issue in self.issues("all") if issue.title == DIGEST_TITLE)
+        return digest
 
     def sync(self, *args):
         """Run `hygiene github sync`; `requests` then holds that run's alone."""

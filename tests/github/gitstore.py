@@ -16,6 +16,7 @@ class GitStore:
         root.mkdir()
         self.git("init", "-q", "--bare", "-b", "main")
         self.git("config", "uploadpack.allowAnySHA1InWant", "true")
+        self.git("config", "uploadpack.allowFilter", "true")
 
     def run(self, *args, stdin=b""):
         env = os.environ | IDENTITY | {"GIT_INDEX_FILE": str(self.root / "scratch-index")}

@@ -111,15 +111,26 @@ def _(hub, request):
 
 @route("GET", REPO + "/issues/{issue_number}")
 def _(hub, request, number):
-    other = f"{request.repository}#{number}"
-    issue = hub.threads.get(int(number)) if request.repository == hub.name else hub.elsewhere.get(other)
-    return 200, shapes.issue(hub, found(issue))
+    if request.repository != hub.name:
+        issue = hub.elsewhere.get(f"{request.repository}#{number}")
+        return 200, shapes.issue(hub, found(issue), request.repository)
+    if hub.departed.get(int(number)):
+        raise Refusal(301, "Moved Permanently", {"Location": f"{hub.url}/repos/acme/other/issues/{number}"})
+    if int(number) in hub.departed:
+        raise Refusal(410, "This issue was deleted")
+    return 200, shapes.issue(hub, found(hub.threads.get(int(number))))
 
 
 @route("PATCH", REPO + "/issues/{issue_number}", "issues: write")
 def _(hub, request, number):
     edit(found(hub.threads.get(int(number))), request.body)
     return 200, shapes.issue(hub, hub.threads[int(number)])
+
+
+@route("GET", REPO + "/issues/{issue_number}/comments", "issues: read")
+def _(hub, request, number):
+    comments = found(hub.threads.get(int(number))).comments
+    return paged(hub, request, comments, lambda hub, text: shapes.comment(hub, hub.login, text))
 
 
 @route("POST", REPO + "/issues/{issue_number}/comments", "issues: write")
@@ -134,6 +145,34 @@ def _(hub, request, number):
     return 201, shapes.entity(hub.repo_url) | {"user": shapes.user(hub, hub.login), "content": request.body["content"]}
 
 
+@route("GET", REPO + "/milestones", "issues: read")
+def _(hub, request):
+    wanted = request.query.get("state", "open")
+    return paged(hub, request, [each for each in hub.milestones if wanted in ("all", each["state"])], shapes.milestone)
+
+
+@route("POST", REPO + "/milestones", "issues: write")
+def _(hub, request):
+    if any(each["title"] == request.body["title"] for each in hub.milestones):
+        raise invalid("title")
+    hub.milestones.append({"number": len(hub.milestones) + 1, "state": "open"} | request.body)
+    return 201, shapes.milestone(hub, hub.milestones[-1])
+
+
+@route("PATCH", REPO + "/milestones/{milestone_number}", "issues: write")
+def _(hub, request, number):
+    hub.milestones[int(number) - 1] |= request.body
+    return 200, shapes.milestone(hub, hub.milestones[int(number) - 1])
+
+
+@route("GET", REPO + "/commits/{ref}")
+def _(hub, request, ref):
+    sha = hub.store.ask("rev-parse", "-q", "--verify", f"{ref}^{{commit}}")
+    if not sha:
+        raise Refusal(422, f"No commit found for SHA: {ref}")
+    return 200, shapes.commit_with_accounts(hub, sha)
+
+
 @route("GET", REPO + "/git/ref/{ref}")
 def _(hub, request, ref):
     found(hub.store.tip(ref.removeprefix("heads/")))
@@ -145,6 +184,8 @@ def _(hub, request):
     branch = request.body["ref"].removeprefix("refs/heads/")
     if hub.store.tip(branch):
         raise Refusal(422, "Reference already exists")
+    if "/" in branch and hub.store.tip(branch.partition("/")[0]):
+        raise Refusal(422, "Reference update failed")
     hub.store.move(branch, request.body["sha"])
     return 201, shapes.ref(hub, branch)
 

@@ -24,3 +24,11 @@ def adr(title="Run in one region", day="2024-03-01", lease=""):
 
 
 DUE_ADR = adr(lease="Review by: 2026-11-01\n")
+
+
+def rule(words, lease="until 2026-12-01"):
+    return f"- {words} <!-- hygiene: {lease} -->\n"
+
+
+def old_adrs(count):
+    return {f"docs/adr/{n:04}-topic.md": adr(f"Topic {n}", day=f"2024-01-{n:02}") for n in range(1, count + 1)}

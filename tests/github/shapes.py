@@ -68,8 +68,12 @@ def _thread(hub, issue, kind, links):
     }
 
 
-def issue(hub, item):
-    shape = _thread(hub, item, "issue", "comments events labels repository") | {"state_reason": item.state_reason}
+def issue(hub, item, home=None):
+    shape = _thread(hub, item, "issue", "comments events labels") | {
+        "state_reason": item.state_reason,
+        "closed_by": user(hub, item.closed_by) if item.closed_by else None,
+        "repository_url": f"{hub.url}/repos/{home or hub.name}",
+    }
     if item.head:
         links = dict.fromkeys(("diff_url", "html_url", "patch_url", "url"), hub.repo_url)
         shape["pull_request"] = links | {"merged_at": MOMENT if item.merged else None}
@@ -97,6 +101,25 @@ def pull(hub, item):
 
 def comment(hub, login, body):
     return entity(f"{hub.repo_url}/issues/comments/1", "html issue") | {"user": user(hub, login), "body": body}
+
+
+def milestone(hub, fields):
+    counts = {"open_issues": 0, "closed_issues": 0}
+    dates = {"closed_at": MOMENT, "due_on": None}
+    return entity(f"{hub.repo_url}/milestones/1", "html labels") | counts | dates | {"creator": None} | fields
+
+
+def commit_with_accounts(hub, sha):
+    """A commit as the Commits API gives it, with the account of its author if there is one."""
+    stored = commit(hub, sha)
+    login = hub.accounts.get(hub.store.git("show", "-s", "--format=%ae", sha))
+    return entity(f"{hub.repo_url}/commits/{sha}", "html comments") | {
+        "sha": sha,
+        "commit": stored | {"comment_count": 0},
+        "author": user(hub, login) if login else None,
+        "committer": None,
+        "parents": stored["parents"],
+    }
 
 
 def ref(hub, branch):

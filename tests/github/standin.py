@@ -6,6 +6,7 @@ import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -33,6 +34,7 @@ class Thread:
     head: str = ""
     merged: bool = False
     last_sha: str = ""
+    closed_by: str = ""
 
 
 class Request(NamedTuple):
@@ -77,6 +79,11 @@ class StandIn:
         self.denied = set()  # such as "issues: write"
         self.has_issues = self.allows_pulls = True
         self.threads, self.elsewhere = {}, {}
+        self.numbers = count(1)
+        self.departed = {}  # by number: the thread of a transferred issue, or None for a deleted one
+        self.milestones = []
+        self.accounts = {}  # the login behind each commit author's address
+        self.former_names = set()
         self.unlisted = set()  # numbers that a lagging listing leaves out
         self.faults, self.requests = [], []
         self.before = lambda request: None  # lets a test act between two requests
@@ -86,7 +93,7 @@ class StandIn:
         self.server.server_close()
 
     def add(self, author, title, body="", **fields):
-        number = len(self.threads) + 1
+        number = next(self.numbers)
         self.threads[number] = Thread(number, author, title, body, **fields)
         return self.threads[number]
 
@@ -99,11 +106,18 @@ class StandIn:
     def writes(self):
         return [f"{request.verb} {request.path}" for request in self.requests if request.verb != "GET"]
 
+    def remove(self, issue, transferred=False):
+        """Delete an issue, or transfer it to acme/other."""
+        del self.threads[issue.number]
+        self.departed[issue.number] = issue if transferred else None
+        if transferred:
+            self.elsewhere[f"acme/other#{issue.number}"] = issue
+
     def fail(self, *args, **options):
         self.faults.append(Fault(*args, **options))
 
-    def close(self, thread):
-        thread.state, thread.state_reason = "closed", "completed"
+    def close(self, thread, login="maya"):
+        thread.state, thread.state_reason, thread.closed_by = "closed", "completed", login
         thread.last_sha = thread.head and self.store.tip(thread.head)
 
     def merge(self, pull):
@@ -152,7 +166,9 @@ class StandIn:
             raise Refusal(401, "Bad credentials")
         for route in ROUTES:
             if route.verb == request.verb and (match := route.pattern.fullmatch(request.path)):
-                if request.repository not in ("", self.name) and not route.template.endswith("{issue_number}"):
+                if request.repository not in ("", self.name, *self.former_names) and not route.template.endswith(
+                    "{issue_number}"
+                ):
                     break
                 if route.permission in self.denied:
                     raise Refusal(403, "Resource not accessible by integration")

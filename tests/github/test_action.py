@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from hygiene import __version__
-from tests.github.samples import RECORD, record
+from hygiene.repo import git
+from tests.github.samples import RECORD, RULES, record
 from tests.github.standin import TOKEN, Handler
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +27,7 @@ def step(hub, **inputs):
     return result, dict(line.split("=") for line in outputs.read_text().splitlines())
 
 
-def proposed(hub, files, kind):
+def proposed(hub, files, kind, *options):
     """A shallow checkout of a change of three commits, as the event of that kind gets it. Main has moved on."""
     repo = hub.push({RECORD: record(), "CLAUDE.md": "- Never use jQuery.\n"}).repo
     old_base = repo.git("rev-parse", "HEAD")
@@ -40,7 +41,7 @@ def proposed(hub, files, kind):
     else:
         hub.event("pull_request", {"pull_request": {"base": {"sha": old_base}, "head": {"sha": head}}})
     clone = hub.scratch / "clone"
-    repo.git("clone", "-q", "--depth=1", "--branch=checked-out", hub.store.root.as_uri(), str(clone))
+    repo.git("clone", "-q", "--depth=1", "--branch=checked-out", *options, hub.store.root.as_uri(), str(clone))
     return clone
 
 
@@ -52,6 +53,33 @@ def test_only_what_the_change_adds_is_annotated_and_fails(hub, kind):
     assert re.findall(r"^::(\w+) file=([^,]+)", result.out, re.MULTILINE) == [("warning", "AGENTS.md")]
     assert outputs == {"mode": "check", "errors": "1", "warnings": "1", "notices": "0", "findings": "2"}
     assert TOKEN not in (clone / ".git" / "config").read_text()
+
+
+PARTIAL = {"filtered": ["--filter=blob:none"], "sparse": ["--filter=blob:none", "--sparse"]}
+
+
+@pytest.mark.parametrize("options", PARTIAL.values(), ids=PARTIAL)
+def test_a_partial_checkout_is_checked_like_a_whole_one(hub, options):
+    changes = {"CLAUDE.md": "- Never use jQuery.\n- Be brief.\n", "web/AGENTS.md": BAN}
+    result, _ = step(hub, path=proposed(hub, changes, "merge", *options))
+    assert re.findall(r"^::(\w+) file=([^,]+)", result.out, re.MULTILINE) == [("warning", "web/AGENTS.md")]
+
+
+def test_a_checkout_that_another_user_owns_as_in_a_container(hub, monkeypatch):
+    clone = proposed(hub, {"AGENTS.md": BAN}, "merge")
+    hub.repo.git("-C", str(clone), "fetch", "-q", "--unshallow")
+    own_config = hub.scratch / "gitconfig"
+    own_config.write_text("[core]\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(own_config))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert git.commit_id(clone) is None
+    assert step(hub, path=clone)[1]["warnings"] == "1"
+    assert (own_config.read_text(), git.commit_id(clone)) == ("[core]\n", None)
+
+
+def test_the_config_input(hub):
+    hub.push({"AGENTS.md": BAN, "ci/lenient.yaml": "levels:\n  absolute-perishable: notice\n"}).event("push", {})
+    assert (step(hub)[0].code, step(hub, config="ci/lenient.yaml")[0].code) == (1, 0)
 
 
 def test_touching_an_expired_record_shows_it_and_fails_nothing(hub):
@@ -91,7 +119,7 @@ def test_the_calendar_does_not_fail_a_push(hub):
 
 def test_a_schedule_syncs_and_a_comment_is_obeyed(hub):
     hub.push({RECORD: record()}).event("schedule", {})
-    counts = {"due": "1", "opened": "1", "updated": "0", "closed": "0", "left": "0"}
+    counts = {"due": "1", "opened": "1", "updated": "0", "reminded": "0", "closed": "0", "left": "0"}
     assert step(hub, dry_run="false")[1] == {"mode": "sync", **counts}
     hub.comment_event(hub.threads[1], "/renew")
     assert step(hub)[1] == {"mode": "command", "pull-request": "2"}
@@ -101,6 +129,7 @@ def test_a_schedule_syncs_and_a_comment_is_obeyed(hub):
 BAD_INPUTS = {
     "did you mean sync?": {"mode": "synch"},
     "the input dry-run": {"mode": "sync", "dry_run": "yes"},
+    "none.yaml": {"config": "none.yaml"},
     "run actions/checkout first": {"path": "elsewhere"},
     "needs an issue_comment event": {"mode": "command"},
 }

@@ -57,14 +57,14 @@ def api_with_issues(hub, count):
 @pytest.mark.parametrize("prefix", ["", "/api/v3"], ids=["github.com", "enterprise"])
 def test_a_listing_takes_one_request_for_each_page(hub, prefix):
     hub.prefix = prefix
-    listed = api_with_issues(hub, 201).listing("issues")
+    listed = api_with_issues(hub, 201).oldest_first("issues")
     assert ([issue["number"] for issue in listed], len(hub.requests)) == (list(range(1, 202)), 3)
 
 
 @pytest.mark.parametrize("status", [502, None, 429], ids=["502", "timeout", "rate limit"])
 def test_a_later_page_that_fails_once_is_read_again(hub, status):
     hub.fail("GET", status, skip=1)
-    listed = api_with_issues(hub, 201).listing("issues")
+    listed = api_with_issues(hub, 201).oldest_first("issues")
     assert [issue["number"] for issue in listed] == list(range(1, 202))
     assert [request.query.get("page") for request in hub.requests] == [None, "2", "2", "3"]
 
@@ -73,7 +73,7 @@ def test_a_link_to_another_host_name_is_not_followed(hub):
     api = api_with_issues(hub, 101)
     hub.url = hub.url.replace("127.0.0.1", "localhost")
     with pytest.raises(ApiError, match="links to another address"):
-        api.listing("issues")
+        api.oldest_first("issues")
     assert len(hub.requests) == 1
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hygiene.github.pages import DIGEST_TITLE
-from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record
+from hygiene.github.pages.digest import DIGEST_TITLE
+from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record, rule
 from tests.github.standin import BOT
 
 NO_ISSUES = {".hygiene.yaml": "github:\n  max_open_issues: 0\n"}
@@ -39,6 +39,7 @@ def test_quiet(hub, issue, act):
 ANSWERS = {
     "a record for days": ({RECORD: record()}, "/renew 90d still one database", ("live", "2027-03-25")),
     "a record until a date": ({RECORD: record()}, "/renew 2027-08-01", ("live", "2027-08-01")),
+    "a record for a year": ({RECORD: record()}, "/renew for a year", ("live", "2027-12-25")),
     "a record kept": ({RECORD: record()}, "/keep it is the law", ("live", None)),
     "an ADR": ({ADR: DUE_ADR}, "/renew 30d", ("live", "2027-01-24")),
     "a rule": ({"AGENTS.md": RULES}, "/renew 90d", ("live", "2027-03-25")),
@@ -113,7 +114,7 @@ def test_a_windows_checkout_commits_the_repositorys_line_ends(hub, issue):
 REPLIES = {
     "a stranger": ("stranger", "/renew 90d", "write permission"),
     "triage": ("tess", "/retire", "write permission"),
-    "a length in months": ("wren", "/renew for 6 months", "neither days"),
+    "a length that is none": ("wren", "/renew for a while", "not understood"),
     "a typo": ("wren", "/renw 90d", "did you mean /renew?"),
     "a day that has passed": ("wren", "/renew 2020-01-01", "2020-01-01"),
 }
@@ -231,3 +232,21 @@ def test_an_ambiguous_id_lists_the_candidates(hub):
     hub.say(hub.threads[1], "/retire 3")
     assert hub.pulls() == []
     assert "api/docs/adr/0003-sql.md" in hub.threads[1].comments[0]
+
+
+def test_a_met_condition_is_replaced_or_its_rule_retired(hub):
+    hub.push({"AGENTS.md": rule("Never use Deno.", "until exists deno.json id=d3no"), "deno.json": "{}"}).sync()
+    hub.say(hub.threads[1], "/renew until exists deno.lock")
+    assert b"until exists deno.lock" in hub.store.read(hub.pulls()[0].head, "AGENTS.md")
+    hub.say(hub.threads[1], "/retire")
+    assert b"Deno" not in hub.store.read(hub.pulls()[0].head, "AGENTS.md")
+
+
+def test_beside_a_branch_named_hygiene_and_after_it_is_gone(hub):
+    hub.push({"AGENTS.md": RULES}).store.move("hygiene", "main")
+    hub.sync("--sweep")
+    hub.say(hub.threads[1], "/renew 90d")
+    assert [pull.head for pull in hub.pulls("all")] == ["hygiene-bot/sweep", "hygiene-bot/issue-1"]
+    hub.store.git("branch", "-D", "hygiene")
+    hub.say(hub.threads[1], "/retire")
+    assert [(pull.head, pull.title[:6]) for pull in hub.pulls()] == [("hygiene-bot/issue-1", "Retire")]

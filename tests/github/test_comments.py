@@ -1,11 +1,14 @@
 """The grammar of a command."""
 
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hygiene.errors import HygieneError
-from hygiene.github.comments import RenewalAnswer, answers_of, commands_in
+from hygiene.github.answers import RenewalAnswer, Setting, answers_of
+from hygiene.github.comments import commands_in
 
 KEYS = {"0007": "a", "7": "a", "0009": "b", "dj4o": "c"}
 
@@ -17,7 +20,8 @@ def key_of(word):
 
 
 def read(comment, subject="a"):
-    answers = [answer for command in commands_in(comment) for answer in answers_of(command, "", subject, key_of)]
+    setting = Setting(date(2026, 12, 25), key_of, subject, listed=["a", "c"])
+    answers = [answer for command in commands_in(comment) for answer in answers_of(command, "", setting)]
     return [answer[:4] for answer in answers]
 
 
@@ -35,26 +39,39 @@ QUIET = {
 }
 OWN_ISSUE = {
     "/renew": ("renew", "a", "", ""),
-    "/RENEW 90D": ("renew", "a", "90d", ""),
-    "/renew 30 days, still true": ("renew", "a", "30d", "still true"),
+    "/RENEW 90D": ("renew", "a", "2027-03-25", ""),
+    "/renew 30 days, still true": ("renew", "a", "2027-01-24", "still true"),
     "/renew 2027/6/1 - 3 teams need it": ("renew", "a", "2027-06-01", "3 teams need it"),
-    "/renew 90d 7 teams need it": ("renew", "a", "90d", "7 teams need it"),
+    "/renew 90d 7 teams need it": ("renew", "a", "2027-03-25", "7 teams need it"),
     "/renew until 2027-06-01": ("renew", "a", "2027-06-01", ""),
-    "/renew for 30 days: 7 teams": ("renew", "a", "30d", "7 teams"),
-    "/renew for 3 teams": ("renew", "a", "", "for 3 teams"),
-    "/renew:90d": ("renew", "a", "90d", ""),
+    "/renew for 30 days: 7 teams": ("renew", "a", "2027-01-24", "7 teams"),
+    "/renew - for 3 teams": ("renew", "a", "", "for 3 teams"),
+    "/renew for a year": ("renew", "a", "2027-12-25", ""),
+    "/renew 7 months": ("renew", "a", "2027-07-25", ""),
+    "/renew 1y still true": ("renew", "a", "2027-12-25", "still true"),
+    "/renew until March 2027": ("renew", "a", "2027-03-31", ""),
+    "/renew until dependency react >= 19 - hooks": ("renew", "a", "dependency react >= 19", "hooks"),
+    "/renew all is well": ("renew", "a", "", "all is well"),
+    "/retire - exists no more": ("retire", "a", "", "exists no more"),
+    "/renew:90d": ("renew", "a", "2027-03-25", ""),
     "/retire, it is moot": ("retire", "a", "", "it is moot"),
-    "`/renew` 90d": ("renew", "a", "90d", ""),
-    "/renew 0007 90d": ("renew", "a", "90d", ""),
+    "`/renew` 90d": ("renew", "a", "2027-03-25", ""),
+    "/renew 0007 90d": ("renew", "a", "2027-03-25", ""),
     "Thanks!\r\n/keep the law\r\nsays so\r\n\r\nSent from my phone": ("keep", "a", "", "the law says so"),
     "/retire 2 years on, it is moot": ("retire", "a", "", "2 years on, it is moot"),
-    "```log``` says so.\n/renew 90d": ("renew", "a", "90d", ""),
-    "`/renew 90d`": ("renew", "a", "90d", ""),
+    "```log``` says so.\n/renew 90d": ("renew", "a", "2027-03-25", ""),
+    "`/renew 90d`": ("renew", "a", "2027-03-25", ""),
 }
 DIGEST = {
-    "/renew 7 0009 90d 7 teams": [("renew", "a", "90d", "7 teams"), ("renew", "b", "90d", "7 teams")],
-    "/renew 0009 for 7 days": [("renew", "b", "7d", "")],
-    "/renew 90d `0007`, dj4o": [("renew", "a", "90d", ""), ("renew", "c", "90d", "")],
+    "/renew 0009 7 months": [("renew", "b", "2027-07-25", "")],
+    "/renew 7 months 0009": [("renew", "b", "2027-07-25", "")],
+    "/renew all": [("renew", key, "", "") for key in "ac"],
+    "/renew All for a year": [("renew", key, "2027-12-25", "") for key in "ac"],
+    "/renew 1y all": [("renew", key, "2027-12-25", "") for key in "ac"],
+    "/renew 7 all is well": [("renew", "a", "", "all is well")],
+    "/renew 7 0009 90d 7 teams": [("renew", "a", "2027-03-25", "7 teams"), ("renew", "b", "2027-03-25", "7 teams")],
+    "/renew 0009 for 7 days": [("renew", "b", "2027-01-01", "")],
+    "/renew 90d `0007`, dj4o": [("renew", "a", "2027-03-25", ""), ("renew", "c", "2027-03-25", "")],
     "/retire 7,0009: 7 left\n/keep dj4o law": [("retire", k, "", "7 left") for k in "ab"] + [("keep", "c", "", "law")],
 }
 SLIPS = {
@@ -62,16 +79,19 @@ SLIPS = {
     "/kepe it": ("a", "did you mean /keep"),
     "/renew90d": ("a", "did you mean /renew"),
     "/retier": ("a", "did you mean /retire"),
-    "/renew 90": ("a", "neither days"),
-    "/renew 3 months": ("a", "neither days"),
-    "/renew for 3 months": ("a", "neither days"),
-    "/renew 0009 7 months": (None, "neither days"),
-    "/renew -5d": ("a", "neither days"),
-    "/renew 01/02/2027": ("a", "neither days"),
-    "/renew 2027-02-30": ("a", "not a day"),
+    "/renew 90": ("a", "not understood"),
+    "/renew for 3 teams": ("a", "put a dash before it"),
+    "/renew for a while": ("a", "not understood"),
+    "/renew please, for a year": ("a", "not understood"),
+    "/renew until the migration is done": ("a", "not understood"),
+    "/renew 7 for ages": (None, "not understood"),
+    "/renew -5d": ("a", "not understood"),
+    "/renew 01/02/2027": ("a", "01/02/2027"),
+    "/renew 2027-02-30": ("a", "2027-02-30"),
+    "/retire in 6 months": ("a", "did you mean /renew 2027-06-25"),
     "/renew 0d": ("a", "from 1 to"),
     "/keep": ("a", "needs a reason"),
-    "/keep 90d": ("a", "did you mean /renew 90d"),
+    "/keep 90d": ("a", "did you mean /renew 2027-03-25"),
     "/renew 90d": (None, "say which"),
     "/retire 7 0099": (None, "0099 is no id"),
 }
@@ -99,7 +119,7 @@ def test_slips(comment):
         read(comment, subject)
 
 
-WORDS = st.sampled_from(["/renew", "/keep", "/retire", "\n", "7", "90d", "days", "-", ":", ",", "`", "٣", "²d"])
+WORDS = st.sampled_from(["/renew", "/keep", "/retire", "\n", "7", "90d", "all", "days", "-", ":", ",", "`", "٣", "²d"])
 
 
 @given(st.lists(WORDS | st.text(max_size=5)), st.sampled_from(["a", None]))

@@ -3,7 +3,7 @@
 import pytest
 
 from hygiene.github import api
-from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, record, records
+from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record, records
 from tests.github.standin import BOT, TOKEN
 
 BARE_RULES = RULES.replace(" id=dj4o", "")
@@ -75,10 +75,98 @@ def test_an_apps_token_that_cannot_tell_its_own_issues_creates_nothing(hub, stat
 @pytest.mark.parametrize("state", ["open", "closed"])
 @pytest.mark.parametrize("author", ["stranger", "tess", "other-app[bot]"])
 def test_a_marker_from_somebody_without_write_permission_counts_for_nothing(hub, author, state):
-    hub.push({RECORD: record()}).sync()
-    hub.threads[1].author, hub.threads[1].state = author, state
+    hub.add(author, "Renew", forged_body(hub), state=state)
     hub.sync()
     assert [(issue.author, issue.state) for issue in hub.issues("all")] == [(author, state), (BOT, "open")]
+
+
+def test_a_label_does_not_let_a_stranger_dismiss_a_question(hub):
+    hub.close(hub.add("stranger", "Renew", forged_body(hub), labels=["hygiene"]), "stranger")
+    hub.sync()
+    assert [issue.author for issue in hub.issues()] == [BOT]
+
+
+def forged_body(hub):
+    """The body of the record's issue, which has been taken off the stand-in without a trace."""
+    hub.push({RECORD: record()}).sync()
+    hub.milestones.clear()
+    return hub.threads.pop(1).body
+
+
+def without_marker(issue):
+    issue.body = issue.body.partition("\n")[2]
+
+
+MISHAPS = {
+    "text before the marker": lambda hub, issue: setattr(issue, "body", f"To discuss. {issue.body}"),
+    "text after the marker": lambda hub, issue: setattr(issue, "body", issue.body.replace("-->", "--> Later.")),
+    "a deleted marker": lambda hub, issue: without_marker(issue),
+    "a token whose owner has left": lambda hub, issue: setattr(issue, "author", "gone"),
+    "another App's token": lambda hub, issue: setattr(issue, "author", "old-app[bot]"),
+}
+
+
+@pytest.mark.parametrize("state", ["open", "closed"])
+@pytest.mark.parametrize("files", [{RECORD: record()}, {"AGENTS.md": RULES}], ids=["record", "rule"])
+@pytest.mark.parametrize("mishap", MISHAPS.values(), ids=MISHAPS)
+def test_an_issue_is_known_again_even_without_the_ledger(hub, mishap, files, state):
+    hub.push(files).sync()
+    hub.milestones.clear()
+    if state == "closed":
+        hub.close(hub.threads[1])
+    mishap(hub, hub.threads[1])
+    hub.sync()
+    assert [issue.state for issue in hub.issues("all")] == [state]
+    assert hub.threads[1].body.count("How to answer") == 1
+
+
+def test_a_digest_without_its_marker(hub):
+    hub.push({ADR: adr()}).sync()
+    hub.milestones.clear()
+    without_marker(hub.digest)
+    hub.sync()
+    assert hub.digest.body.startswith("<!-- hygiene:digest")
+
+
+def test_the_ledger_knows_an_issue_of_which_nothing_is_left(hub):
+    hub.push({RECORD: record()}).sync()
+    issue = hub.threads[1]
+    issue.title, issue.body, issue.labels, issue.author = "Queue?", "Ask Maya.", [], "gone"
+    hub.sync()
+    assert hub.issues("all") == [issue]
+    assert ("Ask Maya." in issue.body, "No message queue" in issue.body) == (True, True)
+    hub.sync()
+    assert hub.writes() == []
+
+
+@pytest.mark.parametrize("transferred", [True, False], ids=["transferred", "deleted"])
+def test_an_issue_that_is_gone_is_not_opened_again_until_the_next_lease_ends(hub, transferred):
+    hub.push({RECORD: record(), ADR: adr()}).sync()
+    for issue in hub.issues():
+        hub.remove(issue, transferred)
+    hub.push({"AGENTS.md": RULES}).sync()
+    hub.sync()
+    assert ([issue.title for issue in hub.issues("all")], hub.writes()) == (
+        ["Renew or retire: Never upgrade Django."],
+        [],
+    )
+    hub.push({RECORD: record(ends="2026-12-20"), "docs/adr/0004-sql.md": adr("Use SQL")}).sync()
+    assert len(hub.issues()) == 3
+
+
+@pytest.mark.parametrize(("status", "opened"), [(502, 0), (403, 1)], ids=["failing", "refused"])
+def test_a_ledger_that_cannot_be_read(hub, status, opened):
+    hub.push({RECORD: record()}).fail("GET .*/milestones", status, times=9)
+    assert "milestones" in hub.sync().err
+    assert len(hub.issues()) == opened
+
+
+@pytest.mark.parametrize(("former_names", "closed"), [((), 0), (("acme/store",), 1)], ids=["transferred", "renamed"])
+def test_an_issue_from_under_another_name_is_ours_only_if_we_had_that_name(hub, former_names, closed):
+    hub.former_names = former_names
+    hub.add(BOT, "Renew", forged_body(hub).replace("acme%2Fshop", "acme%2Fstore"), labels=["hygiene"])
+    hub.push({RECORD: record(status="retired")}).sync()
+    assert len(hub.issues("closed")) == closed
 
 
 def test_pull_requests_in_the_listing_and_later_pages(hub):
@@ -96,7 +184,7 @@ def test_pull_requests_in_the_listing_and_later_pages(hub):
 def test_a_failed_create_is_not_repeated(hub, status, after, code):
     hub.push({RECORD: record()}).fail("POST .*/issues$", status, after=after)
     assert hub.sync().code == code
-    assert len(hub.writes()) == 1
+    assert hub.writes().count("POST /repos/acme/shop/issues") == 1
     hub.sync()
     assert len(hub.issues("all")) == 1
 

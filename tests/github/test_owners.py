@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hygiene.github.owners import CodeOwners, logins
+from hygiene.github.owners import logins
+from hygiene.repo.codeowners import CodeOwners
 
 CASES = {
     "a comment": ("# * @a", ()),
@@ -23,7 +24,7 @@ CASES = {
 
 @pytest.mark.parametrize(("text", "expected"), CASES.values(), ids=CASES)
 def test_codeowners(text, expected):
-    assert CodeOwners(text).of("docs/adr/1 x.md") == expected
+    assert logins(" ".join(CodeOwners(text).of("docs/adr/1 x.md"))) == expected
 
 
 @pytest.mark.parametrize(
@@ -35,4 +36,4 @@ def test_an_owner_field(owner, expected):
 
 @given(st.text("*/\\ @a#[!?\n."))
 def test_any_file_gives_only_logins(text):
-    assert all(set(login) == {"a"} for login in CodeOwners(text).of("a/a.a"))
+    assert all(set(login) == {"a"} for login in logins(" ".join(CodeOwners(text).of("a/a.a"))))

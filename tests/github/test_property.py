@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from hygiene.github.pages import DIGEST_TITLE
+from hygiene.github.pages.digest import DIGEST_TITLE
 from tests.github.samples import adr, record
 
 LIMIT = 3

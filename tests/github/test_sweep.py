@@ -24,6 +24,11 @@ def test_nothing_expired_means_no_offer(hub):
     assert hub.writes() == []
 
 
+def test_the_description_says_in_words_which_rules_go(hub, offer):
+    assert "“Never use Flask.” in [`AGENTS.md`]" in offer.body
+    assert "expired on 2026-11-01" in offer.body
+
+
 def test_an_offer_that_stands_costs_one_more_read(hub, offer):
     hub.push({"README.md": "Hello.\n"}).sync("--sweep", "--today", "2027-01-01")
     assert [request.verb for request in hub.requests] == ["GET"] * 4

@@ -2,8 +2,7 @@
 
 import pytest
 
-from hygiene.github.pages import DIGEST_TITLE
-from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record, records
+from tests.github.samples import ADR, DUE_ADR, RECORD, RULES, adr, record, records, rule
 
 QUIET = {
     "a lease that ends in 15 days": {RECORD: record(ends="2027-01-09")},
@@ -29,10 +28,10 @@ def test_quiet(hub, files):
 
 
 @pytest.mark.parametrize(("files", "name"), ASKED.values(), ids=ASKED)
-def test_one_issue_and_then_no_write_on_any_later_day(hub, files, name):
+def test_one_issue_and_then_no_write_after_other_commits_and_days(hub, files, name):
     assert hub.push(files).sync().code == 0
     assert [(issue.title, issue.labels) for issue in hub.issues()] == [(f"Renew or retire: {name}", ["hygiene"])]
-    hub.push({"README.md": "Another commit.\n"}).sync("--today", "2027-03-01")
+    hub.push({"README.md": "Another commit.\n"}).sync("--today", "2027-01-23")
     assert hub.writes() == []
 
 
@@ -168,9 +167,59 @@ def test_assignees(hub, owner, files, expected):
     assert [issue.assignees for issue in hub.issues()] == [expected]
 
 
-def digest_of(hub):
-    (digest,) = (issue for issue in hub.issues("all") if issue.title == DIGEST_TITLE)
-    return digest
+AUTHORS = {
+    "an author whom GitHub does not know": ({}, {}, []),
+    "an author who has left": ({"test@example.com": "gone"}, {}, []),
+    "a bot": ({"test@example.com": "helper[bot]"}, {}, []),
+    "an owner comes first": ({"test@example.com": "wren"}, {"CODEOWNERS": "* @maya\n"}, ["maya"]),
+    "only a team owns it": ({"test@example.com": "wren"}, {"CODEOWNERS": "* @acme/web\n"}, ["wren"]),
+    "no owner": ({"test@example.com": "wren"}, {}, ["wren"]),
+}
+
+
+@pytest.mark.parametrize(("accounts", "files", "expected"), AUTHORS.values(), ids=AUTHORS)
+def test_the_author_is_who_wrote_the_rule_and_not_who_gave_it_a_lease(hub, monkeypatch, accounts, files, expected):
+    hub.accounts = accounts | {"milo@example.com": "milo"}
+    hub.roles["helper[bot]"] = "write"
+    hub.push({"AGENTS.md": "- Never upgrade Django.\n", **files})
+    monkeypatch.setenv("GIT_AUTHOR_EMAIL", "milo@example.com")
+    assert hub.push({"AGENTS.md": RULES}).sync().code == 0
+    assert [issue.assignees for issue in hub.issues()] == [expected]
+
+
+LINKS = {
+    "an open issue": ("up/stream#4", {}, False),
+    "a pull request that was closed unmerged": ("up/stream#4", {"state": "closed", "head": "fix"}, False),
+    "the same name on another server": ("https://example.org/up/stream/issues/4", {"state": "closed"}, False),
+    "a merged pull request": ("up/stream#4", {"state": "closed", "head": "fix", "merged": True}, True),
+    "a URL": ("SERVER/up/stream/issues/4", {"state": "closed"}, True),
+    "an issue of this repository": ("#1", {"state": "closed"}, True),
+}
+
+
+@pytest.mark.parametrize(("link", "fields", "has_ended"), LINKS.values(), ids=LINKS)
+def test_what_counts_as_closed(hub, link, fields, has_ended):
+    hub.elsewhere["up/stream#4"] = hub.add("someone", "A bug", **fields)
+    hub.push({"AGENTS.md": rule("Pin lxml.", f"review closed {link.replace('SERVER', hub.url)}")}).sync()
+    assert any("Pin lxml" in issue.title for issue in hub.issues()) == has_ended
+
+
+def test_a_linked_issue_is_evidence_and_a_failure_to_ask_rewrites_nothing(hub):
+    hub.elsewhere["up/stream#4"] = hub.add("someone", "Crash on empty input")
+    hub.push({"AGENTS.md": rule("Never parse with lxml; see up/stream#4.")}).sync()
+    assert '4 is open ("Crash on empty input")' in hub.threads[2].body
+    hub.fail("GET /repos/up/stream", 502, times=3)
+    hub.sync()
+    assert hub.writes() == []
+
+
+def test_more_files_that_use_a_library_cause_no_write_but_a_new_version_does(hub):
+    files = {"AGENTS.md": rule("Never use lodash."), "package.json": '{"dependencies": {"lodash": "4.1.0"}}'}
+    hub.push(files | {"a.js": "import _ from 'lodash'\n"}).sync()
+    hub.push({"b.js": "import _ from 'lodash'\n"}).sync()
+    assert hub.writes() == []
+    hub.push({"package.json": '{"dependencies": {"lodash": "5.0.0"}}'}).sync()
+    assert "lodash 5.0.0 (4.1.0 when this was written)" in hub.threads[1].body
 
 
 def test_past_the_limit_the_digest_waits_oldest_first_and_rolls(hub):
@@ -178,26 +227,26 @@ def test_past_the_limit_the_digest_waits_oldest_first_and_rolls(hub):
     files = {f".decisions/{n}.md": record(n + 10, day, f"Choice {n}") for n, day in days.items()}
     hub.push(files | {ADR: adr(), ".hygiene.yaml": "github:\n  max_open_issues: 2\n"}).sync()
     assert [issue.title[-8:] for issue in hub.issues()[:2]] == ["Choice 2", "Choice 3"]
-    listed = [line.split("`")[1] for line in digest_of(hub).body.splitlines() if line.startswith("- ")]
-    assert listed == ["0003", "0011", "0014"]
+    listed = [line.split("`")[1] for line in hub.digest.body.splitlines() if line.startswith(("- `", "#### "))]
+    assert listed == ["0011", "0014", "0003"]
     hub.close(hub.threads[1])
     hub.sync()
     assert hub.issues()[-1].title.endswith("Choice 1")
-    assert "Choice 1" not in digest_of(hub).body
-    assert "Choice 2" not in digest_of(hub).body
+    assert "Choice 1" not in hub.digest.body
+    assert "Choice 2" not in hub.digest.body
 
 
 def test_a_closed_digest_stays_closed_until_something_new_is_waiting(hub):
     hub.push({ADR: adr()}).sync()
-    hub.close(digest_of(hub))
+    hub.close(hub.digest)
     hub.repo.git("mv", ADR, "docs/adr/0003-region.md")
     hub.push().sync()
     assert hub.writes() == []
     hub.push({"docs/adr/0004-sql.md": adr("Use SQL")}).sync()
-    assert digest_of(hub).state == "open"
+    assert hub.digest.state == "open"
     hub.repo.git("rm", "-rq", "docs")
     hub.push().sync()
-    assert digest_of(hub).state == "closed"
+    assert hub.digest.state == "closed"
 
 
 def test_500_expired_records_all_appear_and_an_idle_sync_is_three_reads(hub):
