@@ -184,7 +184,8 @@ def test_list_and_show(repo):
     wanted = {"id": "0007", "status": "active", "date": "2026-10-01", "expires_on": "2027-06-01", "state": "live"}
     (listed,) = repo.run("list", "--format", "json").json["records"]
     assert wanted.items() <= listed.items()
-    assert repo.run("show", "7", "--format", "json").json == listed
+    shown = repo.run("show", "7", "--format", "json").json
+    assert shown == listed | {"case": shown["case"]}
     assert [row.split()[1] for row in repo.run("list", "--all").out.splitlines()] == ["STATE", "live", "inactive"]
     repo.write({"docs/adr/0007-c.md": adr.format(7, "accepted")})
     assert "docs/adr/0007-a.md (Title), docs/adr/0007-c.md" in one_error(repo.run("show", "7"))

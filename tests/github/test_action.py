@@ -9,7 +9,7 @@ import yaml
 
 from hygiene import __version__
 from hygiene.repo import git
-from tests.github.samples import RECORD, RULES, record
+from tests.github.samples import RECORD, record
 from tests.github.standin import TOKEN, Handler
 
 ROOT = Path(__file__).parents[2]
