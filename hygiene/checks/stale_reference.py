@@ -24,32 +24,11 @@ fail a change that did not cause it, and is a notice once the record is swept.
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding, Note
-from hygiene.references.model import PATH_KINDS, STACK_KINDS
 from hygiene.survey.model import Survey
 
 
 def check(survey: Survey) -> Iterator[Finding | Note]:
-    if not any(file.references for file in survey.files):
-        return
-    from hygiene.checks.stale.citation import Citation
-    from hygiene.checks.stale.wording import Wordings
+    if any(file.references for file in survey.files):
+        from hygiene.checks.stale.kinds import check_references
 
-    citations = [Citation(file.path, reference) for file in survey.files for reference in file.references]
-    wordings = Wordings(survey.tree)
-
-    def of_kind(*kinds: str) -> list[Citation]:
-        return [citation for citation in citations if citation.reference.kind in kinds]
-
-    # Each part is loaded only if it has work, as this runs on every commit.
-    if paths := of_kind(*PATH_KINDS):
-        from hygiene.checks.stale.paths import check_paths
-
-        yield from check_paths(survey, paths, wordings)
-    if stack := of_kind(*STACK_KINDS):
-        from hygiene.checks.stale.stack.check import check_stack
-
-        yield from check_stack(survey, stack, wordings)
-    if survey.whole.records:
-        from hygiene.checks.stale.records import check_records
-
-        yield from check_records(survey, of_kind("record", *PATH_KINDS), wordings)
+        yield from check_references(survey)

@@ -14,6 +14,8 @@ _NOT_LITERAL = re.compile(
     r"^(?:[A-Za-z][\w+.-]*:|//|~|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$))|[{}<>$*|…]|\.\.\."
 )
 _PLACE_IN_FILE = re.compile(r"[#?].*|:L?\d[\d:L-]*$")
+_LINE = re.compile(r"(?:#L|:L?)(\d{1,6})[\d:L-]*$")
+_PAGES = (".md", ".mdx", ".mdc")
 
 
 def links(block: Block) -> Iterator[Mention]:
@@ -24,9 +26,9 @@ def links(block: Block) -> Iterator[Mention]:
         label_end = text.find("](", inline.source_offset(link.end - 1))
         target_start = text.find(link.target, max(label_end, start))
         end = text.find(")", target_start + len(link.target)) + 1
-        yield _link(link.target, start, max(end, start + 1))
+        yield from _link_and_place(link.target, start, max(end, start + 1))
     for definition in _DEFINITION.finditer(text):
-        yield _link(definition[1], *definition.span(1))
+        yield from _link_and_place(definition[1], *definition.span(1))
 
 
 def written_imports(block: Block) -> Iterator[tuple[str, int, int]]:
@@ -52,6 +54,17 @@ def _is_surely_a_file(target: str) -> bool:
     if target.startswith(("./", "../")):
         return True
     return has_extension(target) and not target.endswith("js") and not target.startswith("/")
+
+
+def _link_and_place(written: str, start: int, end: int) -> Iterator[Mention]:
+    """Yield a link, and the line or the heading that it leads to. A heading of its own page has no target."""
+    link = _link(written, start, end)
+    yield link
+    page, _, anchor = written.partition("#")
+    if link.target and (line := _LINE.search(written)):
+        yield Mention("line", link.target, start, end, line[1])
+    elif anchor and (not page or link.target.endswith(_PAGES)):
+        yield Mention("anchor", link.target, start, end, unquote(anchor))
 
 
 def _link(written: str, start: int, end: int) -> Mention:

@@ -21,6 +21,12 @@ ReferenceKind = Literal[
     "library",
     "manager",
     "record",
+    "symbol",
+    "skill",
+    "anchor",
+    "line",
+    "glob",
+    "count",
 ]
 PATH_KINDS = ("link", "import", "path", "entry", "argument")
 # A `target` is one of Cargo's.
@@ -44,7 +50,7 @@ class Reference(NamedTuple):
     kind: ReferenceKind
     target: str
     span: Span
-    detail: str = ""  # the top of an entry's diagram, a script's folder, a version, a record's number
+    detail: str = ""  # the top of an entry's diagram, a script's folder, a version, an anchor, a number
     # The lines whose words say how it is meant; they are read only if it turns out to be gone.
     first_line: int = 0
     last_line: int = 0

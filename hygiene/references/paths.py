@@ -17,6 +17,7 @@ _EXTENSIONS = frozenset(_EXTENSION_LIST.split())
 # Scanning for the first mark and looking back from it is several times faster than trying at every word.
 _MARK = re.compile(r"[/.\\](?:(?<=/)|(?=[\w./]))(?:[\w./\\+-]++|(?<=/)(?:\[[\w.\[\]-]{1,40}\]|\([\w-]{1,40}\)(?=/)))*+")
 _BACKWARDS = re.compile(r"[\w-]*+")
+_LINE_NUMBER = re.compile(r"(?::L?|#L|`?,? \(?(?:at )?lines? ~?)(\d{1,6})(?!\d)")
 _SIGILS = frozenset("@$~%+")
 _PLACEHOLDER_EDGES = frozenset("*}>)]:<")
 # The scripts that put spaces between words.
@@ -34,6 +35,13 @@ def paths_in_prose(text: str) -> Iterator[Mention]:
             yield mention
 
 
+def cited_lines(text: str, paths: list[Mention]) -> Iterator[Mention]:
+    """Yield each path that has a line's number behind it, with the number as its detail. Of a range, the first."""
+    for path in paths:
+        if number := _LINE_NUMBER.match(text, path.end):
+            yield Mention("line", path.target, path.start, number.end(), number[1])
+
+
 def path_words(text: str) -> Iterator[Mention]:
     """Yield each word that is spelt like a path, with `/` for Windows' backslashes."""
     for match in _MARK.finditer(text):
@@ -43,6 +51,8 @@ def path_words(text: str) -> Iterator[Mention]:
         word, before, after = text[start:end], text[start - 1 : start], text[end : end + 2]
         if not word.isascii() and before != "`":
             word, start = _without_unspaced_script(text, start, end)
+        if after.startswith("*") and before != "*" and "/" in word.strip("/"):
+            word, after = word[: word.rindex("/") + 1], ""  # of a glob, the folder
         if not word or len(word) > _MAX_LENGTH or not _stands_alone(word, before, after):
             continue
         if not word.endswith(".."):

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from hygiene.documents.blocks import Block, Code, Document
 from hygiene.documents.span import Span
 from hygiene.references.commands import commands_in_prose, read_shell
+from hygiene.references.counts import counts
 from hygiene.references.diagrams import read_diagram
 from hygiene.references.links import imports, links
 from hygiene.references.model import Mention, Reference, covered_offsets
-from hygiene.references.names import record_numbers
-from hygiene.references.paths import paths_in_prose
+from hygiene.references.names import record_numbers, skill_names
+from hygiene.references.paths import cited_lines, paths_in_prose
+from hygiene.references.scopes import scope_globs
+from hygiene.references.symbols import symbols_in_code, symbols_in_prose
 from hygiene.references.technologies import stack_names
 from hygiene.references.versions import stated_versions
 
@@ -20,7 +23,9 @@ _DIGIT = re.compile("[0-9]")
 
 
 def find_references(document: Document) -> Iterator[Reference]:
-    """Yield the references in a document's prose, and then those in its code blocks."""
+    """Yield the references in a document's front matter, then in its prose, and then in its code blocks."""
+    if document.body_line > 1:
+        yield from scope_globs(document.lines)
     for block in document.blocks:
         yield from _references_in_block(block)
     for code in document.code:
@@ -36,18 +41,21 @@ def _references_in_block(block: Block) -> Iterator[Reference]:
 
 def _mentions_in_block(block: Block) -> list[Mention]:
     text = block.text.replace("\xa0", " ")
-    mentions = list(paths_in_prose(text))
+    paths = list(paths_in_prose(text))
+    mentions = [*paths, *symbols_in_prose(text), *skill_names(text)]
     mentions += stack_names(text)
     if "`" in text:
         mentions += commands_in_prose(text)
     if _DIGIT.search(text):
         mentions += stated_versions(text)
         mentions += record_numbers(text)
+        mentions += cited_lines(text, paths)
+        mentions += counts(text, paths)
     if "](" in text or "]: " in text or "@" in text:
         explicit = [*links(block), *imports(block)]
         # A link's label may spell its target shorter, or name a file somewhere else.
         mentions = _outside(mentions, [(link.start, link.end) for link in explicit])
-        mentions += [link for link in explicit if link.target]
+        mentions += [link for link in explicit if link.target or link.detail]
     if mentions and ("<!--" in text or "~~" in text):
         mentions = _outside(mentions, _withdrawn_ranges(block))
     return mentions
@@ -67,7 +75,7 @@ def _outside(mentions: list[Mention], ranges: list[tuple[int, int]]) -> list[Men
 
 def _references_in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
     rows = code.text.split("\n")
-    for index, mention in _mentions_in_code(code, rows):
+    for index, mention in (*_mentions_in_code(code, rows), *symbols_in_code(rows)):
         line = code.line + index
         width = len(lines[line - 1])
         # In a list or a quote, a row of code lacks the start of its line.
@@ -85,7 +93,7 @@ def _mentions_in_code(code: Code, rows: list[str]) -> list[tuple[int, Mention]]:
     if language in _PLAIN or "├" in code.text:
         entries = read_diagram(rows)
         if entries is not None:
-            return entries
+            return entries + [(index, count) for index, entry in entries for count in counts(rows[index], [entry])]
     if language in _PLAIN or language in _SHELLS:
         return list(read_shell(rows))
     return []

@@ -65,6 +65,10 @@ class ChangeLog:
         commits = {commit.id: commit for path in paths for commit in self._touching_one(path)}
         return sorted(commits.values(), key=lambda commit: self._ages[commit.id])
 
+    def find(self, commit_id: str) -> Commit | None:
+        """Return a commit of the log by its id."""
+        return self.commits[self._ages[commit_id]] if commit_id in self._ages else None
+
     def age(self, commit_id: str) -> int:
         """Return how many commits are later than one. All are later than one that the log lacks."""
         return self._ages.get(commit_id, len(self.commits))

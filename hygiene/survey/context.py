@@ -2,6 +2,7 @@
 
 from hygiene.documents.frontmatter import FrontMatter, read_front_matter
 from hygiene.errors import Unreadable
+from hygiene.references.scopes import SCOPE_KEYS
 from hygiene.repo import discovery
 from hygiene.repo.paths import home_of
 from hygiene.repo.tree import Tree
@@ -9,7 +10,6 @@ from hygiene.rules.model import InstructionFile
 from hygiene.survey.load import imported_paths
 from hygiene.survey.model import Survey
 
-_SCOPE_KEYS = ("paths", "globs", "applyTo", "fileMatchPattern")
 _EVERY_FILE = ("**", "**/*", "*")
 # The keys by which Cursor, Windsurf and Kiro say when a rule loads, each with its value for "always".
 _WHEN_KEYS = {"alwaysApply": "true", "trigger": "always_on", "inclusion": "always"}
@@ -45,7 +45,7 @@ def _applies_always(front_matter: FrontMatter, path: str) -> bool:
             return value.lower() == always
     if path.endswith((".mdc", "/RULE.md")):  # Cursor loads these unasked only with `alwaysApply`
         return False
-    return all(front_matter.text(key) in ("", *_EVERY_FILE) for key in _SCOPE_KEYS)
+    return all(front_matter.text(key) in ("", *_EVERY_FILE) for key in SCOPE_KEYS)
 
 
 def _imports(tree: Tree, file: InstructionFile) -> list[str | None]:

@@ -46,9 +46,9 @@ def test_follows_a_folder(shop):
     assert messages(shop) == [f"src/ was moved in {commit} ({TODAY}), and is now packages/shop"]
 
 
-def test_a_link_must_follow_a_file_whose_tail_is_unchanged(shop):
+def test_a_path_must_follow_a_file_whose_tail_is_unchanged(shop):
     move(shop.write({"AGENTS.md": "Use `src/tax.py`.\n\nRead [it](src/tax.py).\n"}), "src", "shop/src")
-    assert [finding["line"] for finding in stale(shop)] == [3]
+    assert [finding["line"] for finding in stale(shop)] == [1, 3]
 
 
 def test_deleted_but_not_committed(shop):
@@ -140,7 +140,7 @@ def test_git_is_asked_as_little_as_may_be(shop, calls):
     assert calls.count("diff-tree") == 2
     calls.clear()
     assert len(stale(shop)) == 30
-    assert calls == ["ls-files", "rev-parse", "diff-index"]
+    assert calls == ["ls-files", "rev-parse", "diff-index", "ls-files"]
 
 
 def test_no_cache_keeps_nothing(shop):

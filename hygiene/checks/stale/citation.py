@@ -50,7 +50,7 @@ class Citation(NamedTuple):
         reference = self.reference
         if reference.kind in PATH_KINDS:
             return self.suffix()
-        if reference.kind == "version":
+        if reference.kind in ("version", "anchor", "line", "count"):
             return f"{reference.target} {reference.detail}"
         return reference.target
 

@@ -1,24 +1,32 @@
 """A record that is relied on, though it is retired or has expired."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from hygiene.checks.finding import Finding
+from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.wording import Wording, Wordings
+from hygiene.checks.stale.statements import Statements
+from hygiene.checks.stale.wording import Wording
 from hygiene.records.model import Record
+from hygiene.records.succession import RecordNames, plain_id
 from hygiene.survey.items import RecordItem
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line, shell_word
 
 
-def check_records(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
+def check_records(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     """Yield one finding for each passage that relies on a record that has ended."""
+    survey = statements.survey
     index = RecordIndex(survey.whole.records)
     cited = {citation: records for citation in citations if (records := index.meant_by(citation))}
+    if unknown := [one for one in citations if one.reference.kind == "record" and one not in cited]:
+        from hygiene.checks.stale.deleted_records import check_deleted_records
+
+        yield from check_deleted_records(
+            statements, [one for one in unknown if _is_relied_on(one, statements.wording(one))]
+        )
     expired = _expired_items(survey, chain.from_iterable(cited.values()))
     cited_in_passage = defaultdict(set)
     for citation, records in cited.items():
@@ -28,17 +36,21 @@ def check_records(survey: Survey, citations: list[Citation], wordings: Wordings)
     for citation, records in cited.items():
         record, passage = records[0], _passage(citation)
         # Folders repeat numbers, so a number is stale only if all that it could mean are.
-        has_ended = all(meant.status == "retired" or meant.path in expired for meant in records)
+        has_ended = all(_is_retired(meant, survey) or meant.address in expired for meant in records)
         if not has_ended or (passage, record) in reported:
             continue
-        successor = index.successor_of(record)
-        if successor in cited_in_passage[passage] or not _is_relied_on(citation, wordings.of(citation)):
+        successor = survey.successors.get(record.address) or index.names.meant_by(record, record.superseded_by)
+        if successor in cited_in_passage[passage] or not _is_relied_on(citation, statements.wording(citation)):
             continue
         reported.add((passage, record))
-        if record.path in expired:
-            yield _expired_finding(citation, expired[record.path], survey)
+        if record.address in expired:
+            yield _expired_finding(citation, expired[record.address], survey)
         else:
             yield _retired_finding(citation, record, successor)
+
+
+def _is_retired(record: Record, survey: Survey) -> bool:
+    return record.status == "retired" or record.address in survey.successors
 
 
 def _passage(citation: Citation) -> tuple[str, int]:
@@ -46,12 +58,13 @@ def _passage(citation: Citation) -> tuple[str, int]:
 
 
 def _expired_items(survey: Survey, records: Iterable[Record]) -> dict[str, RecordItem]:
-    """Return, by path, the items of those records that have expired."""
+    """Return, by address, the items of those records that have expired."""
     # Only one with a lease can have expired; judging the others would ask git for their age.
     leased = {record.path for record in records if record.leases}
     if not leased:
         return {}
-    return {item.path: item for item in survey.whole.narrowed(leased).record_items if item.state == "expired"}
+    items = survey.whole.narrowed(leased).record_items
+    return {item.record.address: item for item in items if item.state == "expired"}
 
 
 def _is_relied_on(citation: Citation, wording: Wording) -> bool:
@@ -62,13 +75,15 @@ def _is_relied_on(citation: Citation, wording: Wording) -> bool:
 
 
 def _retired_finding(citation: Citation, record: Record, successor: Record | None) -> Finding:
-    instead = successor.path if successor else one_line(record.superseded_by, 80)
+    instead = successor.address if successor else one_line(record.superseded_by, 80)
     if instead:
         status, remedy = f"superseded by {instead}", f"check the rule against {instead}, and cite that"
     else:
         status, remedy = "retired", "drop the rule if it ended with the record"
-    message = f"this relies on {record.path}, which is {status}"
-    return citation.finding(message, remedy, 'to cite it as history, say so: "formerly ..."')
+    message = f"this relies on {record.address}, which is {status}"
+    finding = citation.finding(message, remedy, 'to cite it as history, say so: "formerly ..."')
+    changed = record if record.status == "retired" or not successor else successor
+    return finding._replace(cause=Cause(record.address, changed.path))
 
 
 def _expired_finding(citation: Citation, item: RecordItem, survey: Survey) -> Finding:
@@ -88,13 +103,15 @@ class RecordIndex:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self._has_adrs = any(not record.native for record in records)
-        self._by_path = {record.path: record for record in records}
+        self.names = RecordNames(records)
+        # To cite a log by its path is to rely on none of its entries in particular.
+        self._by_path = {record.path: record for record in records if not record.entry}
         self._by_name: dict[str, list[Record]] = {}
         self._by_number: dict[str, list[Record]] = {}
         for record in records:
-            self._by_name.setdefault(posixpath.basename(record.path), []).append(record)
-            if number := _number(record.id):
-                self._by_number.setdefault(number, []).append(record)
+            if not record.entry:
+                self._by_name.setdefault(posixpath.basename(record.path), []).append(record)
+            self._by_number.setdefault(plain_id(record.id), []).append(record)
 
     def meant_by(self, citation: Citation) -> list[Record]:
         """Return every record that a citation could mean."""
@@ -102,16 +119,8 @@ class RecordIndex:
             return self._cited_by_number(citation)
         return self._cited_by_path(citation)
 
-    def successor_of(self, record: Record) -> Record | None:
-        """Return the record that supersedes another, which names it by a link or by its number in the same folder."""
-        folder = posixpath.dirname(record.path)
-        if linked := self._by_path.get(posixpath.normpath(posixpath.join(folder, record.superseded_by))):
-            return linked
-        numbered = self._by_number.get(_number(record.superseded_by), [])
-        return next((other for other in numbered if posixpath.dirname(other.path) == folder), None)
-
     def _cited_by_number(self, citation: Citation) -> list[Record]:
-        numbered = self._by_number.get(_number(citation.reference.detail), [])
+        numbered = self._by_number.get(plain_id(citation.reference.detail), [])
         # "ADR-7" means a record in our own format only where the repository keeps no ADRs.
         if self._has_adrs and citation.reference.target.upper().startswith("ADR"):
             return [record for record in numbered if not record.native]
@@ -125,9 +134,3 @@ class RecordIndex:
             if place in self._by_path:
                 return [self._by_path[place]]
         return [record for record in namesakes if f"/{record.path}".endswith(f"/{citation.suffix()}")]
-
-
-def _number(text: str) -> str:
-    """Return the number in an id such as ADR-0007, without its zeros; "" if the text is anything else."""
-    match = re.fullmatch(r"(?i:adr)?[-_ #]*0*(\d{1,9})", text)
-    return match[1] if match else ""

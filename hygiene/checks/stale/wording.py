@@ -6,7 +6,6 @@ from functools import cache
 from hygiene.checks.stale.citation import Citation
 from hygiene.languages import vocabulary
 from hygiene.languages.folding import fold, is_spaced
-from hygiene.repo.tree import Tree
 
 # These are compiled on first use, which most runs never come to.
 _STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]"
@@ -81,17 +80,6 @@ class Wording:
         if self.in_sentence("generated") or self.above("generated") or self.shortly_before("made"):
             return True
         return self.shortly_before("to_make") and not self.just_before("inside")
-
-
-class Wordings:
-    """The wording of any citation. Only what turns out to be missing needs one, so its file is read again."""
-
-    def __init__(self, tree: Tree) -> None:
-        self._lines = cache(lambda path: tree.read(path).split("\n"))
-
-    def of(self, citation: Citation) -> Wording:
-        """The words around the citation."""
-        return Wording(self._lines(citation.path), citation)
 
 
 def _text_around(lines: list[str], citation: Citation) -> tuple[str, str]:

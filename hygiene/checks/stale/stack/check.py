@@ -14,8 +14,7 @@ from hygiene.checks.stale.stack.releases import check_release
 from hygiene.checks.stale.stack.scripts import check_scripts
 from hygiene.checks.stale.stack.settings import check_setting
 from hygiene.checks.stale.stack.versions import check_version
-from hygiene.checks.stale.wording import Wordings
-from hygiene.survey.model import Survey
+from hygiene.checks.stale.statements import Statements
 
 _ONE_AT_A_TIME = {
     "version": check_version,
@@ -27,10 +26,10 @@ _ONE_AT_A_TIME = {
 }
 
 
-def check_stack(survey: Survey, citations: list[Citation], wordings: Wordings) -> Iterator[Finding]:
+def check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     """Yield the findings about the stack, at most one for each place, and for each cause on a line."""
     seen: set[object] = set()
-    for finding in _findings(Evidence(survey, wordings), citations):
+    for finding in _findings(Evidence(statements.survey), citations):
         line = finding.path, finding.span.line
         marks = {(line, finding.span.column), (line, finding.cause)}
         if seen.isdisjoint(marks):

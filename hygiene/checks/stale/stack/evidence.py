@@ -1,99 +1,27 @@
 """What the checks of the stack share: manifests of today and of earlier commits, and the words of a citation."""
 
-from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
 
-from hygiene.checks.finding import Replacement, TextRepair
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.wording import Wordings
-from hygiene.documents.span import Span
+from hygiene.checks.stale.statements import Statements
 from hygiene.errors import Unreadable
 from hygiene.manifests.model import Manifest
 from hygiene.manifests.programs import programs
 from hygiene.manifests.projects import ecosystem_of, read_manifest
-from hygiene.repo import git
-from hygiene.repo.past import Ending, Test
 from hygiene.repo.paths import home_of
-from hygiene.repo.tree import Tree, WorkingTree
+from hygiene.repo.tree import Tree
 from hygiene.survey.model import Survey
 
 _MAX_EARLIER_MANIFESTS = 3000
 
 
-class Proof(NamedTuple):
-    """That a statement was true once, and is not today."""
-
-    then: Tree  # in which the statement stood, and was true
-    ending: Ending
-
-
-class Evidence:
+class Evidence(Statements):
     """Answers questions about one survey's stack. Each file of each tree is read at most once."""
 
-    def __init__(self, survey: Survey, wordings: Wordings) -> None:
-        self.survey = survey
-        self.today = survey.tree
-        self.wording = wordings.of
-        self.text = cache(_text)
+    def __init__(self, survey: Survey) -> None:
+        super().__init__(survey)
         self._parsed = cache(_parsed)
         self._names = cache(self._find_names)
-
-    # The citation
-
-    def words(self, citation: Citation) -> str:
-        """Return the text that a citation underlines."""
-        span = citation.reference.span
-        lines = self.lines(citation.path)[span.line - 1 : span.end_line]
-        lines[-1] = lines[-1][: span.end_column - 1]
-        return "\n".join(lines)[span.column - 1 :]
-
-    def lines(self, path: str) -> list[str]:
-        return self.text(self.today, path).split("\n")
-
-    def replacing(self, citation: Citation, old: str, new: str) -> TextRepair | None:
-        """Return the repair that replaces some text, at its last place in a citation's words."""
-        span, words = citation.reference.span, self.words(citation)
-        if span.line != span.end_line or old not in words:
-            return None
-        column = span.column + words.rindex(old)
-        return TextRepair((Replacement(Span(span.line, column, span.line, column + len(old)), new),))
-
-    # History
-
-    def trees_with(self, citation: Citation) -> list[Tree]:
-        """Return the earlier trees in which a citation stood."""
-        return self.survey.history.past.trees_with(citation.path, self.words(citation))
-
-    def prove(self, citation: Citation, files: Iterable[str], holds: Test) -> Proof | None:
-        """Return the proof that something held while a citation stood. It must depend on the files alone."""
-        then = next(filter(holds, self.trees_with(citation)), None)
-        if not then:
-            return None
-        return Proof(then, self.survey.history.past.ending(then, files, holds))
-
-    @cached_property
-    def former_files(self) -> frozenset[str]:
-        """The files that an earlier tree had, and today's lacks."""
-        deleted = {path for commit in self.survey.history.log.commits for path in commit.deleted()}
-        deleted.update(*(tree.files for tree in self._last_trees))
-        return frozenset((deleted - self.today.file_set) | self._deleted_on_disk)
-
-    @property
-    def _deleted_on_disk(self) -> set[str]:
-        """The files that git still lists, though they are gone."""
-        if not isinstance(self.today, WorkingTree):
-            return set()
-        return set(git.split_rows(git.ask(self.today.root, "ls-files", "-dz")))
-
-    @cached_property
-    def _last_trees(self) -> list[Tree]:
-        """The base of --diff and the last commit, which even a shallow clone has."""
-        history, base = self.survey.history, self.today.compared_with
-        commits = dict.fromkeys([base.revision if base else None, history.tip])
-        return [history.past.tree_at(commit) for commit in commits if commit and history.tip]
-
-    # Manifests
 
     def manifest(self, tree: Tree, path: str) -> Manifest:
         """Return what a manifest says in a tree; nothing if it is not there, or cannot be read."""
@@ -134,7 +62,7 @@ class Evidence:
     def _earlier_manifests(self) -> list[tuple[Tree, str]]:
         """Return each state of a manifest in which an instruction file may have been written, the latest first."""
         history = self.survey.history
-        states = [(tree, path) for tree in self._last_trees for path in tree.files if _is_manifest(path)]
+        states = [(tree, path) for tree in self.last_trees for path in tree.files if _is_manifest(path)]
         edits = {commit.id for commit in history.log.touching(self._instruction_paths)}
         changed_since: set[str] = set()
         for commit in history.log.commits:
@@ -173,13 +101,6 @@ _ecosystem_of = cache(ecosystem_of)
 def _is_manifest(path: str) -> bool:
     ecosystem = _ecosystem_of(path)
     return bool(ecosystem and path.rpartition("/")[2] not in ecosystem.lock_readers and "node_modules/" not in path)
-
-
-def _text(tree: Tree, path: str) -> str:
-    try:
-        return tree.read(path)
-    except Unreadable:
-        return ""
 
 
 def _parsed(path: str, text: str) -> Manifest | None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, Proof, is_about_a_migration, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence, is_about_a_migration, speaks_for
 from hygiene.checks.stale.stack.traces import still_in_use
+from hygiene.checks.stale.statements import Proof
 from hygiene.checks.stale.wording import Wording
 from hygiene.languages.technologies import technology_names
 from hygiene.repo.tree import Tree

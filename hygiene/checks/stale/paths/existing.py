@@ -3,17 +3,18 @@
 import os
 from functools import cached_property
 
-from hygiene.repo import git
+from hygiene.checks.stale.statements import Statements
 from hygiene.repo.discovery import is_instruction_file
 from hygiene.repo.paths import folders_above
-from hygiene.repo.tree import Tree, WorkingTree
+from hygiene.repo.tree import WorkingTree
 
 _MAX_DEPTH = 50
 
 
 class ExistingPaths:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, statements: Statements) -> None:
+        self._statements = statements
+        self._tree = statements.today
         self._found: dict[str, bool] = {}
         self._in_submodule: dict[str, bool] = {}  # by folder
 
@@ -59,4 +60,4 @@ class ExistingPaths:
 
     @cached_property
     def _deleted_files(self) -> frozenset[str]:
-        return frozenset(git.deleted_files(self._tree.root))
+        return frozenset(self._statements.deleted_from_disk)

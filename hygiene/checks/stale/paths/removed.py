@@ -1,20 +1,24 @@
 """Which commit removed a cited path, and where it is now."""
 
+import posixpath
 from collections import Counter
 from typing import NamedTuple
 
+from hygiene.checks.stale.statements import Statements
 from hygiene.checks.stale.suffix_index import SuffixIndex
 from hygiene.repo.change_log import Commit
-from hygiene.repo.history import UNCOMMITTED, History
+from hygiene.repo.history import UNCOMMITTED
 from hygiene.repo.past import when
 
 # Once committed by mistake, these outnumber a project's own files and repeat their names.
 _NOT_OURS = ("/node_modules/", "/site-packages/", "/__pycache__/", "/.venv/", "/vendor/")
+_MAX_COMPARED = 200  # files of one commit
 
 
 class RemovedPath(NamedTuple):
     deletion: Commit
     moved_to: str = ""
+    is_certain: bool = False  # that all of it went there, and nothing else has as good a claim to succeed it
 
     def describe(self, path: str) -> str:
         """Return a sentence on what became of it."""
@@ -27,11 +31,12 @@ class RemovedPath(NamedTuple):
 class RemovedPaths:
     """The files and folders that were removed, as far as their last name is one of some names."""
 
-    def __init__(self, history: History, names: set[str], deleted_from_disk: list[str]) -> None:
-        self._history = history
-        uncommitted = [*history.staged_deletions, *deleted_from_disk]
+    def __init__(self, statements: Statements, names: set[str]) -> None:
+        self._statements = statements
+        self._history = statements.survey.history
+        uncommitted = [*self._history.staged_deletions, *statements.deleted_from_disk]
         self._latest = dict.fromkeys(uncommitted, Commit(UNCOMMITTED))  # the commit that deleted each file
-        for commit in history.log.commits:
+        for commit in self._history.log.commits:
             for file in filter(_is_ours, commit.deleted()):
                 self._latest.setdefault(file, commit)
         self.index = SuffixIndex(self._latest, names)  # the latest first
@@ -41,10 +46,36 @@ class RemovedPaths:
         last_files = {path: self._last_files(path) for path in paths}
         all_files = {file for files in last_files.values() for file in files}
         renamed = self._history.follow_renames(all_files, self._deleted_in)
-        return {
-            path: RemovedPath(self._latest[files[0]], _destination(path, files, renamed))
-            for path, files in last_files.items()
-        }
+        return {path: self._traced(path, files, renamed) for path, files in last_files.items()}
+
+    def _traced(self, path: str, files: list[str], renamed: dict[str, str]) -> RemovedPath:
+        deletion, destination = self._latest[files[0]], _destination(path, files, renamed)
+        if not destination:
+            return RemovedPath(deletion)
+        if files == [path]:
+            return RemovedPath(deletion, destination, self._is_sole_successor(path, destination))
+        is_dissolved = path.startswith(f"{destination}/")
+        is_split = any(not renamed[file].startswith(f"{destination}/") for file in files if file in renamed)
+        return RemovedPath(deletion, destination, not is_dissolved and not is_split)
+
+    def _is_sole_successor(self, old: str, new: str) -> bool:
+        """Return whether a file was not split, and no other that came with its deletion has its name or its text."""
+        deletion, past, text = self._latest[old], self._history.past, self._statements.text
+        if deletion.id == UNCOMMITTED:
+            before, after = past.tree_at(self._history.tip or ""), self._statements.today
+            added = sorted(after.file_set - before.file_set)
+        else:
+            before, after = past.tree_at(deletion.parent), past.tree_at(deletion.id)
+            added = [path for status, path in deletion.changes() if status == "A"]
+        stem, extension = posixpath.splitext(old)
+        if new.startswith(f"{stem}/") or not text(before, old).strip():
+            return False
+        namesakes = [path for path in added if posixpath.basename(path) == posixpath.basename(old)]
+        old_namesakes = [path for path in before.files if posixpath.basename(path) == posixpath.basename(old)]
+        if len(namesakes) > sum(not after.exists(path) for path in old_namesakes[:_MAX_COMPARED]):
+            return False
+        alike = [path for path in added if path.endswith(extension)][:_MAX_COMPARED]
+        return sum(text(after, path) == text(before, old) for path in alike) <= 1
 
     def _last_files(self, path: str) -> list[str]:
         """Return the files that a folder held until its latest deletion, or a file itself."""

@@ -1,0 +1,1 @@
+"""Links, imports and paths that lead nowhere."""

@@ -1,0 +1,71 @@
+"""Skills, subagents and commands that are called for by name, and whose files the repository has deleted."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hygiene.checks.finding import Cause, Finding
+from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.statements import Statements
+from hygiene.documents.frontmatter import read_front_matter
+from hygiene.errors import Unreadable
+from hygiene.repo.discovery import kind_of
+
+
+def check_skills(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
+    former = defaultdict(list)
+    for path in sorted(statements.former_files):
+        if path.endswith(".md") and kind_of(path) != "rules":
+            former[_name_of(path)].append(path)
+    suspects = [citation for citation in citations if citation.reference.target in former]
+    present = _names_of_today(statements) if suspects else set()
+    for citation in suspects:
+        name = citation.reference.target
+        if name not in present and (finding := _finding(statements, citation, former[name])):
+            yield finding
+
+
+def _name_of(path: str) -> str:
+    """Return the name by which a page is called for: a skill's folder, else the file's stem."""
+    folder, name = posixpath.split(path)
+    return posixpath.basename(folder) if name == "SKILL.md" else name.partition(".")[0]
+
+
+def _names_of_today(statements: Statements) -> set[str]:
+    """Return every name that may still be called for, also those in plugins, behind links and in front matter."""
+    tree = statements.today
+    callable_files = [
+        path for path in tree.files if kind_of(path) != "rules" or _is_in_plugin(path) if tree.exists(path)
+    ]
+    names = {_name_of(path) for path in callable_files}
+    for file in statements.survey.whole.files:
+        try:
+            names.add(read_front_matter(statements.lines(file.path)).text("name"))
+        except Unreadable:
+            continue
+    return names
+
+
+def _is_in_plugin(path: str) -> bool:
+    return posixpath.basename(posixpath.dirname(path)) in ("skills", "agents", "commands", "prompts")
+
+
+def _finding(statements: Statements, citation: Citation, files: list[str]) -> Finding | None:
+    wording = statements.wording(citation)
+    if not wording.expects_it() or wording.is_example():
+        return None
+    proof = statements.prove(citation, files, lambda tree: any(map(tree.exists, files)))
+    if not proof:
+        return None
+    name, file = citation.reference.target, next(filter(proof.ending.before.exists, files))
+    new_file = statements.survey.history.renamed_to(file)
+    what = f"the {kind_of(file)} {name}"
+    if new_file and kind_of(new_file) != "rules":
+        new_name = _name_of(new_file)
+        finding = citation.finding(
+            f"{what} was renamed {proof.ending.when}, and is now {new_name}", f"write {new_name}"
+        )
+    else:
+        message = f"{what} was removed with {file} {proof.ending.when}"
+        finding = citation.finding(message, "name what took its place, or drop the mention")
+    return finding._replace(cause=Cause(what, file))

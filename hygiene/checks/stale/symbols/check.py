@@ -1,0 +1,125 @@
+"""Finds the cited names that the source defined while the statement stood, and that no file holds today."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from hygiene.checks.finding import Cause, Finding, Note
+from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.statements import Statements
+from hygiene.checks.stale.symbols.definitions import Definition
+from hygiene.checks.stale.symbols.ending import DefinitionTrail
+from hygiene.checks.stale.symbols.search import FormerSource, held_anywhere, not_in_source
+from hygiene.repo import git
+from hygiene.repo.tree import Tree
+
+_PLACEHOLDER = re.compile(r"(?i:foo|bar|xxx|your|example)(?![a-z])|^_*(?:[Mm]y|MY_|[Ss]ome)(?![a-z])")
+_WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z0-9])(?=[A-Z])")
+
+
+class _Defined(NamedTuple):
+    """A definition, in a tree that also had the statement."""
+
+    then: Tree
+    definition: Definition
+
+
+def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
+    history = statements.survey.history
+    if not history.tip:
+        return
+    unfound = not_in_source(statements.today, {citation.reference.target for citation in citations})
+    suspects = [one for one in citations if one.reference.target in unfound and _is_relied_on(statements, one)]
+    former_source = FormerSource(history)
+    defined = _once_defined(statements, former_source, suspects)
+    try:
+        gone = _gone(statements, defined)
+    except git.GitError:
+        yield Note("git cannot search every file: cannot tell if cited names are still in the source")
+        return
+    yield from _findings(statements, gone)
+    if former_source.is_exhausted:
+        yield Note("too much source has changed to look for every cited name in history")
+
+
+def _is_relied_on(statements: Statements, citation: Citation) -> bool:
+    if _PLACEHOLDER.search(citation.reference.target):
+        return False
+    wording = statements.wording(citation)
+    return wording.expects_it() and not wording.is_example()
+
+
+def _once_defined(statements: Statements, source: FormerSource, citations: list[Citation]) -> dict[Citation, _Defined]:
+    trees = {citation: statements.trees_with(citation) for citation in citations}
+    names_by_commit = defaultdict(set)
+    for citation in citations:
+        for tree in trees[citation]:
+            names_by_commit[tree.revision].add(citation.reference.target)
+    # Fewer files have changed since a later commit, so its answer costs less.
+    latest_first = sorted(names_by_commit, key=statements.survey.history.log.age)
+    definitions = source.definitions({commit: names_by_commit[commit] for commit in latest_first})
+    return {
+        citation: _Defined(tree, definition)
+        for citation in citations
+        for tree in trees[citation]
+        if (definition := definitions.get((tree.revision, citation.reference.target)))
+    }
+
+
+def _gone(statements: Statements, defined: dict[Citation, _Defined]) -> dict[Citation, _Defined]:
+    """Return those whose name no file holds, after a thorough search. Raises GitError."""
+    spellings = {one: _spellings(one.reference.target, found.definition) for one, found in defined.items()}
+    if not spellings:
+        return {}
+    instructions = [file.path for file in statements.survey.whole.files]
+    held = held_anywhere(statements.today, set().union(*spellings.values()), instructions)
+    return {citation: found for citation, found in defined.items() if held.isdisjoint(spellings[citation])}
+
+
+def _spellings(name: str, definition: Definition) -> set[str]:
+    """Return how the source may spell a name. Libraries derive `--dry-run` or a key `dryRun` from a field `dry_run`."""
+    if definition.form == "code" or not name.lstrip("-")[0].islower():
+        return {name}
+    first, *others = _WORD_BREAK.sub(" ", name).lower().split()
+    capitalised = "".join(word.capitalize() for word in others)
+    return {
+        name,
+        "_".join([first, *others]),
+        "-".join([first, *others]),
+        first + capitalised,
+        first.title() + capitalised,
+    }
+
+
+def _findings(statements: Statements, gone: dict[Citation, _Defined]) -> Iterator[Finding]:
+    """Yield a finding for each name on each line, but not for both `Ledger.open` and its part `Ledger`."""
+    explain = cache(lambda name, found: _explain(statements, name, found))
+    first_seen: dict[str, _Defined] = {}
+    reported: set[tuple[str, int, str | int]] = set()
+    for citation, found in gone.items():
+        name, span = citation.reference.target, citation.reference.span
+        marks = {(citation.path, span.line, mark) for mark in (name, span.column, span.end_column)}
+        if reported.isdisjoint(marks):
+            message, remedy, cause = explain(name, first_seen.setdefault(name, found))
+            debug = (
+                f"{citation.reference.detail or 'prose'} {found.definition.form}: {found.definition.line.strip()}",
+            )
+            yield citation.finding(message, remedy)._replace(cause=cause, debug=debug)
+        reported |= marks
+
+
+def _explain(statements: Statements, name: str, found: _Defined) -> tuple[str, str, Cause]:
+    """Return the message, the remedy and the cause for a name that is gone."""
+    trail = DefinitionTrail(statements, name)
+    definition, ending = trail.follow(*found)
+    cause = Cause(name, definition.path, name.removeprefix("--"))
+    if new_name := trail.new_name(definition, ending):
+        return (
+            f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}",
+            f"write {new_name}",
+            cause,
+        )
+    message = f"{name} was removed from {definition.path} {ending.when}, and no source file holds it now"
+    return message, "name what took its place, or drop the mention", cause

@@ -1,0 +1,88 @@
+"""Whether a file defines a name, in any language. To use one, such as a library's, is not to define it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+_NAME = "§"  # stands for the name in a line, so that each pattern is compiled once
+_LONGEST_LINE = 300
+_MAX_USES = 50  # in one file
+
+_SETTINGS_FILE = re.compile(r"\.(?:ya?ml|toml|jsonc?|ini|cfg|conf|properties)$|(?:^|/)\.env[^/]*$")
+_NO_CODE = re.compile(
+    r"\s*(?:#(?!define|\[)|//|/?\*|<!--|--\s|import\b|from\b|use\b|using\b|export .* from\b)|.*\brequire\("
+)
+_DECLARING = """
+    class def defp defmacro defmodule fn func fun function interface struct enum trait typealias module mod object
+    record protocol actor namespace define macro_rules! model message rpc TABLE EXISTS
+"""
+_VISIBLE = r"(?:export|pub(?:\(\w+\))?|public|private|protected|internal|static|abstract|async|const|readonly)"
+_RECEIVER = r"(?:self\.|\([^)]*\) ?|<[^>]*> ?(?:[\w<>]+\.)?|[A-Z][\w<>]*(?:\.|::))?"
+_DECLARATION = re.compile(
+    "|".join(
+        [
+            rf"^[^'\"`]*\b(?:{'|'.join(_DECLARING.split())})\*? +{_RECEIVER}§",
+            r"\btype § ?[\w<=\[{]",
+            r"^(?:const|let|var|val) §",
+            rf"^\s*{_VISIBLE} [\w<>\[\],.?* ]*§ ?(?:[(<:=;{{]|$)",
+            r"^\s{1,4}§(?:<[^>]*>)?\([^()]*\)(?:: [^=]+)? \{$",  # a method in JavaScript
+            r"^\w[\w *&:<>]* [*&]?§\(",  # a function in C
+            r"^§ ?(?::[^=]+)?(?:=|<-|\(\) ?\{)",  # at the top of a module or a script
+        ]
+    )
+)
+_GO_MEMBER = re.compile(r"\t§(?:$| +(?:[\w.*\[\]]+ *)?(?:=|$|`|//))")
+_CONSTANT = re.compile(r"\s*(?:export |case )?§ ?(?::[^=]+)?=[^=]")
+_FIELD = re.compile(r"""\s*(?:- )?["']?§["']?\?? ?[:=](?:\s|$)""")
+_QUOTED = re.compile(r"""["'](?:--)?§["',]""")
+_ENVIRONMENT = re.compile(r"(?i)env(?:iron)?\W{1,3}(?:\w+\W{1,3})?§|\$\{§:?[-=?]")
+_DEFINES_FLAGS = re.compile(r"(?i)argument\b|option|flag|\blong\b|\bcase\b|\bhelp\b|argv|usage")
+
+
+class Definition(NamedTuple):
+    path: str
+    line: str
+    form: str  # "code" if the compiler knows the name by this very spelling, else "key" or "text"
+
+
+def definition_in(path: str, text: str, name: str) -> Definition | None:
+    """Return the first line of a file that defines a name. A flag has its dashes."""
+    for line, lines_around in _lines_with(text, name.removeprefix("--")):
+        shape = whole_name(name.removeprefix("--")).sub(_NAME, line)
+        if form := _form(path, shape, name, lines_around):
+            return Definition(path, line, form)
+    return None
+
+
+@lru_cache(maxsize=2**12)
+def whole_name(name: str) -> re.Pattern[str]:
+    """Return a pattern for a name that is no part of a longer one."""
+    literal = re.escape(name)
+    # Looking back from behind the name leaves a literal at the start, which is found far faster.
+    return re.compile(rf"{literal}(?<!\w{literal})(?!\w)", re.ASCII)
+
+
+def _lines_with(text: str, name: str) -> Iterator[tuple[str, str]]:
+    """Yield each line of code that holds a name, and that line together with the one before it."""
+    for use, _ in zip(whole_name(name).finditer(text), range(_MAX_USES), strict=False):
+        start = text.rfind("\n", 0, use.start()) + 1
+        line = text[start : start + _LONGEST_LINE + 1].partition("\n")[0]
+        if len(line) <= _LONGEST_LINE and not _NO_CODE.match(line):
+            yield line, text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start + len(line)]
+
+
+def _form(path: str, shape: str, name: str, lines_around: str) -> str:
+    """Return how a line defines the name that is marked in it; "" if it does not."""
+    if name.startswith("--"):
+        is_defined = _QUOTED.search(shape) and _DEFINES_FLAGS.search(lines_around)
+        return "text" if is_defined and not _SETTINGS_FILE.search(path) else ""
+    if _SETTINGS_FILE.search(path):
+        return "key" if _FIELD.match(shape) or _CONSTANT.match(shape) else ""
+    if _DECLARATION.search(shape) or (path.endswith(".go") and _GO_MEMBER.match(shape)):
+        return "code"
+    if name.isupper() and (_CONSTANT.match(shape) or _ENVIRONMENT.search(shape)):
+        return "code"
+    if _FIELD.match(shape):
+        return "key"
+    return "text" if _QUOTED.search(shape) else ""

@@ -1,0 +1,60 @@
+"""Words that are spelt like a name in source code: a function, a class, a variable, a config key or a flag."""
+
+import re
+from collections.abc import Iterator
+
+from hygiene.references.model import Mention
+from hygiene.references.paths import has_extension
+
+_CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
+_NAME = re.compile(
+    r"(?<![\w/\\.<{*-])(--)?([A-Za-z_]\w*+(?:(?:\.|::|-)[A-Za-z_]\w*+)*+)(?![/\\*<{-]\w|[*{/])", re.ASCII
+)
+_PART = re.compile(r"\w+(?:-\w+)*")
+# No word of a human language has an underscore or a capital inside it, but for a few brands.
+_JOINED = re.compile(r"[^\W_]_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_ADDRESS = re.compile(r"https?://\S+|\]\([^)\n]{0,300}\)")
+_SHORTEST = 5
+_LONGEST = 100
+_LONGEST_ROW = 300
+
+
+def symbols_in_prose(text: str) -> Iterator[Mention]:
+    """Yield the names in a block: in a code span any that may be one, and outside those that can be nothing else."""
+    if "`" not in text and not _JOINED.search(text):
+        return
+    whole_spans = {span.span(1) for span in _CODE_SPAN.finditer(text)}
+    for match in _NAME.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):
+        end = match.end() + len("()") * text.startswith("()", match.end())
+        yield from _names(match, stands_alone=(match.start(), end) in whole_spans)
+
+
+def symbols_in_code(rows: list[str]) -> Iterator[tuple[int, Mention]]:
+    """Yield the first use of each name in a code block, with the index of its row."""
+    seen = set()
+    for index, row in enumerate(rows):
+        if len(row) > _LONGEST_ROW or not ("--" in row or _JOINED.search(row)):
+            continue
+        for match in _NAME.finditer(row):
+            for mention in _names(match, stands_alone=False):
+                if mention.target not in seen:
+                    seen.add(mention.target)
+                    yield index, mention._replace(detail="block")
+
+
+def _names(match: re.Match[str], stands_alone: bool) -> Iterator[Mention]:
+    """Yield a flag or a name, and each part of a name such as `Ledger.open_session`."""
+    name = match[2]
+    if not _SHORTEST <= len(name) <= _LONGEST or has_extension(name):
+        return
+    if match[1]:
+        yield Mention("symbol", match[0], *match.span())
+        return
+    parts = list(_PART.finditer(match.string, *match.span(2)))
+    for part in parts:
+        is_name = (stands_alone and not part[0].islower()) or ("-" not in part[0] and _JOINED.search(part[0]))
+        if is_name and len(part[0]) >= _SHORTEST:
+            yield Mention("symbol", part[0], *part.span())
+    is_lower_word = len(parts) == 1 and name.islower() and not _JOINED.search(name)
+    if stands_alone and (len(parts) > 1 or is_lower_word):
+        yield Mention("symbol", name, *match.span(2))

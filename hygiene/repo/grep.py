@@ -1,0 +1,31 @@
+"""Searches every text file of a tree, however large, with one call of git."""
+
+from collections.abc import Iterable
+
+from hygiene.repo import git
+from hygiene.repo.tree import Tree, WorkingTree
+
+_NO_MATCH = "git grep: exit 1"
+
+
+def lines_with(tree: Tree, texts: Iterable[str], excluded: Iterable[str], *options: str) -> list[str]:
+    """Return the lines that hold any of some texts, but not from files that match a pattern. Raises GitError."""
+    patterns = [argument for text in sorted(texts) for argument in ("-e", text)]
+    pathspecs = [f":(exclude){pattern}" for pattern in excluded]
+    lines = []
+    for state in _states(tree):
+        try:
+            found = git.read(tree.root, "grep", "-hIF", "--no-color", *options, *patterns, state, "--", *pathspecs)
+        except git.GitError as error:
+            if str(error) != _NO_MATCH:
+                raise
+        else:
+            lines += found.split("\n")
+    return lines
+
+
+def _states(tree: Tree) -> list[str]:
+    """Return the arguments that make git search a tree. What a sparse checkout leaves out is only in the index."""
+    if isinstance(tree, WorkingTree):
+        return ["--untracked", "--cached"] if git.is_sparse(tree.root) else ["--untracked"]
+    return ["--cached"] if tree.revision == "HEAD" else [tree.revision]
