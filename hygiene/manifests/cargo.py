@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hygiene.manifests.locks import toml_packages, versions_by_name
 from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
-from hygiene.untyped import load_toml, string, strings, table
+from hygiene.untyped import Table, load_toml, string, strings, table
 
 _WORKSPACE = "workspace"
 _NAME = re.compile(r'\nname = "([^"]+)"')
@@ -26,8 +26,11 @@ def read_manifest(name: str, text: str) -> Manifest:
     # The workspace only offers these. They count for a crate that inherits them.
     offered = list(_dependencies(table(data, "workspace")))
     dependencies += [dependency._replace(direct=False) for dependency in offered]
-    # Members refer to an entry by its key, so one that renames its crate cannot be found by the crate's name.
-    catalog = [dependency for dependency in offered if not dependency.environment]
+    # Members refer to an entry by its key, which is not the crate's name if the entry renames it.
+    catalog = [
+        Dependency(entry.environment, entry.spec, stand_in=entry.name) if entry.environment else entry
+        for entry in offered
+    ]
     # A crate below a workspace is a member unless it is left out.
     excluded = [f"!{folder}" for folder in strings(data, "workspace", "exclude")]
     members = ("**", *excluded) if "workspace" in data else ()
@@ -36,6 +39,7 @@ def read_manifest(name: str, text: str) -> Manifest:
         members,
         name=string(data, "package", "name"),
         version=string(data, "package", "version") or string(package, "version"),
+        overrides=list(_patches(data)),
         catalogs={_WORKSPACE: catalog},
     )
 
@@ -65,7 +69,15 @@ def _dependencies(section: object) -> Iterator[Dependency]:
             name = string(wanted, "package") or crate
             spec = string(wanted) or string(wanted, "version")
             # Under another name, it is a second copy beside any first.
-            yield Dependency(name, spec, environment="" if name == crate else crate)
+            yield Dependency(name, spec, environment="" if name == crate else crate, stand_in=string(wanted, "git"))
+
+
+def _patches(data: Table) -> Iterator[Dependency]:
+    """Yield the crates that `[patch]` or `[replace]` takes from a repository or a folder instead."""
+    for patches in (*table(data, "patch").values(), table(data, "replace")):
+        for key, source in table(patches).items():
+            crate = string(source, "package") or re.split("[:@]", key)[0]
+            yield Dependency(crate, "", stand_in=string(source, "git") or string(source, "path"))
 
 
 ECOSYSTEM = Ecosystem("cargo", "cargo", normalise, "Cargo.toml", read_manifest, {"Cargo.lock": read_lock})

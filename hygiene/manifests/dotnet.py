@@ -28,7 +28,7 @@ def read_manifest(name: str, text: str) -> Manifest:
     properties = {element.tag: (element.text or "").strip() for element in project.iterfind("PropertyGroup/*")}
     dependencies = []
     for element in project.iter():
-        if element.tag in _PACKAGE_TAGS and (package := element.get("Include")):
+        if element.tag in _PACKAGE_TAGS and (package := element.get("Include") or element.get("Update")):
             version = element.get("VersionOverride") or element.get("Version") or child_text(element, "Version")
             dependencies.append(Dependency(package, expand(version, properties).strip("[]")))
         elif element.tag in ("TargetFramework", "TargetFrameworks"):

@@ -1,10 +1,13 @@
-"""go.mod, which is its own lock."""
+"""go.mod, which is its own lock, and go.work."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from hygiene.manifests.locks import require_format
 from hygiene.manifests.model import Dependency, Ecosystem, Manifest
+
+_WORKSPACE = "go.work"
 
 
 def normalise(name: str) -> str:
@@ -12,18 +15,33 @@ def normalise(name: str) -> str:
     return re.sub(r"[/.]v\d+$", "", name.lower())
 
 
+def project_folder(path: str) -> str | None:
+    folder, name = posixpath.split(path)
+    return folder if name == _WORKSPACE else None
+
+
 def read_manifest(name: str, text: str) -> Manifest:
-    require_format(text, r"^[ \t]*(?:module|require|go)\b", "a go.mod")
+    require_format(text, r"^[ \t]*(?:module|require|go|use)\b", f"a {name}")
     required = []
+    members = []
     replacements: dict[tuple[str, ...], list[str]] = {}  # by a module's path and, if it is given, its version
     for (verb, *words), comment in _directives(text):
         if verb == "require" and len(words) == 2:
             required.append(Dependency(words[0], words[1], direct=not comment.strip().startswith("indirect")))
         elif verb == "go" and words:
             required.append(Dependency("go", words[0], is_tool=True))
+        elif verb == "use":
+            members += words
         elif verb == "replace" and "=>" in words[1:-1]:
             arrow = words.index("=>")
             replacements[tuple(words[:arrow])] = words[arrow + 1 :]
+    if name == _WORKSPACE:
+        # A replacement that names a version holds for that version alone.
+        replaced = (
+            Dependency(module, "".join(version), environment="".join(version)) for module, *version in replacements
+        )
+        overrides = [_replaced(dependency, replacements) for dependency in replaced]
+        return Manifest([], tuple(members), overrides=overrides)
     return Manifest([_replaced(dependency, replacements) for dependency in required])
 
 
@@ -51,4 +69,6 @@ def _directives(text: str) -> Iterator[tuple[list[str], str]]:
             yield block_verb + words, comment
 
 
-ECOSYSTEM = Ecosystem("go", "exact", normalise, "go.mod", read_manifest)
+ECOSYSTEM = Ecosystem(
+    "go", "exact", normalise, "go.mod", read_manifest, endings=(_WORKSPACE,), project_folder=project_folder
+)

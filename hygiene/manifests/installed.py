@@ -18,7 +18,7 @@ def installed_copies(name: str, project: Project, root: Project) -> list[Copy]:
         return [(fault,) for fault in faults]
     if all(request.dependency.is_tool for request in requests):
         return _by_environment(requests, project)
-    overrides = root.overrides(name) or project.overrides(name)
+    overrides = _overrides_for(name, project, root)
     requests = _overridden(requests, overrides)
     for path, wanted in requests:
         if wanted.stand_in:
@@ -39,6 +39,12 @@ def requests_of(name: str, project: Project, root: Project) -> list[Request]:
         entry = root.in_catalog(catalog, name) if catalog else None
         requests.append(entry or request)
     return requests
+
+
+def _overrides_for(name: str, project: Project, root: Project) -> list[Request]:
+    """Return the overrides that reach a project's own copy of a package."""
+    overrides = root.overrides(name) or project.overrides(name)
+    return [entry for entry in overrides if not entry.dependency.under or project.is_called(entry.dependency.under)]
 
 
 def _overridden(requests: list[Request], overrides: list[Request]) -> list[Request]:

@@ -66,6 +66,8 @@ def read_manifest(name: str, text: str) -> Manifest:
 def _read_pom(text: str) -> Manifest:
     project = load_xml(text)
     properties = {element.tag: (element.text or "").strip() for element in project.iterfind("properties/*")}
+    for element in project.iterfind("profiles/profile/properties/*"):
+        properties.pop(element.tag, None)  # its value depends on how Maven is run
     dependencies = []
     for element in project.iter():
         if element.tag in ("parent", "dependency", "plugin") and child_text(element, "artifactId"):

@@ -9,10 +9,7 @@ _TOML_FIELD = re.compile(r"""\n(name|version) *= *["']([^"'\n]*)["']""")
 
 
 def require_format(text: str, sign: str, description: str) -> None:
-    """Raise Unreadable unless a file that is only scanned holds a sign of its format, and no merge conflict."""
-    conflict = text.find("\n<<<<<<< ")
-    if conflict >= 0:
-        raise Unreadable("holds a merge conflict", text.count("\n", 0, conflict) + 2)
+    """Raise Unreadable unless a file that is only scanned holds a sign of its format."""
     if not re.search(sign, text, re.MULTILINE):
         raise Unreadable(f"not {description}")
 

@@ -5,9 +5,10 @@ from bisect import bisect_left
 from functools import cached_property
 
 from hygiene.config import Config
+from hygiene.errors import Unreadable
 from hygiene.manifests.installed import Copy, installed_copies, requests_of
-from hygiene.manifests.model import Listing
-from hygiene.manifests.projects import Project, find_projects, holds_manifest, holds_unread_manifest
+from hygiene.manifests.model import DEVELOPMENT, Listing
+from hygiene.manifests.projects import Project, find_projects, holds_manifest, unread_manifests
 from hygiene.repo import checkout
 from hygiene.repo.discovery import is_instruction_file, is_skipped
 from hygiene.repo.paths import folders_above, home_of
@@ -15,7 +16,10 @@ from hygiene.repo.tree import Tree
 
 _SHOWCASE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|templates?|playgrounds?|benchmarks?)(?:/|$)")
 # A project in one of these serves the product, and its versions are not the product's.
-_SIDE_PROJECT = re.compile(r"(?:^|/)(?:docs?|documentation|website|scripts|tools|tests?|e2e|\.[^/]+)(?:/|$)")
+_SIDE_PROJECT = re.compile(
+    r"(?:^|/)(?:docs?(?:[-_]\w+)?|documentation|(?:web)?site|storybook|scripts|tools|tooling|bench|sandbox"
+    r"|(?:\w+[-_])?tests?_*|e2e|\.[^/]+)(?:/|$)"
+)
 _FOLDER_OF_DOCUMENTS = re.compile(r"(?i)(?:^|/)(?:docs?|documentation|adrs?|decisions|architecture)(?:/.*)?$")
 
 
@@ -107,14 +111,14 @@ class Manifests:
                 return root
         return project
 
-    def _nearest(self, folder: str) -> list[Project]:
-        """Return the projects in the nearest folder, at or above one, that has any."""
+    def _nearest(self, folder: str) -> tuple[list[Project], list[str]]:
+        """Return the projects, and the manifests that we do not read, of the nearest folder upwards that has any."""
         for above in folders_above(f"{folder}/"):
-            if projects := [project for project in self._in(above) if not project.ecosystem.pins_tools]:
-                return projects
-            if holds_unread_manifest(self.tree, above):
-                break
-        return []
+            projects = [project for project in self._in(above) if not project.ecosystem.pins_tools]
+            unread = unread_manifests(self.tree, above)
+            if projects or unread:
+                return projects, unread
+        return [], []
 
     def _parts_below(self, folder: str, own: list[Project]) -> list[Project]:
         """Return the projects below a folder that are parts of what a rule in it is about.
@@ -135,11 +139,20 @@ class Manifests:
     # What they say
 
     def _find_copies(self, name: str, folder: str) -> list[Copy]:
-        own = self._nearest(folder)
+        own, unread = self._nearest(folder)
+        for path in unread:
+            if self._may_name(path, name):
+                return [(Listing(path, name, fault=f"names {name}, but hygiene does not read such files"),)]
         copies = self._pinned_tools(name, folder) + self._copies_of_projects(name, folder, own)
         if not copies:
             return self._near_misses(name, folder, own)
         return copies + self._unseen_members(name, folder, own)
+
+    def _may_name(self, path: str, name: str) -> bool:
+        try:
+            return bool(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", self.tree.read(path)))
+        except Unreadable:
+            return True
 
     def _copies_of_projects(self, name: str, folder: str, own: list[Project]) -> list[Copy]:
         """Return the copies in a folder's own projects and their parts, or else in the roots of their workspaces."""
@@ -148,7 +161,10 @@ class Manifests:
         if not is_project and (inside := self._copies_in(name, self._parts_below(folder, []))):
             return inside
         parts = self._parts_below(folder, own)
-        if any(project.depends_directly_on(name) for project in own):
+        uses = {wanted.environment for project in own for _, wanted in project.requests(name) if wanted.direct}
+        if uses == {DEVELOPMENT}:  # a copy for the root's tools does not speak for the projects below it
+            parts = self._parts_below(folder, [])
+        elif uses:
             parts = [part for part in parts if self._root_of(part) in own]
         roots = [self._root_of(project) for project in own]
         return self._copies_in(name, own + parts) or self._copies_in(name, roots)

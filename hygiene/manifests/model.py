@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 # How versions are ordered, and what a bare version means in a range: Cargo's 1.2 is npm's ^1.2.
 Dialect = Literal["npm", "cargo", "python", "exact"]
+DEVELOPMENT = "dev"  # the environment of a project's own tools
 
 
 class Dependency(NamedTuple):
@@ -15,6 +16,7 @@ class Dependency(NamedTuple):
     is_tool: bool = False  # a runtime or a package manager. A package of that name in a lock is something else
     stand_in: str = ""  # what is installed under this name instead: another package, or a fork
     catalog: str = ""  # the catalog of the workspace that holds its range
+    under: str = ""  # the one package whose dependency an override replaces; empty for all
 
 
 class Manifest(NamedTuple):

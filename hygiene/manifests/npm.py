@@ -4,17 +4,20 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from hygiene.manifests.model import Dependency, Ecosystem, Manifest
+from hygiene.manifests.model import DEVELOPMENT, Dependency, Ecosystem, Manifest
 from hygiene.manifests.npm_locks import LOCK_READERS
 from hygiene.settings import read_foreign_yaml
 from hygiene.untyped import Table, load_json, string, strings, table
 
 _PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _NAME = r"(?:@[^/@\s]+/)?[^/@\s>]+"
-_ALIAS = re.compile(rf"npm:(?P<package>{_NAME})(?:@.*)?")
-_ADDRESS = re.compile(r"(?:git\S*|https?|bitbucket|gist):.*|[\w.-]+/[\w.-]+(?:#.*)?")
-# `react`, Yarn's `**/react`, or `react@<19` for some versions only. One under another package is not ours.
-_OVERRIDDEN = re.compile(rf"(?:\*\*/)?(?P<name>{_NAME})(?:@(?P<versions>(?:[^>]|>[=\d ])+))?")
+_ALIAS = re.compile(rf"(?:npm|jsr|workspace):(?P<package>{_NAME})(?:@.*)?")
+_ADDRESS = re.compile(r"(?:git\S*|https?|bitbucket|gist|file|link|portal):.*|[\w.~-]+/[\w./-]+(?:#.*)?")
+# `react`, `react@<19` for some versions only, or one under a package: pnpm's `app>react`, Yarn's `app/**/react`.
+_OVERRIDDEN = re.compile(
+    rf"(?:\*\*/)?(?:(?P<under>{_NAME})(?:@[^>/]+)?[>/](?:\*\*/)?)??"
+    rf"(?P<name>{_NAME})(?:@(?P<versions>(?:[^>/]|>[=\d ])+))?"
+)
 
 
 def project_folder(path: str) -> str | None:
@@ -29,13 +32,16 @@ def read_manifest(name: str, text: str) -> Manifest:
     # A later table outranks an earlier one: a peer's range says what users may have, not what is installed.
     dependencies = {tool.name: tool._replace(is_tool=True) for tool in _dependencies(table(data, "engines"))}
     for key in ("peerDependencies", "devDependencies", "dependencies", "optionalDependencies"):
-        dependencies |= {dependency.name: dependency for dependency in _dependencies(table(data, key))}
+        environment = DEVELOPMENT if key == "devDependencies" else ""
+        for dependency in _dependencies(table(data, key)):
+            dependencies[dependency.name] = dependency._replace(environment=environment)
     manager, _, version = string(data, "packageManager").partition("@")
     if version:
         dependencies[manager] = Dependency(manager, version.partition("+")[0], is_tool=True)
+    pinned_by_volta = [tool._replace(is_tool=True) for tool in _dependencies(table(data, "volta"))]
     overrides = table(data, "overrides") | table(data, "resolutions") | table(data, "pnpm", "overrides")
     return Manifest(
-        list(dependencies.values()),
+        [*dependencies.values(), *pinned_by_volta],
         members=tuple(strings(data, "workspaces") or strings(data, "workspaces", "packages")),
         name=string(data, "name"),
         version=string(data, "version"),
@@ -57,10 +63,15 @@ def _catalogs(data: Table) -> dict[str, list[Dependency]]:
 def _overrides(entries: Table) -> Iterator[Dependency]:
     for key, wanted in entries.items():
         overridden = _OVERRIDDEN.fullmatch(key)
-        spec = string(wanted) or string(wanted, ".")
+        if not overridden:
+            continue
+        name, spec = overridden["name"], string(wanted) or string(wanted, ".")
         # `$react` repeats what the project itself asks for.
-        if overridden and spec and not spec.startswith("$"):
-            yield _dependency(overridden["name"], spec)._replace(environment=overridden["versions"] or "")
+        if spec and spec != f"${name}":
+            limits = overridden.groupdict(default="")
+            yield _dependency(name, spec)._replace(environment=limits["versions"], under=limits["under"])
+        for nested in _dependencies(table(wanted)):  # npm's `"app": {"react": "18"}`
+            yield nested._replace(under=name)
 
 
 def _dependencies(specs: Table) -> list[Dependency]:

@@ -24,7 +24,10 @@ ECOSYSTEMS = (
     dotnet.ECOSYSTEM,
     runtimes.ECOSYSTEM,
 )
-_UNREAD_MANIFESTS = ("Pipfile", "Gemfile", "composer.json", "deno.json", "mix.exs", "pubspec.yaml", "Package.swift")
+_UNREAD_MANIFESTS = (
+    *("Pipfile", "environment.yml", "environment.yaml", "pixi.toml", "deno.json", "deno.jsonc"),
+    *("Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Package.swift"),
+)
 _BY_FILE_NAME = {
     name: ecosystem for ecosystem in ECOSYSTEMS for name in (ecosystem.manifest_name, *ecosystem.lock_readers)
 }
@@ -85,6 +88,8 @@ class Project:
             if name.lower() != key:
                 requests = [request for request in requests if request.dependency.name == name] or requests
             requests = [request for request in requests if request.dependency.direct] or requests
+        if self.ecosystem is jvm.ECOSYSTEM and ":" in name:  # another group may have an artifact of the same name
+            requests = [request for request in requests if request.dependency.name.lower() == name.lower()]
         return requests
 
     def overrides(self, name: str) -> list[Request]:
@@ -171,11 +176,19 @@ class Project:
             self._faults[path] = "is not checked out"
             return None
         try:
-            return reader(self._tree.read(path, limit))
+            return reader(_without_conflict(self._tree.read(path, limit)))
         except Unreadable as error:
             cause = f"line {error.line}: {error.cause}" if error.line > 1 else error.cause
             self._faults[path] = f"cannot be read ({cause})"
             return None
+
+
+def _without_conflict(text: str) -> str:
+    """Return a file's text. Raises Unreadable at a merge conflict, which a reader that only scans would pass over."""
+    before, marker, _ = f"\n{text}".partition("\n<<<<<<< ")
+    if marker:
+        raise Unreadable("holds a merge conflict", before.count("\n") + 1)
+    return text
 
 
 def ecosystem_of(path: str) -> Ecosystem | None:
@@ -198,9 +211,11 @@ def holds_manifest(tree: Tree, folder: str) -> bool:
     return any(tree.exists(posixpath.join(folder, name)) for name in names)
 
 
-def holds_unread_manifest(tree: Tree, folder: str) -> bool:
-    """Return whether a folder is a project of a kind that we do not read."""
-    return any(posixpath.join(folder, name) in tree.file_set for name in _UNREAD_MANIFESTS)
+def unread_manifests(tree: Tree, folder: str) -> list[str]:
+    """Return a folder's manifests of kinds that we do not read, unless we read the lock beside them."""
+    paths = (posixpath.join(folder, name) for name in _UNREAD_MANIFESTS)
+    found = [path for path in paths if path in tree.file_set]
+    return [path for path in found if not (f"{path}.lock" in tree.file_set and ecosystem_of(f"{path}.lock"))]
 
 
 def find_projects(tree: Tree, left_out: Container[str] = ()) -> dict[str, dict[str, Project]]:

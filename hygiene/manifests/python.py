@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from hygiene.manifests.locks import toml_packages, versions_by_name
-from hygiene.manifests.model import Dependency, Ecosystem, Lock, Manifest
-from hygiene.untyped import Table, load_toml, string, strings, table
+from hygiene.manifests.model import DEVELOPMENT, Dependency, Ecosystem, Lock, Manifest
+from hygiene.untyped import Table, load_toml, string, strings, table, tables
 
 _SETUP_FILES = ("setup.py", "setup.cfg")
+_UV_SETTINGS = "uv.toml"
 _REQUIREMENTS_FILE = re.compile(
     r"(?:(?P<folder>.*)/)??(?:requirements/[^/]+|(?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]*)?)\.\w+"
 )
@@ -17,6 +18,7 @@ _USUAL_WORDS = {"requirements", "constraints", "base", "common", "main", "prod",
 _INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[ =]*(\S+)")
 # What may follow a requirement: a comment, the continuation of its line, or one of pip's options.
 _REQUIREMENT_END = re.compile(r"[#\\]|\s--")
+_ADDRESS_WITH_NAME = re.compile(r"^(?:-e +|--editable[ =]+)?([^\s#]+)#egg=([\w.-]+)", re.MULTILINE)
 _START_OF_ENTRY = re.compile(r"\n(?=[^\s#])")
 _ASKED_FOR_BY_US = re.compile(r"#.*(?:\s-r\s|\((?:\S*/)?(?:pyproject|setup)\.)")
 _RANGE = r"""[\w.-]+(?:\[[\w, -]*\])? ?[<>=!~]=? ?\d[^"';\n]*"""
@@ -31,7 +33,7 @@ def normalise(name: str) -> str:
 def project_folder(path: str) -> str | None:
     """Return the folder of the project that a requirements file or a setup file belongs to; None for any other."""
     folder, name = posixpath.split(path)
-    if name in _SETUP_FILES:
+    if name in (*_SETUP_FILES, _UV_SETTINGS):
         return folder
     if "requirements" not in path and "constraints" not in path:
         return None
@@ -44,6 +46,8 @@ def project_folder(path: str) -> str | None:
 def read_manifest(name: str, text: str) -> Manifest:
     if name == "pyproject.toml":
         return _read_pyproject(load_toml(text))
+    if name == _UV_SETTINGS:
+        return _read_pyproject({"tool": {"uv": load_toml(text)}})
     if name in _SETUP_FILES:
         return _read_setup(name, text)
     return _read_requirements(name, text)
@@ -72,6 +76,7 @@ def _read_requirements(name: str, text: str) -> Manifest:
         is_for_another = "# via" in entry and not _ASKED_FOR_BY_US.search(entry)
         direct = not is_for_another and "constraints" not in words
         dependencies += [wanted._replace(direct=direct) for wanted in _requirements(entry.split("\n"), environment)]
+    dependencies += [Dependency(egg, "", stand_in=address) for address, egg in _ADDRESS_WITH_NAME.findall(text)]
     return Manifest(dependencies, includes=includes)
 
 
@@ -88,7 +93,7 @@ def _read_pyproject(data: Table) -> Manifest:
         dependencies.append(Dependency("python", python, is_tool=True))
     # What the build needs counts only where the project itself says nothing of that package.
     named = {normalise(dependency.name) for dependency in dependencies}
-    for_building = _requirements(strings(data, "build-system", "requires"))
+    for_building = _requirements(strings(data, "build-system", "requires"), "build")
     dependencies += [dependency for dependency in for_building if normalise(dependency.name) not in named]
     dependencies += [wanted._replace(direct=False) for wanted in _requirements(strings(uv, "constraint-dependencies"))]
     excluded = [f"!{glob}" for glob in strings(uv, "workspace", "exclude")]
@@ -108,7 +113,7 @@ def _dependencies(data: Table) -> Iterator[Dependency]:
         for name, group in table(data, *keys).items():
             yield from _requirements(strings(group), name)
     for tool in ("uv", "rye"):
-        yield from _requirements(strings(data, "tool", tool, "dev-dependencies"), "dev")
+        yield from _requirements(strings(data, "tool", tool, "dev-dependencies"), DEVELOPMENT)
     for name, environment in table(data, "tool", "hatch", "envs").items():
         yield from _requirements(strings(environment, "dependencies"), name)
 
@@ -117,6 +122,16 @@ def _overrides(data: Table) -> Iterator[Dependency]:
     yield from _requirements(strings(data, "tool", "uv", "override-dependencies"))
     for name, spec in table(data, "tool", "pdm", "resolution", "overrides").items():
         yield Dependency(name, string(spec))
+    sources = table(data, "tool", "uv", "sources")
+    for name in sources:
+        for source in tables(sources, name) or [table(sources, name)]:
+            if address := _address(source):
+                yield Dependency(name, "", stand_in=address)
+
+
+def _address(source: object) -> str:
+    """Return where uv or Poetry gets a package from, if that is no index. Its version there may be a fork's own."""
+    return string(source, "git") or string(source, "url") or string(source, "path")
 
 
 def _requirements(lines: Iterable[str], environment: str = "") -> Iterator[Dependency]:
@@ -140,19 +155,22 @@ def _requirements(lines: Iterable[str], environment: str = "") -> Iterator[Depen
 
 
 def _poetry_dependencies(poetry: Table) -> Iterator[Dependency]:
-    groups = [table(group, "dependencies") for group in table(poetry, "group").values()]
-    for dependencies in (table(poetry, "dependencies"), table(poetry, "dev-dependencies"), *groups):
+    groups = [("", table(poetry, "dependencies")), (DEVELOPMENT, table(poetry, "dev-dependencies"))]
+    groups += [(group, table(settings, "dependencies")) for group, settings in table(poetry, "group").items()]
+    for group, dependencies in groups:
         for name, wanted in dependencies.items():
             choices = wanted if isinstance(wanted, list) else [wanted]
             for choice in choices:
                 spec = string(choice) or string(choice, "version")
                 # Each of several choices is for another platform or Python.
-                environment = spec if len(choices) > 1 else ""
-                yield Dependency(name, spec, environment=environment, is_tool=name == "python")
+                environment = spec if len(choices) > 1 else group
+                yield Dependency(
+                    name, spec, environment=environment, is_tool=name == "python", stand_in=_address(choice)
+                )
 
 
 _LOCK_READERS = {"uv.lock": read_lock, "poetry.lock": read_lock, "pdm.lock": read_lock, "pylock.toml": read_pylock}
-_ENDINGS = (".txt", ".in", *_SETUP_FILES)
+_ENDINGS = (".txt", ".in", *_SETUP_FILES, _UV_SETTINGS)
 ECOSYSTEM = Ecosystem(
     "python", "python", normalise, "pyproject.toml", read_manifest, _LOCK_READERS, _ENDINGS, project_folder
 )

@@ -11,6 +11,8 @@ _MAX_LENGTH = 256
 _VERSION = re.compile(r"v?(?P<release>\d+(?:\.\d+)*)(?P<prerelease>(?:-|\.?[A-Za-z])[\w.-]*)?(?:\+.*)?", re.ASCII)
 _SHORT_VERSION = re.compile(r"\d+(?:\.\d+)?", re.ASCII)
 _PRERELEASE = re.compile(r"\d[-.]?(?:[A-Za-z]{2}|[ab]\d)")
+_EXCLUDED = re.compile(r"!= *([^\s,|]+)")
+_NAMES_A_RELEASE = re.compile(r"(?i)[-.](?:final|release|ga|jre|android)$")  # as in Maven's 6.0.0.Final
 _COMPARATOR = re.compile(r"(\^|~[=>]?|[<>]=?|={1,3}|!=)?v?(\d+(?:\.\d+)*)((?:\.[xX*])*)(.*)", re.ASCII)
 
 
@@ -67,7 +69,9 @@ def orderings_in_series(listing: Listing, version: str) -> set[int]:
 def rules_out(listing: Listing, version: str) -> bool:
     """Return whether a listing forbids a version; False if either cannot be read."""
     try:
-        return SAME not in possible_orderings(listing, version)
+        holes = (listing._replace(version=f"=={hole}") for hole in _EXCLUDED.findall(listing.version))
+        is_left_out = any(SAME in possible_orderings(hole, version) for hole in holes)
+        return is_left_out or SAME not in possible_orderings(listing, version)
     except ValueError:
         return False
 
@@ -77,7 +81,7 @@ def _sort_key(text: str, dialect: Dialect) -> Any:
         from packaging.version import Version
 
         return Version(Version(text).public)
-    match = _VERSION.fullmatch(text) if len(text) <= _MAX_LENGTH else None
+    match = _VERSION.fullmatch(_NAMES_A_RELEASE.sub("", text)) if len(text) <= _MAX_LENGTH else None
     if not match:
         raise ValueError(text)
     release = [int(number) for number in match["release"].split(".")]

@@ -24,6 +24,12 @@ def pyproject(*requirements):
     return f"[project]\ndependencies = {list(requirements)}\n"
 
 
+def pom(version, more=""):
+    artifact = f"<groupId>org.a</groupId><artifactId>core</artifactId><version>{version}</version>"
+    return f"<project><dependencies><dependency>{artifact}</dependency></dependencies>{more}</project>"
+
+
+PROPERTY = "<properties><v>4.0</v></properties>"
 PICKER = {"package.json": package(dependencies={"@ui/picker": ">=5"})}
 WORKSPACE = {
     "package.json": package(workspaces=["apps/*"]),
@@ -148,6 +154,71 @@ UNKNOWN = {
         "dependency picker >= 6",
         "lies in a submodule",
     ),
+    **{
+        name: (files, f"dependency {terms}", "in the place of")
+        for name, files, terms in [
+            ("a folder", {"package.json": needs("file:../fork")}, "picker >= 6"),
+            ("another member", {"package.json": needs("workspace:@us/chooser@*")}, "picker >= 6"),
+            ("a crate in git", {"Cargo.toml": '[dependencies]\nsyn = { git = "g", version = "2" }'}, "syn >= 2"),
+            ("a patch", {"Cargo.toml": '[dependencies]\nsyn = "2"\n[patch.crates-io]\nsyn.path = "a"'}, "syn >= 2"),
+            (
+                "a crate that the workspace renames",
+                CRATES | {"Cargo.toml": '[workspace.dependencies]\nserde_json = { package = "ours", version = "3" }'},
+                "serde_json >= 1",
+            ),
+            ("uv's source", {"pyproject.toml": pyproject("a>=3") + '[tool.uv.sources]\na.git = "g"'}, "a >= 3"),
+            ("Poetry's source", {"pyproject.toml": '[tool.poetry.dependencies]\na.git = "g"'}, "a >= 3"),
+            ("an editable address", {"requirements.txt": "a>=3\n-e git+https://b.example/a#egg=a\n"}, "a >= 3"),
+            ("a gem in git", {"Gemfile.lock": "GIT\n  remote: g\n    a (3.0)\n\nDEPENDENCIES\n  a!\n"}, "a >= 3"),
+            (
+                "a module that the workspace replaces",
+                {"a/go.mod": "require b.example/c v1.4.0", "go.work": "use ./a\nreplace b.example/c => ./c"},
+                "b.example/c >= 1",
+            ),
+        ]
+    },
+    "an override by another's range": (
+        {"package.json": needs("^6", overrides={"picker": "$old"})},
+        "dependency picker >= 6",
+        "cannot be compared",
+    ),
+    "a version that the range leaves out": (
+        {"pyproject.toml": pyproject("flask>=2,!=3.0.*"), "uv.lock": toml_lock(("flask", "3.0.2"))},
+        "dependency flask >= 3",
+        "out of step",
+    ),
+    "only the build needs it so new": (
+        {"pyproject.toml": '[build-system]\nrequires = ["numpy>=2"]\n', "requirements.txt": "numpy>=1.21\n"},
+        "dependency numpy >= 2",
+        "does not settle",
+    ),
+    "requirements in conflict": (
+        {"requirements.txt": "<<<<<<< ours\nflask==3.0\n=======\n>>>>>>> theirs\n"},
+        "dependency flask >= 3",
+        "merge conflict",
+    ),
+    "a manifest that is not read names it": (
+        {"Pipfile": '[packages]\nflask = "<3"\n', "requirements-docs.txt": "flask==3.0\n"},
+        "dependency flask >= 3",
+        "Pipfile names flask",
+    ),
+    "the root's tools are ahead of a project below": (
+        {"package.json": package(devDependencies={"picker": "^6"}), "kiosk/package.json": needs("^5")},
+        "dependency picker >= 6",
+        "but kiosk/package.json",
+    ),
+    "only a suite of tests has it": ({"smoke-tests/package.json": needs("^6")}, "dependency picker >= 6", "another"),
+    "Volta's pin is behind the range": (
+        {"package.json": package(engines={"node": ">=22"}, volta={"node": "20.1.0"})},
+        "dependency node >= 22",
+        "20.1.0",
+    ),
+    "an artifact of another group": ({"pom.xml": pom("4.0")}, "dependency org.b:core >= 3", "no manifest"),
+    "a property that a profile changes": (
+        {"pom.xml": pom("${v}", f"{PROPERTY}<profiles><profile>{PROPERTY}</profile></profiles>")},
+        "dependency core >= 3",
+        "cannot be compared",
+    ),
     "an issue": ({}, "closed acme/shop#1", "github sync"),
     "glob meant for any depth": ({"src/a.coffee": ""}, "missing *.coffee", "write **/*.coffee"),
     "braces": ({"a.js": ""}, "missing *.{js,ts}", "braces"),
@@ -229,6 +300,31 @@ SETTLED = {
         "picker >= 6",
         True,
         "package.json asks for picker ^6",
+    ),
+    **{
+        f"{tool}'s override under this very package": (
+            {"package.json": needs("^6", name="shop", **override)},
+            "picker >= 6",
+            False,
+            "package.json asks for picker 5",
+        )
+        for tool, override in [
+            ("npm", {"overrides": {"shop": {"picker": "5"}}}),
+            ("pnpm", {"pnpm": {"overrides": {"shop@1>picker": "5"}}}),
+            ("Yarn", {"resolutions": {"shop/**/picker": "5"}}),
+        ]
+    },
+    "an override in uv's own settings": (
+        {"pyproject.toml": pyproject("flask>=3"), "uv.toml": 'override-dependencies = ["flask==2.3"]'},
+        "flask >= 3",
+        False,
+        "uv.toml asks for flask ==2.3",
+    ),
+    "a suffix that names a release": (
+        {"pom.xml": pom("6.0.0.Final")},
+        "org.a:core >= 6",
+        True,
+        "pom.xml has org.a:core 6.0.0.Final",
     ),
     "an alias of itself": (
         {"package.json": needs("npm:picker@^6")},
