@@ -99,6 +99,8 @@ def _write_atomically(path: str, data: bytes, *, new: bool) -> None:
             file.flush()
             os.fsync(file.fileno())
         if new:
+            if data.startswith(b"#!"):  # git runs a hook only if it is executable
+                os.chmod(temporary, 0o755)
             _create_from(temporary, path)
         else:
             os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))

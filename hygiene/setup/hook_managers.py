@@ -9,15 +9,18 @@ import yaml
 
 from hygiene.errors import HygieneError
 from hygiene.repo.tree import Tree
-from hygiene.setup.files import appended, text_of, yaml_table
+from hygiene.setup.files import appended, text_of, toml_table, yaml_table
 from hygiene.untyped import string, table
 
 COMMAND = "hygiene check --staged"
-_HUSKY_HOOK = ".husky/pre-commit"
+PRE_COMMIT_FILE = ".pre-commit-config.yaml"
+_HUSKY_FOLDER = re.compile(r"(?:[^/]+/)?\.husky(?=/)")  # beside the package.json of a front end, if not at the root
+_SHEBANG = "#!/usr/bin/env sh"  # before husky 9, git runs the script itself
 _LEFTHOOK_FILES = tuple(
     f"{folder}lefthook.{extension}" for folder in ("", ".", ".config/") for extension in ("yml", "yaml", "toml", "json")
 )
 _LEFTHOOK_ENTRY = f"hygiene:\n  run: {COMMAND}\n"
+_LEFTHOOK_TABLE = f'[pre-commit.commands.hygiene]\nrun = "{COMMAND}"\n'
 
 
 class HookManager(NamedTuple):
@@ -30,9 +33,14 @@ class HookManager(NamedTuple):
 def manager_in(tree: Tree) -> HookManager | None:
     """The manager of git's hooks that a repository uses instead of pre-commit, if any."""
     if tree.exists(".husky"):
-        return HookManager("husky", _HUSKY_HOOK, "npx husky", _with_husky_line)
+        return HookManager("husky", ".husky/pre-commit", "npx husky", _with_husky_line)
     for path in filter(tree.exists, _LEFTHOOK_FILES):
-        return HookManager("lefthook", path, "lefthook install", _with_lefthook_entry)
+        with_command = _with_lefthook_table if path.endswith(".toml") else _with_lefthook_entry
+        return HookManager("lefthook", path, "lefthook install", with_command)
+    if tree.exists(PRE_COMMIT_FILE):
+        return None
+    for folder in filter(None, map(_HUSKY_FOLDER.match, tree.files)):
+        return HookManager("husky", f"{folder[0]}/pre-commit", f"npx husky {folder[0]}", _with_husky_line)
     return None
 
 
@@ -43,11 +51,18 @@ def calls_pre_commit(tree: Tree, manager: HookManager) -> bool:
 
 def _with_husky_line(script: str) -> str:
     """The script with our command first, since it may end with `exit` or `exec`."""
-    lines = script.splitlines()
+    lines = script.splitlines() or [_SHEBANG]
     start = 0
     while start < len(lines) and (lines[start].startswith("#!") or "husky.sh" in lines[start]):
         start += 1
     return "\n".join([*lines[:start], COMMAND, *lines[start:], ""])
+
+
+def _with_lefthook_table(text: str) -> str:
+    """The TOML with our table at its end."""
+    merged = appended(text, _LEFTHOOK_TABLE)
+    toml_table(merged, "lefthook")
+    return merged
 
 
 def _with_lefthook_entry(text: str) -> str:

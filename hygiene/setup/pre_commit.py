@@ -14,12 +14,12 @@ from hygiene.repo.tree import Tree
 from hygiene.setup import program
 from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, Address
 from hygiene.setup.files import text_of, yaml_table
-from hygiene.setup.hook_managers import COMMAND, HookManager, calls_pre_commit, manager_in
+from hygiene.setup.hook_managers import COMMAND, PRE_COMMIT_FILE, HookManager, calls_pre_commit, manager_in
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
 from hygiene.untyped import Table, string, tables
 
-FILE_NAME = ".pre-commit-config.yaml"
+_RUNNERS = "pre[-_]commit|prek"
 _LOCAL_ENTRY = """\
 - repo: local
   hooks:
@@ -38,7 +38,7 @@ _LOCAL_ENTRY = """\
 
 def install(setup: Setup) -> None:
     tree = setup.survey.tree
-    text = text_of(setup.draft, FILE_NAME)
+    text = text_of(setup.draft, PRE_COMMIT_FILE)
     if _other_file_with_hygiene(tree):
         return
     if manager := _manager_instead(tree):
@@ -46,28 +46,31 @@ def install(setup: Setup) -> None:
         return
     if _our_entry(text):
         return
-    setup.draft.write(FILE_NAME, with_entry(text, _new_entry(setup.address)))
+    setup.draft.write(PRE_COMMIT_FILE, with_entry(text, _new_entry(setup.address)))
     if not setup.address:
         setup.notes.append("With no address for hygiene (--source), the pre-commit hook runs the one on PATH.")
     elif setup.address.is_local:
-        setup.notes.append(f"{FILE_NAME} names {setup.address.url}, which other machines may not have.")
-    if _lacks_git_hook(tree):
+        setup.notes.append(f"{PRE_COMMIT_FILE} names {setup.address.url}, which other machines may not have.")
+    if not _git_calls(tree, _RUNNERS):
         setup.notes.append(f"So that git calls the hook, {_how_to_turn_on(tree)}.")
 
 
 def examine(survey: Survey) -> Iterator[Diagnosis]:
     tree = survey.tree
-    entry = _our_entry(text_of(tree, FILE_NAME))
+    entry = _our_entry(text_of(tree, PRE_COMMIT_FILE))
     if other := _other_file_with_hygiene(tree):
         yield ok(f"{other} runs hygiene")
+        manager = manager_in(tree)
+        if manager and manager.path == other and not _git_calls(tree, manager.name):
+            yield warning(f"git does not call {manager.name} in this clone", _how_to_turn_on(tree))
     elif manager := _manager_instead(tree):
         yield warning(f"{manager.name} runs git's hooks, and {manager.path} lacks `{COMMAND}`", "run `hygiene init`")
     elif entry:
         yield _judge_entry(entry)
-        if _lacks_git_hook(tree):
+        if not _git_calls(tree, _RUNNERS):
             yield warning("git does not call pre-commit in this clone", _how_to_turn_on(tree))
     else:
-        yield warning(f"{FILE_NAME} has no hygiene hook", "run `hygiene init`")
+        yield warning(f"{PRE_COMMIT_FILE} has no hygiene hook", "run `hygiene init`")
 
 
 def _manager_instead(tree: Tree) -> HookManager | None:
@@ -98,7 +101,7 @@ def _how_to_turn_on(tree: Tree) -> str:
 
 def with_entry(text: str, entry: str) -> str:
     """The config with one more item under `repos`. Every other line stays. Raises HygieneError."""
-    before = yaml_table(text, FILE_NAME)
+    before = yaml_table(text, PRE_COMMIT_FILE)
     if text and not text.endswith("\n"):
         text += "\n"
     if found := _repos_nodes(text):
@@ -107,7 +110,7 @@ def with_entry(text: str, entry: str) -> str:
     else:
         merged, line = f"{text}repos:\n{indent(entry, '  ')}", 1
     if not _has_one_more_entry(before, merged):
-        raise HygieneError(f"{FILE_NAME}:{line}: expected a list under `repos:` that an entry can be added to")
+        raise HygieneError(f"{PRE_COMMIT_FILE}:{line}: expected a list under `repos:` that an entry can be added to")
     return merged
 
 
@@ -153,7 +156,7 @@ def _after_last_item(text: str, entry: str, key: yaml.Node, repos: yaml.Node) ->
 def _has_one_more_entry(before: Table, merged: str) -> bool:
     """Whether the merged text reads back as the same keys, with one more item under `repos`."""
     try:
-        after = yaml_table(merged, FILE_NAME)
+        after = yaml_table(merged, PRE_COMMIT_FILE)
     except HygieneError:
         return False
     grown = len(tables(after, "repos")) == len(tables(before, "repos")) + 1
@@ -174,7 +177,7 @@ def _scalar(value: str) -> str:
 
 def _our_entry(text: str) -> Table | None:
     """The item under `repos` that runs hygiene, under whatever address or id."""
-    for entry in tables(yaml_table(text, FILE_NAME), "repos"):
+    for entry in tables(yaml_table(text, PRE_COMMIT_FILE), "repos"):
         source = string(entry, "repo")
         for hook in tables(entry, "hooks"):
             has_our_id = hook.get("id") == "hygiene" and source != "local"
@@ -186,12 +189,12 @@ def _our_entry(text: str) -> Table | None:
 def _judge_entry(entry: Table) -> Diagnosis:
     source = string(entry, "repo")
     if PLACEHOLDER in source:
-        return failure(f"{FILE_NAME} still names {PLACEHOLDER}", "put hygiene's real address in its place")
+        return failure(f"{PRE_COMMIT_FILE} still names {PLACEHOLDER}", "put hygiene's real address in its place")
     if source != "local" and not entry.get("rev"):
-        return failure(f"our entry in {FILE_NAME} has no rev", "give it a tag or a commit")
+        return failure(f"our entry in {PRE_COMMIT_FILE} has no rev", "give it a tag or a commit")
     if source == "local" and not program.locate():
         return program.MISSING
-    return ok(f"{FILE_NAME} has the hook")
+    return ok(f"{PRE_COMMIT_FILE} has the hook")
 
 
 def _other_file_with_hygiene(tree: Tree) -> str | None:
@@ -204,17 +207,17 @@ def _other_file_with_hygiene(tree: Tree) -> str | None:
     return None
 
 
-def _lacks_git_hook(tree: Tree) -> bool:
-    """Whether this is a clone in which git does not call pre-commit."""
+def _git_calls(tree: Tree, pattern: str) -> bool:
+    """Whether git's hook in this clone calls a program whose name matches. Outside a clone nothing is amiss."""
     if not tree.in_git:
-        return False
+        return True
     path = git.hook_path(tree.root, "pre-commit")
     if not path:
-        return True
-    if ".husky" in path:  # its scripts only hand over to the one that the repository holds
         return False
+    if ".husky" in path:  # its scripts only hand over to the one that the repository holds
+        return True
     try:
         with open(os.path.join(tree.root, path), "rb") as script:
-            return not re.search(rb"pre[-_]commit|prek", script.read(10_000))
+            return bool(re.search(pattern.encode(), script.read(10_000)))
     except OSError:
-        return True
+        return False

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sysconfig
+import tomllib
 
 import pytest
 import yaml
@@ -110,11 +111,13 @@ def test_husky_gets_a_line(repo, before, after):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs an executable script")
-def test_the_line_stops_a_commit(repo):
-    repo.commit({"AGENTS.md": OWN, ".husky/pre-commit": "#!/bin/sh -e\ntrue\n"})
-    (repo.root / ".husky/pre-commit").chmod(0o755)
-    repo.git("config", "core.hooksPath", ".husky")
+@pytest.mark.parametrize("hooks", [".husky", "web/.husky"])
+def test_a_new_script_stops_a_commit(repo, hooks):
+    repo.commit({"AGENTS.md": OWN, f"{hooks}/commit-msg": "true\n"})
     init(repo)
+    assert "git does not call husky in this clone" in repo.run("doctor").out
+    repo.git("config", "core.hooksPath", hooks)
+    assert "git does not call" not in repo.run("doctor").out
     repo.write({"AGENTS.md": "Never use Gulp.\n"}).git("add", "-A")
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     with pytest.raises(AssertionError, match="Gulp"):
@@ -139,7 +142,14 @@ def test_lefthook_gets_an_entry_and_keeps_every_line(repo, before):
     assert after.count(COMMAND) == 1 and set(before.splitlines()) <= set(after.splitlines())
 
 
-UNEXTENDABLE = {"lefthook.yml": "pre-commit: {commands: {}}\n", "lefthook.toml": "[pre-commit]\nparallel = true\n"}
+def test_lefthook_in_toml_gets_a_table(repo):
+    repo.commit({"AGENTS.md": OWN, "lefthook.toml": "[pre-commit]\nparallel = true\n"})
+    init(repo)
+    hook = tomllib.loads(repo.read("lefthook.toml"))["pre-commit"]
+    assert hook == {"parallel": True, "commands": {"hygiene": {"run": COMMAND}}}
+
+
+UNEXTENDABLE = {"lefthook.yml": "pre-commit: {commands: {}}\n", "lefthook.toml": "pre-commit = { commands = {} }\n"}
 
 
 @pytest.mark.parametrize(("path", "text"), UNEXTENDABLE.items())
