@@ -40,7 +40,8 @@ FILES = {
 - Never use @seen. <!-- hygiene: review 2020-01-01 id=seen -->
 - Never use @copied. <!-- hygiene: until %copied id=copied -->
 """,
-    "CLAUDE.md": "# Rules\r\n\r\n- Never use @copied. <!-- hygiene: until %copied id=copied -->\r\n- Never use @last.\r\n",
+    "CLAUDE.md": "# Rules\r\n\r\n- Never use @copied. <!-- hygiene: until %copied id=copied -->\r\n"
+    "- Never use @last.\r\n",
     "DECISIONS.md": "# Decisions\n\n| ID | Decision | Status | Expires |\n|-|-|-|-|\n"
     "| D-1 | @row | accepted | %row |\n| D-2 | @waiver | accepted | %waiver |\n| D-3 | @kept | accepted | never |\n",
     "docs/adr/0007-a.md": "# 7. Queue\n\n- Status: accepted\n- Expires: %adr\n\n## Decision\n\nWe use @adr.\n",
