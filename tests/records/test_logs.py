@@ -73,6 +73,7 @@ def test_each_entry_is_a_record(text):
     ("path", "text", "ids"),
     [
         ("docs/decisions/README.md", BULLETS, ["D-001", "D-002", "D-003"]),
+        ("docs/decisions/README.md", "# Decisions\n\n## D-1: A\n\nSo.\n\n## D-2: B\n\nSo.\n", ["D-1", "D-2"]),
         ("docs/decisions/backend.md", NESTED, ["ADR-1", "ADR-2", "ADR-3"]),
         ("security/waivers.md", WAIVERS, ["W1", "W2"]),
         ("docs/adr/0001-first.md", TWO_ADRS, ["ADR-1", "ADR-2"]),
@@ -91,10 +92,81 @@ def test_an_entry_holds_neither_the_rule_below_it_nor_the_footer():
 
 @pytest.mark.parametrize(
     ("heading", "status"),
-    [("D-1: Old cache REMOVED", None), ("~~D-1: Old cache~~", "retired"), ("D-1: Old cache (superseded)", "retired")],
+    [
+        ("D-1: Old cache REMOVED", None),
+        ("D-1: Old cache, partly SUPERSEDED", None),
+        ("~~D-1: Old cache~~", "retired"),
+        ("D-1: Old cache (superseded)", "retired"),
+    ],
 )
 def test_a_heading_may_end_its_entry(heading, status):
     assert entries(f"# Decisions\n\n## {heading}\n\nWords.\n")[0].status == status
+
+
+OF_AN_OPTION = {
+    "a bold word above a list": "We keep Postgres.\n\n**Rejected**\n\n- A second database",
+    "a nested verdict": "- Decision: Postgres\n- Alternatives:\n  - Files\n    - Rejected",
+    "a nested status": "**Decision:** Postgres\n\n- Files\n  - Status: rejected",
+    "a table of options": "We keep Postgres.\n\n| Option | Status |\n|---|---|\n| Files | Rejected |",
+    "the end of a wrapped sentence": "Somebody asked for a second database, which was\nrejected.",
+}
+
+
+@pytest.mark.parametrize("body", OF_AN_OPTION.values(), ids=OF_AN_OPTION)
+def test_the_fate_of_an_option_is_not_the_entrys(body):
+    text = f"# Decisions\n\n## D-1: One database\n\n{body}\n"
+    (entry,) = entries(text)
+    assert entry.status is None
+    retired = retire(entry, text, today=TODAY)
+    assert entries(retired)[0].status == "retired"
+    assert body in retired
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("We bought a certificate.\n\n- Issuer: Acme\n- Expires: 2027-02-01", ([], 1)),
+        ("**Decision:** Links are short-lived.\n\n- Length: 32\n- Expires in: 7 days", ([], 0)),
+        ("We allow the old parser.\n\n- Owner: platform\n- Expires: 2027-02-01", (["expiry 2027-02-01"], 0)),
+        ("We allow the old parser.\n\nExpires: 2027-02-01", (["expiry 2027-02-01"], 0)),
+        ("- Package: parser\n- Expires: 2027-02-01", (["expiry 2027-02-01"], 0)),
+        ("*Accepted · 2026-01-12 · review 2027-02-01*", (["review 2027-02-01"], 0)),
+        ("Look again: 2027-02-01", (["review 2027-02-01"], 0)),
+        ("Remove by: 2027-02-01", ([], 1)),
+    ],
+)
+def test_an_entrys_leases_and_doubts(body, expected):
+    (entry,) = entries(f"# Decisions\n\n## D-1: A choice (2026-01-12)\n\n{body}\n")
+    assert (leases(entry), len(entry.doubts)) == expected
+
+
+def test_a_blank_form_is_no_entry():
+    form = "## Shape of a note\n\n- Date: YYYY-MM-DD\n- Decision: in a line\n\n## D-001"
+    assert [entry.id for entry in entries(BULLETS.replace("## D-001", form))] == ["D-001", "D-002", "D-003"]
+
+
+def test_a_heading_with_no_words_borrows_the_decisions():
+    (entry,) = entries("# Decisions\n\n## D-1\n\n- Status: accepted\n- Decision: Keep one database\n")
+    assert entry.title == "Keep one database"
+
+
+def test_a_tag_that_many_entries_share_is_no_id():
+    text = "".join(f"## [M1] Choice {word} - 2026-01-12\n\nSo.\n\n" for word in ("one", "two", "three"))
+    assert len({entry.id for entry in entries(text)}) == 3
+
+
+def test_a_table_that_is_not_understood_is_not_called_empty():
+    log = read_all("# Decisions\n\n| Area | Upshot |\n|---|---|\n| Jobs | A queue |\n| Hosting | One region |\n", LOG)
+    assert ("cannot be told apart" in log.skipped, len(log.doubts)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "added"),
+    [("**Decision**: A queue.", "**Status**: Deprecated"), ("Contexto: Es tarde.", "Estado: Obsoleto")],
+)
+def test_an_entrys_first_field_looks_like_its_other_labels(body, added):
+    text = f"# Decisions\n\n## D-1: Jobs\n\n{body}\n"
+    assert retire(entries(text)[0], text, today=TODAY) == text.replace("Jobs\n", f"Jobs\n{added}\n")
 
 
 def test_a_review_of_the_whole_log_is_mentioned():

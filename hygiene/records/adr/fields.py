@@ -8,6 +8,7 @@ from hygiene.documents.frontmatter import FrontMatter
 from hygiene.languages.loader import Language
 from hygiene.records.adr.labels import (
     ARGUMENT,
+    LEASES,
     LONGEST_LABEL,
     VALUED,
     field_meaning,
@@ -135,7 +136,10 @@ def _labels_and_stops(line: str, first: re.Match[str]) -> Iterator[tuple[re.Matc
         if separator.start() < current.end():
             continue
         following = _LABEL.match(line, separator.end())
-        if not following or following["bare"]:
+        if not following:
+            continue
+        # After a bar, "review 2026-08-01" is a field even with no colon.
+        if following["bare"] and not (separator[0] in _BARS and label_meaning(_words_of(following)) in LEASES):
             continue
         if separator[0] in _BARS or label_meaning(_words_of(following)) in VALUED:
             yield current, separator.start()

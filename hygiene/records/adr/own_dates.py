@@ -5,11 +5,14 @@ import re
 from hygiene.documents.dates import DateMatch
 from hygiene.languages.folding import squash
 from hygiene.records.adr.fields import Field
+from hygiene.records.adr.labels import LEASES, UNSURE
 from hygiene.records.adr.outline import Outline
+from hygiene.records.adr.unsectioned import argument_lines
 from hygiene.records.adr.values import dates_in, has_letters
 
 SHORT_LINE = 40
 _CLOSING_LINES = 8
+_BULLET = re.compile(r"\s*[-*+] ")
 
 
 def is_own(field: Field, outline: Outline) -> bool:
@@ -32,7 +35,7 @@ def _signs_off(field: Field, outline: Outline) -> bool:
         return True
     if closing.level > 2:
         return False
-    is_bullet = re.match(r"\s*[-*+] ", outline.lines[field.line_index])
+    is_bullet = _BULLET.match(outline.lines[field.line_index])
     return field.meaning == "date" or (field.meaning == "expires" and field.form == "line" and not is_bullet)
 
 
@@ -50,12 +53,22 @@ def is_introduced(field: Field, outline: Outline, fields: list[Field]) -> bool:
         last += 1
     if any(other.meaning in ("status", "date") and first <= other.line_index <= last for other in fields):
         return False
+    if _is_among_data(field, range(first, last + 1), outline, fields):
+        return True
     labelled = {other.line_index for other in fields}
     above = [index for index in range(max(first - 2, 0), field.line_index) if outline.lines[index].strip()]
     sentences = [outline.lines[index] for index in above if index not in labelled and not outline.is_heading(index)]
     if field.form == "row" and first > 2 and any(has_letters(line) and "|" not in line for line in sentences):
         return True
     return any(line.rstrip(" *_").endswith((":", "：")) and len(line.split()) > 2 for line in sentences)
+
+
+def _is_among_data(field: Field, block: range, outline: Outline, fields: list[Field]) -> bool:
+    """Whether a field is an item of a list within the argument, and no other item there is a field of the record."""
+    items = [index for index in block if _BULLET.match(outline.lines[index])]
+    if field.line_index not in items or len(items) < 2 or items[0] not in argument_lines(outline, fields)[1:]:
+        return False
+    return not any(other.line_index in items and other.meaning not in (*LEASES, UNSURE) for other in fields)
 
 
 def dated_lines(outline: Outline, labelled_lines: set[int]) -> list[str]:

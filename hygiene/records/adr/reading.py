@@ -18,6 +18,7 @@ from hygiene.records.adr.status import find_status_field, is_partly_superseded, 
 from hygiene.records.adr.supersedes import read_claims
 from hygiene.records.adr.terms import KINDS, CommentTerms, terms_in_comments
 from hygiene.records.adr.timeline import Timeline
+from hygiene.records.adr.unsectioned import without_options
 from hygiene.records.adr.values import LONGEST_VALUE, plain
 from hygiene.records.model import ENDED, Record
 
@@ -51,6 +52,7 @@ class Adr:
         if header:
             self.outline.set_zone(header.start, header.stop, "head")
             self.fields = read_fields(front, self.outline)
+        self.fields = without_options(self.outline, self.fields)
         self.status_field = find_status_field(self.outline, self.fields)
         self.title, self.title_line = _title(self.outline.title, front)
 

@@ -277,6 +277,8 @@ def _end_in_title(title: str) -> Status | None:
         word = status_word(tag)
         if not word or word.start > 0 or word.status not in ENDED:
             continue
+        if _is_partial(fold(title), word._replace(start=match.start(), end=match.end())):
+            continue
         # In "Old cache REMOVED", the word is what was decided.
         ends_a_phrase = match["capitals"] and title[: match.start()].rstrip()[-1:].isalnum()
         if ends_a_phrase and not vocabulary.pattern("records.banners").fullmatch(fold(tag)):

@@ -70,6 +70,8 @@ class LogLayout:
         self._lines = whole.lines
         self._visible = whole.outline.lines
         self._fields = sorted((found.line_index, found.meaning) for found in whole.fields if found.form != "column")
+        dates = (found for found in whole.fields if found.meaning == "date" and found.form == "line")
+        self._blank_dates = {found.line_index for found in dates if "yyyy" in found.value.lower()}
         self._top = _heading_tree(whole.outline.sections, len(whole.lines))
         self._root = self._title_node() or self._top
 
@@ -127,13 +129,17 @@ class LogLayout:
     def _at(self, node: _Node, plain_levels: frozenset[int]) -> list[FoundEntry]:
         """The entry that a heading opens, or those that it groups. One of `plain_levels` needs no mark."""
         outer = self._as_entry(node)
-        if outer.heading.is_placeholder:
+        if outer.heading.is_placeholder or (outer.heading.is_plain and self._is_blank_form(node)):
             return []
         inner = self._within(node, plain_levels)
         is_plain_entry = outer.level in plain_levels and not inner and len(outer.lines) > 1
         if _is_container(node.section) or not (outer.is_marked or is_plain_entry) or _is_group(outer, inner):
             return [replace(entry, group_day=entry.group_day or outer.heading.day) for entry in inner]
         return [outer]
+
+    def _is_blank_form(self, node: _Node) -> bool:
+        """Whether a section only shows how to write an entry, with "YYYY-MM-DD" for its date."""
+        return not node.children and not self._blank_dates.isdisjoint(node.section.body)
 
     def _as_entry(self, node: _Node) -> FoundEntry:
         return FoundEntry(

@@ -54,6 +54,8 @@ def read_heading(source: str) -> Heading:
     if number:
         rest = rest[number.end() :]
     title = rest.lstrip(_SEPARATORS + ")]").strip() if rest != opening else text
+    if text.startswith("[") and title.count("]") > title.count("["):
+        title = f"[{title}"  # a tag, which was taken for decoration
     if title.startswith("(") and title.endswith(")") and title.count("(") == 1:
         title = title[1:-1]
     return Heading(record_id, number["number"] if number else "", day, title or text, is_struck)

@@ -16,12 +16,14 @@ from hygiene.records.adr.reading import Adr
 from hygiene.records.adr.values import LINK, dates_in, plain
 from hygiene.records.log.entries import FoundEntry, LogLayout
 from hygiene.records.model import ENDED, INDEX, Entry, Record, RecordFile
+from hygiene.terminal import one_line
 
 _PAGE = re.compile(r"(?!\w+://)[^#]+\.(?:md|mdx|rst|adoc)(?:#.*)?")
 _MOST_FOLDERS_ABOVE = 2
 _MOST_LINES_OF_PREFACE = 5
-# A list item, or a line that opens with a date, bold type or a label.
-_ITEM = re.compile(r"\s*(?:[-*+] |\d|\*\*|\w[\w ]{0,20}: )")
+_LONGEST_TITLE = 70
+# A list item, a table's row, or a line that opens with a date, bold type or a label.
+_ITEM = re.compile(r"\s*(?:[-*+] |\||\d|\*\*|\w[\w ]{0,20}: )")
 _UNDIVIDED = "a decision log whose entries cannot be told apart"
 _LEFT_WHOLE = f"{_UNDIVIDED}, so it is left whole and unchecked; give each a heading with an id or a date"
 
@@ -39,7 +41,7 @@ def find_entries(whole: Adr, folders: Sequence[str]) -> list[FoundEntry]:
             return entries or layout.plain_sections()
         return entries if any(_is_stamped(entry) or _has_id_or_decision(entry) for entry in entries) else []
     if locate.has_log_name(whole.path) or _is_front_page(whole.path, folders):
-        return [entry for entry in entries if entry.is_told and (entry.heading.id or _is_stamped(entry))]
+        return [entry for entry in entries if _stands_out(entry)]
     return entries if _are_adrs_in_one_file(layout, entries) else []
 
 
@@ -72,6 +74,14 @@ def _is_near_root(path: str) -> bool:
 def _is_front_page(path: str, folders: Sequence[str]) -> bool:
     """Whether it is the README of a folder of records, and not that of one record's own folder."""
     return names.is_folder_page(path) and locate.place(path, folders) == "records" and not names.is_numbered(path)
+
+
+def _stands_out(entry: FoundEntry) -> bool:
+    """Whether an entry is a decision even on a page that may as well be a guide."""
+    if entry.is_told:
+        return bool(entry.heading.id) or _is_stamped(entry)
+    has_text = not entry.row and len(entry.lines) > 1
+    return has_text and bool(entry.heading.id or entry.heading.day) and not entry.heading.is_only_a_day
 
 
 def _is_stamped(entry: FoundEntry) -> bool:
@@ -134,19 +144,28 @@ def entry_lines(entry: FoundEntry, lines: list[str]) -> list[str]:
 def read_entries(whole: Adr, entries: list[FoundEntry]) -> list[Record]:
     """A record for each entry. Raises Unreadable past a limit."""
     numbers = Counter(entry.heading.number for entry in entries)
+    ids = Counter(entry.heading.id for entry in entries)
     records = []
     for entry in entries:
         heading = entry.heading
         number = heading.number if numbers[heading.number] == 1 else ""
+        # Two entries with one id are a slip, which `record-conflict` reports. More share a tag, such as a milestone.
+        own_id = heading.id if ids[heading.id] <= 2 else ""
         record = _read_entry(whole.path, entry, whole.lines, whole.order)
-        records.append(record._replace(id=heading.id or number or entry.name))
+        records.append(record._replace(id=own_id or number or entry.name))
     return records
 
 
 def dates_outside(whole: Adr, entries: list[FoundEntry]) -> tuple[Problem, ...]:
     """A doubt for each review or expiry that the log gives itself, since only its entries have leases."""
     covered = {index for entry in entries for index in entry.lines}
-    labelled = (field for meaning in LEASES for field in whole.own_fields(meaning))
+    # Below the title "Decisions", an ADR's reader sees an argument and no head.
+    labelled = (
+        field
+        for field in whole.fields
+        if field.meaning in LEASES
+        and (field.zone in ("head", "foot") or whole.outline.section_at(field.line_index).level <= 1)
+    )
     outside = [field for field in labelled if field.line_index not in covered and field.form != "column"]
     cause = "this date belongs to no entry of the log, and is not checked; give it to the entries that it is for"
     return tuple(Problem(field.line_index + 1, cause) for field in outside if dates_in(field.value, whole.order))
@@ -164,18 +183,27 @@ def _read_entry(path: str, entry: FoundEntry, log: list[str], order: DayOrder | 
         return tuple(Problem(in_log(line), cause) for line, cause in problems)
 
     status = "retired" if entry.heading.is_struck and record.status not in ENDED else record.status
+    decision = _decision_of(entry, adr, record)
     return record._replace(
-        title=entry.heading.title,
+        title=_title_of(entry, decision),
         line=in_log(record.line),
         status=status,
         date=record.date or entry.group_day,
         leases=tuple(lease._replace(line=in_log(lease.line)) for lease in record.leases),
-        decision=_decision_of(entry, adr, record),
+        decision=decision,
         problems=() if status in ENDED else placed(record.problems),
         doubts=() if status in ENDED else placed(record.doubts),
         named_date=None,
         entry=Entry(entry.name, entry.lines.start + 1, entry.lines.stop, is_row=entry.row is not None),
     )
+
+
+def _title_of(entry: FoundEntry, decision: str) -> str:
+    """The heading's words; or the decision's first, if the heading is only an id or a day."""
+    heading = entry.heading
+    if decision and not entry.row and (heading.title == heading.id or heading.is_only_a_day):
+        return one_line(decision.lstrip("-* "), _LONGEST_TITLE)
+    return heading.title
 
 
 def _decision_of(entry: FoundEntry, adr: Adr, record: Record) -> str:

@@ -8,7 +8,7 @@ from hygiene.documents.dates import DayOrder
 from hygiene.documents.frontmatter import FrontMatter, indent_of, read_front_matter, remove_key, set_key
 from hygiene.languages.loader import ENGLISH, Language, language
 from hygiene.records.adr.fields import Field, cells, is_table_rule
-from hygiene.records.adr.labels import label_meaning
+from hygiene.records.adr.labels import ARGUMENT, label_meaning
 from hygiene.records.adr.outline import Outline
 from hygiene.records.adr.reading import Adr
 from hygiene.records.adr.values import ISO_DATE, has_letters, without_remark
@@ -40,6 +40,8 @@ class AdrText:
         """The language of its labels; or of its status, where the labels are shared with English as "Date" is."""
         fields = [field for field in self.adr.fields if field.zone == "head" and field.meaning in ("status", "date")]
         used = [field.language for field in fields]
+        if not fields:
+            used = [field.language for field in self.adr.fields if field.meaning in ARGUMENT]
         if self.adr.status_field and not any(field.form == "key" for field in fields):
             used.append(self.adr.status_field.word.language)
         return next((found for found in used if found.code != ENGLISH), language(ENGLISH))
@@ -174,7 +176,7 @@ def _with_new_field(adr: Adr, text: str, label: str, value: str, remark: str) ->
             return "\n".join(edited)
     if adr.front.end and not adr.outline.title and is_key_free:
         return _with_key(text, key, value, remark)
-    return "\n".join(_with_field_below_title(lines, adr.outline, adr.front, label, value + remark))
+    return "\n".join(_with_field_below_title(lines, adr, label, value + remark))
 
 
 def _fields_to_imitate(adr: Adr) -> list[Field]:
@@ -197,19 +199,26 @@ def _key_like_others(label: str, front: FrontMatter) -> str:
     return "-".join([first, *rest])
 
 
-def _with_field_below_title(
-    lines: list[str], outline: Outline, front: FrontMatter, label: str, value: str
-) -> list[str]:
-    title = outline.title
-    index = title.body.start if title else front.end
-    if title and title.level == 1 and outline.syntax == "adoc":
+def _with_field_below_title(lines: list[str], adr: Adr, label: str, value: str) -> list[str]:
+    title = adr.outline.title
+    index = title.body.start if title else adr.front.end
+    if title and title.level == 1 and adr.outline.syntax == "adoc":
         attribute = label.lower().replace(" ", "-")
         new_lines = [f":{attribute}: {value}"]
     else:
-        new_lines = [f"{label}: {value}"]
+        new_lines = [_labelled_like_argument(lines, adr, label) + value]
         if index < len(lines) and lines[index]:
             new_lines.append("")
     return lines[:index] + new_lines + lines[index:]
+
+
+def _labelled_like_argument(lines: list[str], adr: Adr, label: str) -> str:
+    """The label and its colon, in bold type if a line such as "**Decision:** ..." has that."""
+    for model in adr.fields:
+        if model.meaning in ARGUMENT and model.form == "line" and model.value:
+            _, marks, joint = _label_style(model, lines[model.line_index])
+            return f"{marks}{label}{joint}"
+    return f"{label}: "
 
 
 def _with_field_like(model: Field, lines: list[str], outline: Outline, label: str, value: str) -> list[str] | None:
