@@ -34,6 +34,16 @@ def one_line(text: str, width: int | None = None) -> str:
     return text[: width - 3].rstrip() + "..."
 
 
+def shortened(text: str, width: int) -> str:
+    """The text on one line, cut after a whole word where it has spaces."""
+    text = one_line(text)
+    if len(text) <= width:
+        return text
+    start = text[: width - 2]
+    last_space = start.rfind(" ")
+    return start[: last_space if last_space > width // 2 else -1].rstrip(" ,;:.") + "..."
+
+
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 rule", "1,200 rules"."""
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

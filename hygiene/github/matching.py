@@ -47,8 +47,8 @@ def guess_marker(decisions: Sequence[Decision], title: str, body: str, is_open: 
 
 
 def _names_of(decision: Decision) -> list[str]:
-    """Return what an issue's title may call a decision. The first release left a rule's lead-in out."""
-    return [name_of(decision), plain(decision.rule.text, 100)] if decision.rule else [name_of(decision)]
+    """Return what an issue's title may call a decision. The first release cut within a word, and left a lead-in out."""
+    return [name_of(decision), plain(decision.rule.text if decision.rule else decision.title, 100)]
 
 
 class _DecisionFinder:

@@ -45,15 +45,21 @@ class Upstream:
             return self._unknown(written, "no such repository")
         name = f"{address.repository}#{address.number}"
         try:
-            return _state_of(name, self._api.get(f"/repos/{repository}/issues/{address.number}"))
+            raw = self._api.get(f"/repos/{repository}/issues/{address.number}")
         except ApiError as error:
             unknown = self._unknown(name, str(error.status or error))
             return unknown._replace(state="unreachable") if error.may_pass else unknown
+        return _state_of(name, raw)._replace(url=f"{_server_for_links()}/{repository}/issues/{address.number}")
 
     def _unknown(self, name: str, cause: str) -> LinkedIssue:
         doubt = f"cannot tell whether {name} is closed ({cause})"
         self._note(doubt)
         return LinkedIssue("unknown", doubt)
+
+
+def _server_for_links() -> str:
+    """Return the address under which to link an issue. Through its redirect, github.com adds no backlink there."""
+    return "https://redirect.github.com" if runner.server_url() == "https://github.com" else runner.server_url()
 
 
 def _state_of(name: str, raw: Table) -> LinkedIssue:

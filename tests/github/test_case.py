@@ -77,7 +77,7 @@ def test_the_version_and_the_files_that_use_it(repo):
         "web/c.js": "import x from 'lodash-es' // not lodash\n",
         "api/d.js": "import _ from 'lodash'\n",
     }
-    expected = ["web/package-lock.json has lodash 4.17.0", "`lodash` is imported by 2 files in `web/`"]
+    expected = ["`lodash` is imported by 2 files in `web/`; web/package-lock.json has lodash 4.17.0"]
     assert evidence_of(repo.commit(files)) == expected
 
 
@@ -87,7 +87,7 @@ def test_a_scoped_package_by_its_plain_name(repo):
         "package.json": '{"dependencies": {"@acme/kite": "2.0.0"}}',
         "form.js": "import {Field} from '@acme/kite'\n",
     }
-    assert evidence_of(repo.commit(files))[-1] == "`@acme/kite` is imported by 1 file"
+    assert evidence_of(repo.commit(files))[-1].startswith("`@acme/kite` is imported by 1 file;")
 
 
 def test_which_of_the_files_that_it_names_are_there(repo):
@@ -99,13 +99,63 @@ def test_which_of_the_files_that_it_names_are_there(repo):
     ]
 
 
-def test_a_records_own_deadline_and_the_later_record_that_cites_it(repo):
-    later = adr("Add a second region", day="2025-05-01") + "\nThis amends ADR-0003.\n"
-    deadline = "\n## Consequences\n\nRevisit by 2026-01-31, with real load.\n"
-    repo.commit({ADR: adr() + deadline, "docs/adr/0004-second.md": later})
-    shown = repo.run("show", "3").out
-    assert "Of its end it says: Revisit by 2026-01-31, with real load." in shown
-    assert 'A later record cites it: `0004`, "Add a second region"' in shown
+def test_a_records_own_deadline(repo):
+    repo.commit({ADR: adr() + "\n## Consequences\n\nRevisit by 2026-01-31, with real load.\n"})
+    assert "The passage in question: Revisit by 2026-01-31, with real load." in repo.run("show", "3").out
+
+
+def test_a_decision_is_quoted_by_its_items_and_without_its_table(repo):
+    decision = "We run:\n\n- one cluster\n- one database\n\nSizes:\n\n| part | size |\n|-|-|\n| disk | 2 TB |\n"
+    repo.commit({ADR: adr().replace("We deploy to a single region.\n", decision)})
+    assert case_of(repo, "3")["text"] == "Run in one region\n\nWe run:\n- one cluster\n- one database"
+
+
+LATER_WORDS = {
+    "a mere citation": ("Backups follow ADR-0003.", "cites it"),
+    "a denial": ("This never supersedes ADR-0003.", "cites it"),
+    "a verb of another sentence": ("It replaces cron. See ADR-0003.", "cites it"),
+    "a verb of another field": ("**Supersedes:** none\n**Related:** ADR-0003", "cites it"),
+    "a field": ("**Amends:** [ADR-0003](0003-one-region.md)\n**Owner:** ops", 'says "Amends: ADR-0003"'),
+    "a part of it": (
+        "- Supersedes the choice of host in ADR-0003.",
+        'says "Supersedes the choice of host in ADR-0003."',
+    ),
+}
+
+
+@pytest.mark.parametrize(("words", "expected"), LATER_WORDS.values(), ids=LATER_WORDS)
+def test_what_a_later_record_says_of_it(folder, words, expected):
+    folder.write({ADR: adr(), "docs/adr/0004-second.md": adr("Add a region", day="2025-05-01") + f"\n{words}\n"})
+    case = case_of(folder, "3")
+    assert case["evidence"][0]["text"] == f"The later record `0004` (2025-05-01, Add a region) {expected}"
+    assert ("Read `0004` first" in case["suggestion"]["caveat"]) == (expected != "cites it")
+
+
+def test_the_record_that_amends_it_is_not_crowded_out_by_younger_ones(folder):
+    citing = {f"docs/adr/000{n}-more.md": adr(day="2025-05-01") + "\nSee ADR-0003.\n" for n in range(5, 9)}
+    folder.write({ADR: adr(), "docs/adr/0004-same-day.md": adr() + "\nThis amends ADR-0003.\n", **citing})
+    assert [each.split("`")[1] for each in evidence_of(folder, "3") if "later" in each] == ["0004"]
+
+
+LONG_RULE = "- Uploads go through the gateway." + " Each one is scanned, signed and stored twice." * 12
+
+
+def test_a_long_rule_opens_with_the_passage_in_question_and_its_commit(hub):
+    hub.push({"AGENTS.md": f"{LONG_RULE}\n"}, day="2025-01-01")
+    passage = "Videos bypass it. Keep it so for now, as the scanner is slow."
+    hub.push({"AGENTS.md": f"{LONG_RULE} {passage} {LEASE}\n"}, message="Let videos through").sync()
+    shown, _, folded = hub.threads[1].body.partition("<details>")
+    assert (f"> {passage}\n" in shown, "Uploads" in shown) == (True, False)
+    assert (f"> {LONG_RULE} {passage}\n" in folded, "Let videos through" in folded) == (True, True)
+    assert hub.threads[1].title.endswith(" scanned, signed and stored twice. Each one is...")
+
+
+def test_a_long_rule_is_not_retired_for_the_end_of_one_passage(hub):
+    hub.elsewhere["up/stream#4"] = hub.add("someone", "A bug", state="closed")
+    hub.push({"AGENTS.md": f"{LONG_RULE} Pin lxml to 4.9 until up/stream#4 is fixed.\n"}).sync()
+    (issue,) = hub.issues()
+    assert ("**Edit it**" in issue.body, "```" in issue.body) == (True, False)
+    assert f"({hub.url}/up/stream/issues/4)" in issue.body
 
 
 def test_who_cites_a_record_and_what_it_names_that_is_gone(repo):
@@ -115,9 +165,9 @@ def test_who_cites_a_record_and_what_it_names_that_is_gone(repo):
     repo.git("rm", "-q", "ops/east.tf")
     commit = repo.commit().git("rev-parse", "--short=9", "HEAD")
     assert evidence_of(repo, "3") == [
-        "Instructions cite it once",
-        f'It names `ops/east.tf`, removed in {commit} (2026-12-25): "Change files"',
         "1 of the 2 paths that it names is gone",
+        f'It names `ops/east.tf`, removed in {commit} (2026-12-25): "Change files"',
+        "Instructions cite it once",
     ]
 
 

@@ -123,17 +123,20 @@ def _old_entry(decision: Decision, case: Case, links: Links) -> str:
     place = links.to_file(parts.place_of(decision))
     # A record's first line is its title, which the heading has.
     words = case.wording.lines if decision.rule else case.wording.lines[2:]
-    quotation = parts.quoted(words[:_MAX_QUOTED_LINES], _MAX_QUOTED_WIDTH)
-    if case.wording.has_buried_ending:
-        quotation = parts.quoted([case.wording.ending], _MAX_QUOTED_WIDTH)
+    quotation = parts.quoted([case.wording.passage] if case.wording.passage else _opening(words), _MAX_QUOTED_WIDTH)
     facts = [f"- {place}: {parts.status_of(decision, ended=True)}"]
     if case.origin:
         facts.append(f"- Written {parts.origin_line(case.origin, links)}")
     facts += [parts.evidence_line(each, links) for each in case.evidence]
     if case.suggestion:
-        facts.append(f"- **Suggested: {case.suggestion.verb}**, as {plain(case.suggestion.ground, 400)}")
+        facts.append(f"- Suggested: {parts.advice_for(case.suggestion)}")
     heading = f"#### `{decision.handle}` {parts.name_of(decision)}"
     return "\n\n".join(filter(None, [heading, quotation, "\n".join(facts)]))
+
+
+def _opening(lines: Sequence[str]) -> Sequence[str]:
+    """Return the first lines, up to the one that fills the room for a quotation."""
+    return lines[: min(_how_many_fit([len(line) for line in lines], _MAX_QUOTED_WIDTH) + 1, _MAX_QUOTED_LINES)]
 
 
 def _stale_section(findings: Sequence[Finding], links: Links) -> Iterator[str]:
@@ -152,8 +155,7 @@ def _stale_section(findings: Sequence[Finding], links: Links) -> Iterator[str]:
 
 def _suggested(old: Sequence[Decision], cases: dict[str, Case]) -> str:
     suggestions = [(cases[each.key].suggestion, each.handle) for each in old if each.key in cases]
-    commands = [parts.command_for(suggestion, handle) for suggestion, handle in suggestions if suggestion]
-    return parts.ready_to_paste(commands) if commands else ""
+    return parts.ready_to_paste(parts.command_for(answer, handle) for answer, handle in suggestions if answer)
 
 
 def _answers_section(example: Decision, suggested: str) -> Iterator[str]:

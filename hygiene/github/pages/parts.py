@@ -10,6 +10,7 @@ from hygiene.github.marker import Marker
 from hygiene.github.owners import Assignees
 from hygiene.reports.case.model import Case, Evidence, Location, Origin, Suggestion
 from hygiene.reports.escape import code, plain
+from hygiene.terminal import shortened
 
 MAX_TEXT = 55_000  # the rest of a body is for the marker, and for what people add
 _HOW_TO_ANSWER = """\
@@ -60,7 +61,7 @@ class Links(NamedTuple):
 
 def name_of(decision: Decision) -> str:
     """Return a decision's title, short and safe enough for the title of an issue."""
-    return plain(decision.title, 100)
+    return plain(shortened(decision.title, 100))
 
 
 def place_of(decision: Decision) -> Location:
@@ -96,7 +97,7 @@ def quoted(lines: Iterable[str], width: int = 8000) -> str:
     rows = []
     for line in lines:
         indentation = " " * (len(line) - len(line.lstrip()))
-        rows.append(f"> {indentation}{plain(line, width)}".rstrip())
+        rows.append(f"> {indentation}{plain(shortened(line, width), width)}".rstrip())
     return "\n".join(rows)
 
 
@@ -108,17 +109,27 @@ def origin_line(origin: Origin, links: Links) -> str:
 
 def evidence_line(evidence: Evidence, links: Links) -> str:
     places = f": {links.to_places(evidence.locations)}" if evidence.locations else ""
-    return f"- {plain(evidence.text, 400)}{places}"
+    link = f" ([open it]({evidence.url}))" if evidence.url else ""
+    return f"- {plain(evidence.text, 500)}{places}{link}"
+
+
+def advice_for(suggestion: Suggestion) -> str:
+    """Return a suggestion in words, with its ground."""
+    return plain(f"**{suggestion.verb.capitalize()} it**, as {suggestion.ground}. {suggestion.caveat}", 800)
 
 
 def command_for(suggestion: Suggestion, handle: str = "") -> str:
-    """Return a suggestion as a comment. A renewal gives no reason, which would replace the one that is stored."""
+    """Return a suggestion as a comment, if any. A renewal gives no reason, which would replace the stored one."""
+    if suggestion.verb == "edit":
+        return ""
     reason = "" if suggestion.verb == "renew" else f"- {suggestion.ground.replace('`', '')}"
     return plain(" ".join([f"/{suggestion.verb}", handle, suggestion.term, reason]), 400)
 
 
 def ready_to_paste(commands: Iterable[str]) -> str:
-    return fenced("\n".join(commands))
+    """Return the commands as a code block; empty if there are none."""
+    text = "\n".join(filter(None, commands))
+    return fenced(text) if text else ""
 
 
 def gist_of(case: Case) -> list[object]:
@@ -126,7 +137,7 @@ def gist_of(case: Case) -> list[object]:
     evidence = [each.gist or each.text for each in case.evidence]
     copies = [location.path for location in case.copies]
     suggestion = tuple(case.suggestion or ())
-    words = (case.wording.headings, case.wording.lines, case.wording.ending)
+    words = (case.wording.headings, case.wording.lines, case.wording.passage)
     return [words, copies, tuple(case.origin or ()), evidence, suggestion]
 
 

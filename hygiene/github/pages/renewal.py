@@ -1,5 +1,6 @@
 """The issue that asks about one decision."""
 
+import posixpath
 from collections.abc import Iterator
 
 from hygiene.github.decisions import Decision
@@ -23,11 +24,11 @@ def renewal_marker(decision: Decision) -> Marker:
 
 def renewal_page(decision: Decision, case: Case, links: Links) -> Page:
     """Return the page with a decision's case: its words, what is known of it, and the answer that this suggests."""
-    details = list(_details(decision, case))
+    details = list(_details(decision))
     suggested = parts.ready_to_paste([parts.command_for(case.suggestion)]) if case.suggestion else ""
     paragraphs = [
         _question(decision, case, links),
-        parts.quoted(case.wording.lines),
+        *_quotations(decision, case),
         *details,
         _facts(decision, case, links),
         *_findings(case, suggested, links),
@@ -48,16 +49,25 @@ def _question(decision: Decision, case: Case, links: Links) -> str:
     noun = "rule" if decision.item.counts_as_rule else "decision"
     place = links.to_file(parts.place_of(decision))
     # A file's first heading is often just its name.
-    headings = [heading for heading in case.wording.headings if not decision.item.path.endswith(heading)]
+    headings = [heading for heading in case.wording.headings if posixpath.basename(decision.item.path) not in heading]
     if headings:
         place += f", under “{plain(' › '.join(headings), 300)}”"
     return f"Does this {noun} still hold? It is in {place}."
 
 
-def _details(decision: Decision, case: Case) -> Iterator[str]:
+def _quotations(decision: Decision, case: Case) -> list[str]:
+    """Return its words. A long rule is folded away under the passage that matters."""
+    whole = parts.quoted(case.wording.lines)
+    if not case.wording.passage:
+        return [whole]
+    passage = f"**The passage in question**\n{parts.quoted([case.wording.passage])}"
+    if not decision.rule:
+        return [whole, passage]
+    return [passage, "<details><summary>The whole rule</summary>", whole, "</details>"]
+
+
+def _details(decision: Decision) -> Iterator[str]:
     """Yield what its author gave besides its words: the reason, when to revisit it, the evidence and the owner."""
-    if case.wording.has_buried_ending:
-        yield f"**What it says of its end**\n> {plain(case.wording.ending)}"
     if decision.rule and decision.rule.reason:
         yield f"**Reason**\n> {plain(decision.rule.reason, 2000)}"
     if decision.record and not decision.item.is_swept_rule:
@@ -91,8 +101,8 @@ def _findings(case: Case, suggested: str, links: Links) -> Iterator[str]:
         yield "\n".join(parts.evidence_line(each, links) for each in case.evidence)
     if case.suggestion:
         yield "### Suggested answer"
-        yield f"{case.suggestion.verb.capitalize()} it, as {plain(case.suggestion.ground, 400)}. If you agree, comment:"
-        yield suggested
+        advice = parts.advice_for(case.suggestion)
+        yield f"{advice} If you agree, comment:\n\n{suggested}" if suggested else advice
 
 
 def _lease_line(decision: Decision, *, ended: bool) -> str:
@@ -108,7 +118,7 @@ def _lease_details(decision: Decision) -> Iterator[str]:
     if decision.item.verdict.met:
         yield "While that is so, `/renew` needs another condition."
     elif lease and lease.conditions:
-        yield f"It ends at {code(lease.terms())}, whichever comes first."
+        yield f"It also ends on the condition {' or '.join(code(str(condition)) for condition in lease.conditions)}."
     if record and record.swept_from:
         yield f"It has been swept out of {code(record.swept_from)}; renewing puts it back."
     elif lease and lease.kind == "expiry":

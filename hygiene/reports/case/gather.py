@@ -33,7 +33,8 @@ class Cases:
             wording = wording_of(self.survey, item)
             origin = origin_of(self.survey, item, wording)
             evidence = tuple(dict.fromkeys(self._evidence(item, wording, origin)))
-            suggestion = suggestion_for(item, evidence, self.survey.config)
+            changed_by = self._records.changed_by(item) if isinstance(item, RecordItem) else []
+            suggestion = suggestion_for(item, wording, evidence, changed_by, self.survey.config)
             self._cases[item.address] = Case(wording, self._copies(item), origin, evidence, suggestion)
         return self._cases[item.address]
 
@@ -74,7 +75,7 @@ class Cases:
         yield from evidence_on_issues(item, self._source(item, wording), self._look_up)
         if isinstance(item, RuleItem):
             stale = self._stale_findings_in(item.path, wording.extent)
-            yield from evidence_on_names(self.survey, item, wording.extent, stale)
+            yield from evidence_on_names(self.survey, item, wording, stale)
         elif not item.is_swept_rule:
             yield from self._records.of(item)
         yield from evidence_on_technologies(self.survey, item, wording, origin)

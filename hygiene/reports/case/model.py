@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-_EASY_TO_SCAN = 200  # characters
-
 
 class Location(NamedTuple):
     path: str
@@ -21,13 +19,7 @@ class Wording(NamedTuple):
     headings: tuple[str, ...] = ()  # that it stands under, outermost first
     extent: range = range(0)  # the lines of its file that a rule takes
     signature: str = ""  # some of its source on one line, by which history knows it
-    ending: str = ""  # the passage in which it calls itself temporary, or sets itself a deadline
-
-    @property
-    def has_buried_ending(self) -> bool:
-        """Whether its ending is worth a quotation of its own, as the lines lack it or hide it among much else."""
-        text = " ".join(self.lines)
-        return bool(self.ending) and (self.ending not in text or len(text) > len(self.ending) + _EASY_TO_SCAN)
+    passage: str = ""  # on which its lease rests, if the lines lack it or it is lost among much else in them
 
 
 class Origin(NamedTuple):
@@ -42,9 +34,10 @@ class Origin(NamedTuple):
 class Suggestion(NamedTuple):
     """An answer, and why the evidence points to it."""
 
-    verb: Literal["renew", "keep", "retire"]
+    verb: Literal["renew", "keep", "retire", "edit"]  # no command edits: that is for a part of a rule
     ground: str  # the end of a sentence; for `keep` and `retire` it is also the reason to store
     term: str = ""
+    caveat: str = ""  # a sentence on what to look at first
 
 
 class Evidence(NamedTuple):
@@ -55,6 +48,7 @@ class Evidence(NamedTuple):
     gist: str = ""  # what it comes to, if its text holds a count that any commit may change
     points_to: Suggestion | None = None
     is_provisional: bool = False  # it only says that GitHub could not be asked this time
+    url: str = ""  # of the issue that it is about
 
 
 class Case(NamedTuple):
@@ -73,6 +67,7 @@ class LinkedIssue(NamedTuple):
     words: str  # "acme/charts#12 was closed on 2030-01-31"
     title: str = ""
     merged_on: str = ""
+    url: str = ""
 
 
 IssueLookup = Callable[[str], LinkedIssue]  # from an issue as a `closed` condition names it

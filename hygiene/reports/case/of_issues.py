@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hygiene.leases.grammar import issue_address
 from hygiene.reports.case.model import Evidence, IssueLookup, LinkedIssue, Suggestion
 from hygiene.survey.items import Item, RuleItem
-from hygiene.terminal import one_line
+from hygiene.terminal import shortened
 
 MAX_ISSUES = 3
 # A bare number is an issue only after a word that says so: "rule #1" is none.
@@ -32,9 +32,13 @@ def evidence_on_issues(item: Item, source: str, look_up: IssueLookup | None) -> 
             yield Evidence(f"It links {written}, whose state only `hygiene github sync` looks up")
             continue
         issue = look_up(written)
-        title = f' ("{one_line(issue.title, 100)}")' if issue.title else ""
+        if issue.state == "unknown" and written not in awaited:
+            continue
+        title = f' ("{shortened(issue.title, 100)}")' if issue.title else ""
         answer = _answer_to(item, issue, written) if written in awaited else None
-        yield Evidence(issue.words + title, points_to=answer, is_provisional=issue.state == "unreachable")
+        yield Evidence(
+            issue.words + title, points_to=answer, is_provisional=issue.state == "unreachable", url=issue.url
+        )
 
 
 def _answer_to(item: Item, issue: LinkedIssue, written: str) -> Suggestion | None:

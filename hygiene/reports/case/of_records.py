@@ -3,12 +3,12 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date
 from functools import cached_property
 
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.records import RecordIndex
 from hygiene.checks.stale.removed_paths import RemovedPath, RemovedPaths
+from hygiene.documents.blocks import Document
 from hygiene.documents.markdown import parse
 from hygiene.errors import Unreadable
 from hygiene.records.model import Record
@@ -16,14 +16,14 @@ from hygiene.references.model import PATH_KINDS, Reference
 from hygiene.references.reader import find_references
 from hygiene.repo.past import when
 from hygiene.reports.case.model import Evidence, Location, Suggestion
+from hygiene.reports.case.of_later_records import Mention, evidence_on_later_records, later_mentions, mention_in
 from hygiene.reports.case.origin import describe_commit
 from hygiene.survey.items import RecordItem
 from hygiene.survey.model import Survey
-from hygiene.terminal import counted, one_line
+from hygiene.terminal import counted, shortened
 
 MAX_GONE = 4
 MAX_CITATIONS = 5
-MAX_LATER_RECORDS = 3
 
 
 class RecordEvidence:
@@ -32,18 +32,21 @@ class RecordEvidence:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._index = RecordIndex(survey.records)
+        self._documents: dict[str, Document] = {}
         self._references_by_path: dict[str, list[Reference]] = {}
 
     def of(self, item: RecordItem) -> Iterator[Evidence]:
+        yield from evidence_on_later_records(self._later(item))
+        yield from self._on_paths(item)
         if citations := self.citations(item):
-            times = "once" if len(citations) == 1 else f"{len(citations)} times"
+            times = {1: "once", 2: "twice"}.get(len(citations), f"{len(citations)} times")
             yield Evidence(f"Instructions cite it {times}", tuple(citations[:MAX_CITATIONS]))
         else:
             yield Evidence("No instruction file cites it")
-        yield from self._on_paths(item)
-        for record in self._later_records(item)[:MAX_LATER_RECORDS]:
-            text = f'A later record cites it: `{record.id}`, "{one_line(record.title, 120)}" ({record.date})'
-            yield Evidence(text, (Location(record.path, record.line),))
+
+    def changed_by(self, item: RecordItem) -> list[Record]:
+        """Return the later records that say they change a record."""
+        return [mention.record for mention in self._later(item) if mention.change]
 
     def citations(self, item: RecordItem) -> list[Location]:
         """Return the places in instruction files that cite a record."""
@@ -59,57 +62,59 @@ class RecordEvidence:
         # A folder speaks for the files that were in it.
         return {path: removed for path, removed in gone.items() if posixpath.dirname(path) not in gone}
 
+    def _later(self, item: RecordItem) -> list[Mention]:
+        return later_mentions(self._mentions.get(item.address, []), item.last_touched)
+
     def _on_paths(self, item: RecordItem) -> Iterator[Evidence]:
         gone = self.gone(item)
-        for path, removed in list(gone.items())[:MAX_GONE]:
-            commit = describe_commit(self._survey, removed.deletion.id)
-            subject = f': "{one_line(commit.subject, 120)}"' if commit else ""
-            yield Evidence(f"It names `{path}`, removed {when(removed.deletion.id, removed.deletion.day)}{subject}")
         left = len([path for path in self._paths_in(item.record) if self._is_left(path)])
-        if gone:
-            text = f"{len(gone)} of the {counted(len(gone) + left, 'path')} that it names"
-            text += " is gone" if len(gone) == 1 else " are gone"
-            if len(gone) > left:
-                yield Evidence(text, points_to=Suggestion("retire", text))
-            else:
-                caveat = ", unless a later record overrules it" if self._later_records(item) else ""
-                yield Evidence(text, points_to=Suggestion("renew", f"no more than half of its paths are gone{caveat}"))
-        elif left:
-            yield Evidence("Nothing that it names has been deleted since")
+        if not gone:
+            if left:
+                yield Evidence("Nothing that it names has been deleted since")
+            return
+        of_all = f"of the {counted(len(gone) + left, 'path')} that it names"
+        text = f"{len(gone)} {of_all} {'is' if len(gone) == 1 else 'are'} gone"
+        still_there = f"{left} {of_all} {'is' if left == 1 else 'are'} still there"
+        yield Evidence(
+            text, points_to=Suggestion("retire", text) if len(gone) > left else Suggestion("renew", still_there)
+        )
+        by_commit: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for path, removed in list(gone.items())[:MAX_GONE]:
+            by_commit[removed.deletion.id, removed.deletion.day].append(f"`{path}`")
+        for (commit_id, day), paths in by_commit.items():
+            commit = describe_commit(self._survey, commit_id)
+            subject = f': "{shortened(commit.subject, 120)}"' if commit else ""
+            yield Evidence(f"It names {', '.join(paths)}, removed {when(commit_id, day)}{subject}")
 
     def _is_left(self, path: str) -> bool:
         removed = self._removed.get(path)
         return bool(removed.moved_to) if removed else self._survey.tree.exists(path)
 
-    def _later_records(self, item: RecordItem) -> list[Record]:
-        """Return the records in force that cite a record and are younger, the youngest first."""
-        since = item.last_touched or date.max
-        citing = self._citing_records.get(item.address, [])
-        later = [record for record in citing if record.status == "active" and (record.date or date.min) > since]
-        return sorted(later, key=lambda record: (record.date, record.id), reverse=True)
-
     @cached_property
     def _citations(self) -> dict[str, list[Location]]:
         cited: defaultdict[str, list[Location]] = defaultdict(list)
         for file in self._survey.files:
-            for record, line in dict.fromkeys(self._cited_by(file.path, file.references)):
+            lines = ((record, reference.span.line) for record, reference in self._cited_by(file.path, file.references))
+            for record, line in dict.fromkeys(lines):
                 cited[record.address].append(Location(file.path, line))
         return dict(cited)
 
     @cached_property
-    def _citing_records(self) -> dict[str, list[Record]]:
-        citing: defaultdict[str, list[Record]] = defaultdict(list)
+    def _mentions(self) -> dict[str, list[Mention]]:
+        """Where other records cite each record, by its address."""
+        mentions: defaultdict[str, list[Mention]] = defaultdict(list)
         for record in self._survey.records:
-            for address in {cited.address for cited, _ in self._cited_by(record.path, self._references_in(record))}:
-                citing[address].append(record)
-        return dict(citing)
+            for cited, reference in self._cited_by(record.path, self._references_in(record)):
+                if cited.address != record.address:
+                    mentions[cited.address].append(mention_in(record, self._document(record.path), reference))
+        return dict(mentions)
 
-    def _cited_by(self, path: str, references: Iterable[Reference]) -> Iterator[tuple[Record, int]]:
-        """Yield each record that a file's references mean, with the line that cites it."""
+    def _cited_by(self, path: str, references: Iterable[Reference]) -> Iterator[tuple[Record, Reference]]:
+        """Yield each record that a file's references mean, with the reference."""
         for reference in references:
             if reference.kind in ("record", *PATH_KINDS):
                 for record in self._index.meant_by(Citation(path, reference)):
-                    yield record, reference.span.line
+                    yield record, reference
 
     @cached_property
     def _removed(self) -> dict[str, RemovedPath]:
@@ -131,15 +136,19 @@ class RecordEvidence:
 
     def _references_in(self, record: Record) -> list[Reference]:
         if record.path not in self._references_by_path:
-            try:
-                references = list(find_references(parse(self._survey.tree.read(record.path))))
-            except Unreadable:
-                references = []
-            self._references_by_path[record.path] = references
+            self._references_by_path[record.path] = list(find_references(self._document(record.path)))
         in_file = self._references_by_path[record.path]
         if not record.entry:
             return in_file
         return [reference for reference in in_file if reference.span.line in record.entry.lines]
+
+    def _document(self, path: str) -> Document:
+        if path not in self._documents:
+            try:
+                self._documents[path] = parse(self._survey.tree.read(path))
+            except Unreadable:
+                self._documents[path] = parse("")
+        return self._documents[path]
 
 
 def _from_the_root(reference: Reference, folder: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hygiene.checks.finding import Finding
 from hygiene.languages.technologies import technology_names
 from hygiene.repo.paths import home_of
-from hygiene.reports.case.model import Evidence, Suggestion
+from hygiene.reports.case.model import Evidence, Suggestion, Wording
 from hygiene.survey.items import RuleItem
 from hygiene.survey.model import Survey
 
@@ -16,10 +16,10 @@ _CODE_SPAN = re.compile(r"`([\w./-]+)`")
 _FILE_NAME = re.compile(r"[\w./-]*\w\.[a-z]{1,5}")
 
 
-def evidence_on_names(survey: Survey, item: RuleItem, lines: range, stale: Sequence[Finding]) -> Iterator[Evidence]:
+def evidence_on_names(survey: Survey, item: RuleItem, wording: Wording, stale: Sequence[Finding]) -> Iterator[Evidence]:
     """Yield the stale findings in a rule's lines. They speak for retiring it only if all it names is past repair."""
     file = next(file for file in survey.files if file.path == item.path)
-    named = {reference.span for reference in file.references if reference.span.line in lines}
+    named = {reference.span for reference in file.references if reference.span.line in wording.extent}
     lost = [finding for finding in stale if not finding.repair and finding.level != "notice"]
     for finding in stale:
         if finding.repair:
@@ -28,12 +28,13 @@ def evidence_on_names(survey: Survey, item: RuleItem, lines: range, stale: Seque
             yield Evidence(finding.message, points_to=Suggestion("retire", finding.message))
         else:
             yield Evidence(finding.message)
-    yield from _on_files(survey, item, reported=" ".join(finding.message for finding in stale))
+    reported = " ".join(finding.message for finding in stale)
+    yield from _on_files(survey, item, wording.passage or item.rule.text, reported)
 
 
-def _on_files(survey: Survey, item: RuleItem, reported: str) -> Iterator[Evidence]:
+def _on_files(survey: Survey, item: RuleItem, text: str, reported: str) -> Iterator[Evidence]:
     """Yield whether each file that a rule names is there: in the folder that it names, else in its own."""
-    spans = _CODE_SPAN.findall(item.rule.text)
+    spans = _CODE_SPAN.findall(text)
     folder = _folder_meant(survey, item, spans)
     inside = [f"/{file}" for file in survey.tree.files if file.startswith(folder)]
     extensions = {posixpath.splitext(file)[1] for file in survey.tree.files}

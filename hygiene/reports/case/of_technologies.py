@@ -48,10 +48,12 @@ def evidence_on_technologies(survey: Survey, item: Item, wording: Wording, origi
     then = Manifests(survey.history.past.tree_at(origin.commit)) if origin else None
     technologies = _technologies(survey, _gist(item, wording), path)
     for package, name in list(technologies.items())[:MAX_TECHNOLOGIES]:
-        if version := _version(survey.manifests, then, package, path):
-            yield version
-        if usage := _usage(survey, name, package, path):
-            yield usage
+        version = _version(survey.manifests, then, package, path)
+        usage = _usage(survey, name, package, path)
+        if version and usage:
+            yield usage._replace(text=f"{usage.text}; {version}", gist=f"{usage.gist or usage.text}; {version}")
+        elif version or usage:
+            yield usage or Evidence(version)
 
 
 def _gist(item: Item, wording: Wording) -> str:
@@ -59,6 +61,8 @@ def _gist(item: Item, wording: Wording) -> str:
     opening = "\n".join(wording.lines)[:_OPENING_LENGTH]
     if not isinstance(item, RuleItem):
         return opening
+    if wording.passage:
+        return wording.passage
     sentences = [absolute.sentence for absolute in item.rule.absolutes if absolute.kind == "perishable"]
     if item.rule.temporary:
         sentences.append(item.rule.temporary.sentence)
@@ -94,15 +98,15 @@ def _scoped_dependencies(survey: Survey, path: str) -> dict[str, str]:
     return {name: package for name, package in by_last_part.items() if not technology_names().is_listed(name)}
 
 
-def _version(now: Manifests, then: Manifests | None, package: str, path: str) -> Evidence | None:
+def _version(now: Manifests, then: Manifests | None, package: str, path: str) -> str:
     """Return the version that the lock or the manifest has, with the one that it had if that was another."""
     current = _listing(now, package, path)
     earlier = _listing(then, package, path) if then else None
     if not current:
-        return Evidence(f"No manifest lists `{package}` any more, as {earlier.source} did") if earlier else None
+        return f"{earlier.source} listed `{package}` when this was written, and no manifest does now" if earlier else ""
     if earlier and earlier.version and earlier.version != current.version:
-        return Evidence(f"{current} ({earlier.version} when this was written)")
-    return Evidence(str(current))
+        return f"{current} ({earlier.version} when this was written)"
+    return str(current)
 
 
 def _listing(manifests: Manifests, package: str, path: str) -> Listing | None:
@@ -127,7 +131,7 @@ def _usage(survey: Survey, name: str, package: str, path: str) -> Evidence | Non
     if importers := _files_with(survey, folder, "-E", "-e", _import_pattern(package)):
         return _counted(f"`{package}` is imported by", importers, where)
     mentions = _files_with(survey, folder, "-iwF", "-e", name)
-    return _counted(f"`{name}` is named in", mentions, f"{where}, prose and locks aside")
+    return _counted(f"`{name}` is named in", mentions, f"{where} (prose and locks aside)")
 
 
 def _import_pattern(package: str) -> str:

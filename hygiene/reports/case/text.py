@@ -14,16 +14,17 @@ def case_as_text(item: Item, case: Case) -> str:
     if item.counts_as_rule:
         headings = [" > ".join(case.wording.headings)] if case.wording.headings else []
         parts.append("\n".join([*headings, indent("\n".join(case.wording.lines), "  | ", lambda line: True)]))
-    if case.wording.has_buried_ending:
-        parts.append(f"Of its end it says: {case.wording.ending}")
+    if case.wording.passage:
+        parts.append(f"The passage in question: {case.wording.passage}")
     if case.copies:
         parts.append(f"Also in {', '.join(map(str, case.copies))}.")
     if origin := case.origin:
         parts.append(f"Written on {origin.day} by {origin.author}, in {origin.commit[:9]}: {one_line(origin.subject)}")
     if case.evidence:
         parts.append("\n".join(["What the repository says now:", *map(_line_of, case.evidence)]))
-    if case.suggestion:
-        parts.append(f"Suggested, as {one_line(case.suggestion.ground)}:\n  {_command(item, case.suggestion)}")
+    if suggestion := case.suggestion:
+        advice = f"Suggested: {suggestion.verb} it, as {one_line(suggestion.ground)}. {suggestion.caveat}".rstrip()
+        parts.append(f"{advice}\n  {_command(item, suggestion)}".rstrip())
     return inert("\n\n".join(parts))
 
 
@@ -33,7 +34,7 @@ def case_as_data(item: Item, case: Case) -> dict[str, object]:
     return {
         "headings": case.wording.headings,
         "text": "\n".join(case.wording.lines),
-        "ending": case.wording.ending,
+        "passage": case.wording.passage,
         "copies": [location._asdict() for location in case.copies],
         "written": case.origin._asdict() if case.origin else None,
         "evidence": [
@@ -50,14 +51,13 @@ def _line_of(evidence: Evidence) -> str:
 
 
 def _command(item: Item, suggestion: Suggestion) -> str:
+    if suggestion.verb == "edit":
+        return ""
     target = shell_word(item.address)
     reason = shlex.quote(one_line(suggestion.ground).replace("`", ""))
     if suggestion.verb == "retire":
         return f"hygiene retire {target} --reason {reason}"
     if suggestion.verb == "keep":
         return f"hygiene renew {target} --permanent --reason {reason}"
-    return (
-        f"hygiene renew {target} --until {shlex.quote(suggestion.term)}"
-        if suggestion.term
-        else f"hygiene renew {target}"
-    )
+    until = f" --until {shlex.quote(suggestion.term)}" if suggestion.term else ""
+    return f"hygiene renew {target}{until}"

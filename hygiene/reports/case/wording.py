@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from textwrap import dedent
 
 from hygiene.documents.blocks import Block, Code, Document
@@ -9,16 +10,18 @@ from hygiene.documents.markdown import fenced, parse
 from hygiene.errors import HygieneError
 from hygiene.records.model import Record
 from hygiene.reports.case.model import Wording
-from hygiene.rules.model import Rule
+from hygiene.rules.model import Absolute, Rule, Temporary
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.model import Survey
 from hygiene.sweep.record import read_places
-from hygiene.terminal import one_line
+from hygiene.terminal import one_line, shortened
 
 MAX_LINES = 40
 _MAX_CODE_LINES = 15
 _INTRODUCTION_WIDTH = 300
 _SIGNATURE_WORDS = 12
+_EASY_TO_SCAN = 500  # characters
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=。)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
 
 
@@ -40,8 +43,25 @@ def _of_rule(document: Document, rule: Rule) -> Wording:
     lines = _as_lines([*_introductions(block), *parts], first_in_full=block.line)
     last_line = parts[-1].extent[-1] if isinstance(parts[-1], Code) else parts[-1].last_line
     extent = range(block.line, last_line + 1)
-    ending = rule.temporary.sentence if rule.temporary else ""
-    return Wording(lines, rule.headings, extent, _signature(block.text), ending)
+    crux = _buried_crux(rule)
+    if not crux:
+        return Wording(lines, rule.headings, extent, _signature(block.text))
+    # It may have been added to the block long after the rest.
+    source = document.lines[crux.span.line - 1][crux.span.column - 1 :]
+    return Wording(lines, rule.headings, extent, _signature(source), _in_context(crux.sentence, rule.text))
+
+
+def _buried_crux(rule: Rule) -> Temporary | Absolute | None:
+    """Return what in a rule calls for a lease, if that is a small part of it."""
+    crux = rule.temporary or next((absolute for absolute in rule.absolutes if absolute.kind == "perishable"), None)
+    return crux if crux and len(rule.text) - len(crux.sentence) > _EASY_TO_SCAN else None
+
+
+def _in_context(sentence: str, text: str) -> str:
+    """Return a sentence after the one before it, which it may lean on."""
+    before, found, _ = text.partition(sentence)
+    previous = _SENTENCE_BREAK.split(before.rstrip())[-1] if found else ""
+    return f"{shortened(previous, _INTRODUCTION_WIDTH)} {sentence}".lstrip()
 
 
 def _of_swept_text(survey: Survey, item: RecordItem) -> Wording:
@@ -58,8 +78,19 @@ def _of_record(survey: Survey, item: RecordItem) -> Wording:
     record = item.record
     words = [record.title]
     if record.decision and record.decision != record.title:
-        words += ["", record.decision]
-    return Wording(tuple(words), signature=_signature(record.title), ending=_deadline_of(survey, record))
+        words += ["", *_prose_of(record.decision)]
+    deadline = _deadline_of(survey, record)
+    passage = "" if deadline in record.decision else deadline
+    return Wording(tuple(words), signature=_signature(record.title), passage=passage)
+
+
+def _prose_of(summary: str) -> list[str]:
+    """Return a summary's paragraphs and items up to its first table, without last words that lead into nothing."""
+    first, *others = summary.split("\n")
+    lines = [first, *takewhile(lambda line: not line.startswith("|"), others)]
+    while len(lines) > 1 and lines[-1].endswith(":") and not _SENTENCE_BREAK.search(lines[-1]):
+        lines.pop()
+    return lines
 
 
 def _deadline_of(survey: Survey, record: Record) -> str:
@@ -125,7 +156,7 @@ def _is_listed(part: Block | Code) -> bool:
 
 
 def _line_of_block(block: Block, width: int | None) -> str:
-    words = one_line(block.inline.text, width)
+    words = shortened(block.inline.text, width) if width else one_line(block.inline.text)
     if not _is_listed(block):
         return words
     return "  " * len(list(_parents(block))) + f"- {words}"
