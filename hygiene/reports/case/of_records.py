@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.paths.removed import RemovedPath, RemovedPaths
 from hygiene.checks.stale.records import RecordIndex
-from hygiene.checks.stale.removed_paths import RemovedPath, RemovedPaths
+from hygiene.checks.stale.statements import Statements
 from hygiene.documents.blocks import Document
 from hygiene.documents.markdown import parse
 from hygiene.errors import Unreadable
@@ -123,7 +124,7 @@ class RecordEvidence:
         missing = {path for path in named if not self._survey.tree.exists(path)}
         if not missing:
             return {}
-        removed = RemovedPaths(self._survey.history, set(map(posixpath.basename, missing)), [])
+        removed = RemovedPaths(Statements(self._survey), set(map(posixpath.basename, missing)))
         return removed.trace({path for path in missing if removed.index.files_at(path)})
 
     def _paths_in(self, record: Record) -> list[str]:
