@@ -10,6 +10,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+import yaml
 
 from hygiene import __version__
 from tests.github.samples import ADR, RECORD, RULES, adr, record
@@ -95,6 +96,28 @@ def test_the_loop_from_expiry_to_closed_issue(hub, act):
     done = act("pull_request")
     assert done.returncode == 1
     assert "::warning file=AGENTS.md,line=1" in done.stdout
+
+
+def test_a_moved_file_leads_to_one_repair_that_passes_our_check_and_then_to_none(hub, act):
+    workflow = yaml.safe_load((ROOT / "hygiene" / "setup" / "workflow.yml").read_text().replace("\non:", '\n"on":'))
+    workflow["jobs"]["sync"]["steps"][-1]["with"] = {"fix": True}
+    files = {"AGENTS.md": "Prices are worked out in `src/prices.py`.\n", "src/prices.py": "VAT = 0.2\n"}
+    hub.push({".github/workflows/hygiene.yml": yaml.safe_dump(workflow), **files})
+    hub.repo.git("mv", "src/prices.py", "src/pricing.py")
+    hub.push().event("schedule", {})
+    assert [act("schedule").returncode for _ in range(2)] == [0, 0]
+    (pull,) = hub.pulls("all")
+
+    base = hub.store.tip("main")
+    hub.merge(pull)
+    assert "`src/pricing.py`" in hub.repo.read("AGENTS.md")
+    hub.event("pull_request", {"number": pull.number, "pull_request": {"base": {"sha": base, "ref": "main"}}})
+    assert act("pull_request").returncode == hub.repo.run("check").code == 0
+
+    hub.event("schedule", {})
+    hub.requests.clear()
+    assert act("schedule").returncode == 0
+    assert (hub.pulls(), hub.issues("all"), hub.writes()) == ([], [], [])
 
 
 def test_sarif_and_gitlab_fit_their_schemas(folder):

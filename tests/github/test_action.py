@@ -9,7 +9,7 @@ import yaml
 
 from hygiene import __version__
 from hygiene.repo import git
-from tests.github.samples import RECORD, record
+from tests.github.samples import RECORD, RULES, record
 from tests.github.standin import TOKEN, Handler
 
 ROOT = Path(__file__).parents[2]
@@ -63,6 +63,20 @@ def test_a_partial_checkout_is_checked_like_a_whole_one(hub, options):
     changes = {"CLAUDE.md": "- Never use jQuery.\n- Be brief.\n", "web/AGENTS.md": BAN}
     result, _ = step(hub, path=proposed(hub, changes, "merge", *options))
     assert re.findall(r"^::(\w+) file=([^,]+)", result.out, re.MULTILINE) == [("warning", "web/AGENTS.md")]
+
+
+@pytest.mark.parametrize("options", PARTIAL.values(), ids=PARTIAL)
+def test_a_partial_checkout_is_synced_and_answered_like_a_whole_one(hub, options):
+    hub.push({"web/AGENTS.md": RULES + "\nRoutes are in `web/routes.js`.\n", "web/routes.js": "route()\n"})
+    hub.repo.git("mv", "web/routes.js", "web/router.js")
+    hub.push().event("schedule", {})
+    clone = hub.scratch / "clone"
+    hub.repo.git("clone", "-q", *options, hub.store.root.as_uri(), str(clone))
+    assert step(hub, path=clone, fix="true")[1]["fix-pull-request"] == "2"
+    assert "**Written:** 2026-12-25" in hub.threads[1].body
+    hub.comment_event(hub.threads[1], "/renew 90d")
+    step(hub, path=clone)
+    assert [hub.store.changed(pull.head) for pull in hub.pulls()] == [["web/AGENTS.md"]] * 2
 
 
 def test_a_checkout_that_another_user_owns_as_in_a_container(hub, monkeypatch):

@@ -173,6 +173,7 @@ def test_who_cites_a_record_and_what_it_names_that_is_gone(repo):
 
 SUGGESTIONS = {
     "nothing has changed": (f"- Never use Flask. {LEASE}\n", "renew"),
+    "what it names has only moved": (f"- Routes go in `src/moved.py`. {LEASE}\n", "renew"),
     "one of the things that it names is gone": (f"- Routes go in `src/gone.py` or `src/kept.py`. {LEASE}\n", "renew"),
     "what it names is gone": (f"- Routes go in `src/gone.py`. {LEASE}\n", "retire"),
     "its condition is met": (rule("Never use Flask.", "review exists src/kept.py id=abcd"), "retire"),
