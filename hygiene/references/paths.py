@@ -107,7 +107,7 @@ def _without_unspaced_script(text: str, start: int, end: int) -> tuple[str, int]
 
 def _stands_alone(word: str, before: str, after: str) -> bool:
     """Return whether a word is whole, unlike a piece of a pattern, a variable, an address or a call."""
-    if before in _SIGILS or after.startswith(("{", "<", "$", "(", "*.")):
+    if before in _SIGILS or after.startswith(("{", "<", "$", "(", "*.", "*`")):
         return False
     is_bold = before == "*" and after == "**"
     if is_bold:

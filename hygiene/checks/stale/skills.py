@@ -15,7 +15,7 @@ from hygiene.repo.discovery import kind_of
 def check_skills(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     former = defaultdict(list)
     for path in sorted(statements.former_files):
-        if path.endswith(".md") and kind_of(path) != "rules":
+        if path.endswith(".md") and _is_callable(path):
             former[_name_of(path)].append(path)
     suspects = [citation for citation in citations if citation.reference.target in former]
     present = _names_of_today(statements) if suspects else set()
@@ -23,6 +23,12 @@ def check_skills(statements: Statements, citations: list[Citation]) -> Iterator[
         name = citation.reference.target
         if name not in present and (finding := _finding(statements, citation, former[name])):
             yield finding
+
+
+def _is_callable(path: str) -> bool:
+    """Return whether a page is called for by name. A SKILL.md beside a package's code describes that package."""
+    kind = kind_of(path)
+    return "skills/" in path if kind == "skill" else kind != "rules"
 
 
 def _name_of(path: str) -> str:
@@ -60,7 +66,7 @@ def _finding(statements: Statements, citation: Citation, files: list[str]) -> Fi
     name, file = citation.reference.target, next(filter(proof.ending.before.exists, files))
     new_file = statements.survey.history.renamed_to(file)
     what = f"the {kind_of(file)} {name}"
-    if new_file and kind_of(new_file) != "rules":
+    if new_file and _is_callable(new_file):
         new_name = _name_of(new_file)
         finding = citation.finding(
             f"{what} was renamed {proof.ending.when}, and is now {new_name}", f"write {new_name}"

@@ -63,6 +63,10 @@ class Wording:
         shows_a_form = not self.label and self.in_sentence("pattern")
         return shows_a_form or self.shortly_before("example") or _holds(self.lead_in, "example")
 
+    def is_banned(self) -> bool:
+        """Whether its sentence has forbidden something before it, and does not then turn to what to use."""
+        return _holds(self.before, "forbidden") and not self.just_before("relied_on")
+
     def is_optional(self) -> bool:
         """Whether the sentence allows for its absence."""
         return self.in_sentence("optional") or (self.in_sentence("if") and self.in_sentence("there"))

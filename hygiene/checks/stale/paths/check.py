@@ -16,8 +16,10 @@ from hygiene.checks.stale.statements import Statements
 from hygiene.checks.stale.suffix_index import SuffixIndex
 from hygiene.errors import Unreadable
 from hygiene.languages.loader import ENGLISH, language
+from hygiene.repo.discovery import kind_of
 from hygiene.repo.gitignore import Gitignore
 from hygiene.repo.history import SHALLOW_CLONE
+from hygiene.repo.paths import home_of
 from hygiene.terminal import counted
 
 _PLACEHOLDER = r"(?i)\b(?:x{2,}|n{3,}|yyyy|foo|bar|your|my|path/to)\b|(?:^|/)(?:name|file|filename)\.|\.local\."
@@ -62,7 +64,8 @@ class _MissingPaths:
         if stale:
             traced = self._removed.trace(set(stale.values()))
             for citation, path in stale.items():
-                yield self._removal_finding(citation, path, traced[path])
+                if not self._names_successor(citation, traced[path]):
+                    yield self._removal_finding(citation, path, traced[path])
         unexplained = [
             citation for citation, path in removed_paths.items() if not path and not self._namesakes(citation)
         ]
@@ -100,11 +103,12 @@ class _MissingPaths:
             return None
         if "/" not in suffix and (reference.kind == "argument" or not _is_distinctive(suffix)):
             return None
-        candidates = self._removed.index.ending_in(suffix)[:_MAX_CANDIDATES]
+        candidates = [path for path in self._removed.index.ending_in(suffix) if _is_near(citation, path)]
+        del candidates[_MAX_CANDIDATES:]
         trees = self._statements.trees_with(citation) if candidates else []
         known_to_author = [path for path in candidates if any(tree.exists(path) for tree in trees)]
-        # Whoever wrote a bare name after its file had gone meant something else.
-        may_be_older = "/" in suffix or not trees
+        # Whoever wrote a bare name after its file had gone meant something else, and skills serve many projects.
+        may_be_older = not trees or ("/" in suffix and kind_of(citation.path) == "rules")
         return next(iter(known_to_author or (candidates if may_be_older else [])), None)
 
     def _is_relied_on(self, citation: Citation, path: str) -> bool:
@@ -138,6 +142,13 @@ class _MissingPaths:
                     manifest = read_manifest(path, self._survey.tree.read(path))
                     names.add(manifest.name if manifest else "")
         return names
+
+    def _names_successor(self, citation: Citation, removed: RemovedPath) -> bool:
+        """Return whether a mere mention stands beside the new path, as in a list of names or a table of old and new."""
+        if citation.is_explicit or not removed.moved_to:
+            return False
+        new_path = rf"(?<![\w/.-]){re.escape(removed.moved_to)}/?(?![\w/-])"
+        return bool(re.search(new_path, self._statements.wording(citation).passage))
 
     def _removal_finding(self, citation: Citation, path: str, removed: RemovedPath) -> Finding:
         message = removed.describe(_as_cited(path, citation))
@@ -207,6 +218,16 @@ def _as_cited(path: str, citation: Citation) -> str:
 def _is_spelt_out(citation: Citation, path: str) -> bool:
     """Return whether a citation gives a path in full and with a folder, so that matching it is no guess."""
     return "/" in path and f"/{path}".endswith(f"/{citation.suffix()}") and path in citation.places()
+
+
+def _is_near(citation: Citation, path: str) -> bool:
+    """Return whether a bare name may mean a file: one in the folder that its own file speaks for, and no tool's."""
+    if "/" in citation.suffix():
+        return True
+    own_folder, home = posixpath.dirname(citation.path), home_of(citation.path)
+    if "/skills/" in path:
+        return path.startswith(f"{own_folder}/")
+    return not home or path.startswith(f"{home}/")
 
 
 def _is_distinctive(name: str) -> bool:

@@ -11,7 +11,15 @@ from hygiene.repo.history import UNCOMMITTED
 from hygiene.repo.past import when
 
 # Once committed by mistake, these outnumber a project's own files and repeat their names.
-_NOT_OURS = ("/node_modules/", "/site-packages/", "/__pycache__/", "/.venv/", "/vendor/")
+_NOT_OURS = (
+    "/node_modules/",
+    "/site-packages/",
+    "/__pycache__/",
+    "/.venv/",
+    "/vendor/",
+    "/third-party/",
+    "/third_party/",
+)
 _MAX_COMPARED = 200  # files of one commit
 
 

@@ -16,6 +16,7 @@ from hygiene.repo import git
 from hygiene.repo.tree import Tree
 
 _PLACEHOLDER = re.compile(r"(?i:foo|bar|xxx|your|example)(?![a-z])|^_*(?:[Mm]y|MY_|[Ss]ome)(?![a-z])")
+_COMMIT = re.compile(r"(?<![\w-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}(?![\w-])")
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z0-9])(?=[A-Z])")
 
 
@@ -48,7 +49,10 @@ def _is_relied_on(statements: Statements, citation: Citation) -> bool:
     if _PLACEHOLDER.search(citation.reference.target):
         return False
     wording = statements.wording(citation)
-    return wording.expects_it() and not wording.is_example()
+    # A passage that cites a commit tells what was done.
+    if wording.is_example() or wording.is_banned() or _COMMIT.search(wording.passage):
+        return False
+    return wording.expects_it()
 
 
 def _once_defined(statements: Statements, source: FormerSource, citations: list[Citation]) -> dict[Citation, _Defined]:

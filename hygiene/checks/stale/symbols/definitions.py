@@ -9,7 +9,26 @@ _NAME = "§"  # stands for the name in a line, so that each pattern is compiled 
 _LONGEST_LINE = 300
 _MAX_USES = 50  # in one file
 
-_SETTINGS_FILE = re.compile(r"\.(?:ya?ml|toml|jsonc?|ini|cfg|conf|properties)$|(?:^|/)\.env[^/]*$")
+_CODE = """
+    astro bash c cc cjs clj cpp cs cts dart erl ex exs fs go gql graphql groovy h hpp hs java jl js jsx kt kts lua m mjs
+    ml mm mts nim nix php pl prisma proto ps1 py r rake rb rs scala sh sol sql svelte swift tf ts tsx vue zig zsh
+"""
+_CODE_EXTENSIONS = frozenset(_CODE.split())
+# The project's own settings. The keys in other such files belong to the tools that read them.
+_SETTINGS_FILE = re.compile(
+    r"""(?xi)(?:^|/)(?:
+        \.?env\.[\w.]+
+      | (?:(?:config|conf|settings)/[\w.-]+ | (?:app|application|(?:app)?settings|config|defaults?)(?:[.-][\w.-]+)?)
+        \.(?:ya?ml|toml|json|ini|cfg|conf|properties)
+    )$"""
+)
+# What these define is somebody else's, a sample, a tool's output, or of use to one test alone.
+_NOT_OUR_SOURCE = re.compile(
+    r"""(?xi)(?:^|/)(?:
+        node_modules | vendor(?:ed)? | third[_-]?party | site-packages | \.(?!github/)\w+ | dist | gen | generated
+      | (?:__)?fixtures?(?:__)? | test[_-]?data | __snapshots__ | examples? | samples?
+    )/ | [.-](?:min|gen|generated|pb|test|spec)\. | \.d\.ts$ | (?:^|/)test_\w+\.py$ | _(?:test|spec)\.(?:go|rb|py)$"""
+)
 _NO_CODE = re.compile(
     r"\s*(?:#(?!define|\[)|//|/?\*|<!--|--\s|import\b|from\b|use\b|using\b|export .* from\b)|.*\brequire\("
 )
@@ -44,6 +63,13 @@ class Definition(NamedTuple):
     path: str
     line: str
     form: str  # "code" if the compiler knows the name by this very spelling, else "key" or "text"
+
+
+@lru_cache(maxsize=2**16)
+def may_define(path: str) -> bool:
+    """Return whether a file is source or settings that the project wrote."""
+    is_source = path.rpartition(".")[2].lower() in _CODE_EXTENSIONS or _SETTINGS_FILE.search(path)
+    return bool(is_source) and not _NOT_OUR_SOURCE.search(path)
 
 
 def definition_in(path: str, text: str, name: str) -> Definition | None:
@@ -83,6 +109,9 @@ def _form(path: str, shape: str, name: str, lines_around: str) -> str:
         return "code"
     if name.isupper() and (_CONSTANT.match(shape) or _ENVIRONMENT.search(shape)):
         return "code"
+    is_plain_word = name.isalnum() and name.islower()
+    if is_plain_word or path.endswith(".sh"):  # such text is anywhere, and a script quotes other programs' names
+        return ""
     if _FIELD.match(shape):
         return "key"
     return "text" if _QUOTED.search(shape) else ""

@@ -3,8 +3,7 @@
 import re
 
 from hygiene.checks.stale.statements import Statements
-from hygiene.checks.stale.symbols.definitions import Definition, definition_in, whole_name
-from hygiene.checks.stale.symbols.search import may_define
+from hygiene.checks.stale.symbols.definitions import Definition, definition_in, may_define, whole_name
 from hygiene.repo.past import Ending
 from hygiene.repo.tree import Tree
 

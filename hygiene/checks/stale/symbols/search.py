@@ -1,11 +1,10 @@
 """Looks for many names at once: in today's source, and in the files that earlier commits had and today's lacks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from hygiene.checks.stale.symbols.definitions import Definition, definition_in, whole_name
+from hygiene.checks.stale.symbols.definitions import Definition, definition_in, may_define, whole_name
 from hygiene.errors import Unreadable
 from hygiene.repo import git
 from hygiene.repo.differences import replaced_files
@@ -15,19 +14,6 @@ from hygiene.repo.tree import Tree
 
 MAX_BYTES_READ = 48 * 2**20  # of today's source, and again of earlier source
 
-_CODE = """
-    astro bash c cc cjs clj cpp cs cts dart erl ex exs fs go gql graphql groovy h hpp hs java jl js jsx kt kts lua m mjs
-    ml mm mts nim nix php pl prisma proto ps1 py r rake rb rs scala sh sol sql svelte swift tf ts tsx vue zig zsh
-"""
-_SETTINGS = "cfg conf ini properties toml yaml yml example sample template"
-_DEFINING_EXTENSIONS = frozenset(f"{_CODE} {_SETTINGS}".split())
-# What these define is somebody else's, a sample, or a tool's output.
-_NOT_OUR_SOURCE = re.compile(
-    r"""(?xi)(?:^|/)(?:
-        node_modules | vendor(?:ed)? | third[_-]?party | site-packages | \.venv | \.yarn | dist | generated
-      | (?:__)?fixtures?(?:__)? | test[_-]?data | __snapshots__ | \.github/workflows
-    )/ | [.-](?:min|lock|gen|generated|pb)\. | \.d\.ts$"""
-)
 # Prose and records of the past keep a name long after the code has dropped it.
 _NO_EVIDENCE = ("*.md", "*.mdc", "*.mdx", "*.rst", "*.adoc", "*.txt", "*.jsonl", "*.log", "*.map", "*.cursorrules")
 _WORD_BYTES = frozenset(b"_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
@@ -63,11 +49,6 @@ class Names:
         self._by_word[word].remove(name)
         if not self._by_word[word]:
             del self._by_word[word]
-
-
-def may_define(path: str) -> bool:
-    """Return whether a file is source or settings that the project wrote."""
-    return path.rpartition(".")[2].lower() in _DEFINING_EXTENSIONS and not _NOT_OUR_SOURCE.search(path)
 
 
 def not_in_source(tree: Tree, names: Iterable[str]) -> set[str]:
