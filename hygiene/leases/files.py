@@ -49,9 +49,12 @@ class FileConditions:
             return Answer(None, doubt)
         if condition.kind == "exists":
             return Answer(False, f"nothing matches {glob}")
-        if former := sightings.former_file(self._history, glob):
-            return Answer(True, f"{former} is gone, and nothing else matches {glob}")
-        return Answer(None, f"nothing matches {glob}, {self._never_seen()}")
+        former = sightings.former_file(self._history, glob)
+        if not former:
+            return Answer(None, f"nothing matches {glob}, {self._never_seen()}")
+        if self._tree.exists(former):
+            return Answer(None, f"{former} is still here, though git no longer tracks it")
+        return Answer(True, f"{former} is gone, and nothing else matches {glob}")
 
     def _answer_about_text(self, condition: Condition, path: str) -> Answer:
         glob, text = condition.subject, condition.text

@@ -59,6 +59,12 @@ def test_a_removal_counts_before_it_is_committed(repo):
     assert ask(WorkingTree(repo.root), 'absent "old_client" in *.py').truth is True
 
 
+def test_a_file_that_git_has_let_go_is_not_gone(repo):
+    repo.commit({"out/a.js": ""}).git("rm", "-r", "--cached", "out")
+    repo.commit({".gitignore": "out\n", "AGENTS.md": "- Keep it. <!-- hygiene: until missing out/*.js -->\n"})
+    assert repo.findings() == ["condition-unknown AGENTS.md:1"]
+
+
 def test_an_untracked_file_is_not_searched(repo):
     repo.commit().write({"scratch.py": USE})
     assert ask(WorkingTree(repo.root), 'present "old_client" in *.py').truth is False
