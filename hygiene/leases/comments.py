@@ -6,11 +6,14 @@ from hygiene.documents.blocks import Block, Comment, Document
 from hygiene.documents.span import Span
 from hygiene.leases.grammar import CONDITIONS
 
-_NAME = r"(?:rules?[-_ ])?(?:h[yi]{1,2}g[a-z]{2,5})"  # with the usual slips in it
+_NAME = r"(?:rules?[-_ ])?(?:h[yi]{1,2}g[a-zèé]{2,5})"  # with the usual slips in it
 _KEYWORD = r"(?:until|review|permanent|ignore)\b"
 _TERM = rf"(?:\d|(?:{'|'.join(CONDITIONS)})\s|[a-z]{{3,9}}\.? \d)"
 _LEASE = rf"(?:(?:until|review)\W{{1,3}}{_TERM}|permanent\W*(?:$|reason|id=)|ignore\W{{1,3}}[a-z]+-[a-z])"
-_OTHER_KEYWORD = r"(?:(?:valid\W)?(?:un)?till?|expir\w+|ends?|sunset|lease|review)(?:\W(?:on|at|by|after))?"
+_OTHER_KEYWORD = (
+    r"(?:(?:valid\W)?(?:un)?till?|expir\w+|ends?|sunset|lease|review|deadline|due|ttl|remove)"
+    r"(?:\W(?:on|at|by|after))?"
+)
 _DAY = r"\d{4}-\d\d-\d\d"
 
 # Other marks around our name leave no doubt, so long as a lease follows.
@@ -20,7 +23,7 @@ _OURS = re.compile(
 _NEARLY_OURS = re.compile(
     rf"\b{_NAME}[\W_]{{1,4}}(?:{_LEASE}|{_OTHER_KEYWORD}\W{{1,3}}{_TERM})"
     rf"|^{_NAME}\W{{1,4}}{_DAY}$"  # no keyword
-    rf"|^until:? {_DAY}$",  # no name
+    rf"|^until:? {_DAY}(?:\W+{_NAME})?$",  # no name, or not first
     re.I,
 )
 _OPENER = re.compile(r"<!--[-\s]*")
@@ -29,6 +32,11 @@ _IN_OTHER_MARKS = re.compile(rf"(?:^|<[! ]*+[-–—]*+|/\*|//|%%|[#(\[{{])\s*\"
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
 _FENCE = re.compile(r"^[ \t>]*(?:```|~~~)", re.MULTILINE)
 _EXAMPLE = "<!-- hygiene: until YYYY-MM-DD -->"
+
+
+def may_name_us(text: str) -> bool:
+    """Return whether a text may hold our name, however it is spelt. Most do not, and need no closer look."""
+    return bool(re.search(r"(?i)h[yi]{1,2}g(?!h)", text))
 
 
 def directive_in(comment: str) -> str | None:
@@ -52,7 +60,7 @@ def fault_in_comment(comment: Comment, document: Document) -> str | None:
 
 def fault_in_words(block: Block) -> tuple[Span, str] | None:
     """Return the place of a lease that stands among a block's words instead of in a comment, and what is wrong."""
-    if not re.search(r"(?i)h[yi]{1,2}g", block.text):
+    if not may_name_us(block.text):
         return None
     inline = block.inline
     for opener in _OPENER.finditer(inline.text):

@@ -9,8 +9,10 @@ from hygiene.documents.dates import LONGEST_DATE, DateMatch, DayOrder, add_days,
 from hygiene.documents.frontmatter import FrontMatter, FrontMatterEntry, plain_key, read_front_matter
 from hygiene.documents.span import Problem
 from hygiene.errors import Unreadable, suggestion
+from hygiene.leases.comments import may_name_us
 from hygiene.leases.grammar import parse_terms
 from hygiene.leases.model import Lease
+from hygiene.leases.years import year_fault
 from hygiene.records import names
 from hygiene.records.model import DEFAULT_TYPE, ENDED, Claim, Record, Status
 
@@ -205,10 +207,14 @@ class _KeyReader:
 
     def day(self, key: str) -> date | None:
         try:
-            return parse_date(self.front.text(key), self.order)
+            day = parse_date(self.front.text(key), self.order)
         except Unreadable as error:
             self.report(key, f"{key}: {error.cause}")
             return None
+        if fault := year_fault(self.front.text(key), day):
+            self.report(key, f"{key}: {fault}")
+            return None
+        return day
 
     def until(self) -> Lease | None:
         try:
@@ -228,7 +234,7 @@ def until_lease(front: FrontMatter) -> Lease | None:
 
 def _lease_comments(lines: list[str], front: FrontMatter) -> Iterator[Problem]:
     """A problem for each lease comment, as the keys alone say when such a record ends."""
-    if not any("hygiene" in line for line in lines[front.end :]):
+    if not any(map(may_name_us, lines[front.end :])):
         return
     from hygiene.documents.markdown import parse
     from hygiene.rules.directives import read_directives

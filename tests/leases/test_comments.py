@@ -37,6 +37,8 @@ REPORTED = {
     "<!-- hygiene expiry: 2026-05-01 -->": "nearly a lease",
     "<!-- hygiene review-by 2026-05-01 -->": "did you mean review",
     "<!-- hygiene 2026-05-01 -->": "nearly a lease",
+    "<!-- hygiene remove after 2026-05-01 -->": "nearly a lease",
+    "<!-- until 2026-05-01, hygiene -->": "nearly a lease",
     "<!-- until 2026-05-01 -->": "nearly a lease",
     "<!-- TODO hygiene: until missing cart.py -->": "nearly a lease",
     "<!-- hygiene: begin 2026-05-01 -->": "starts no lease",

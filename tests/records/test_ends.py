@@ -31,6 +31,11 @@ LEASES = {
     "an earlier day in a remark": ("Expires: 2027-05-01 (extended from 2026-05-01)", ["expiry 2027-05-01"]),
     "an extension that is only possible": ("Expires: 2026-05-01 unless renewed", ["expiry 2026-05-01"]),
     "an extension with no day": ("Expires: 2026-05-01, extended", ["review 2026-05-01"]),
+    "an extension on another line": ("Expires: 2026-05-01\n  - extended to 2027-05-01", ["review 2026-05-01"]),
+    "an extension that it has caught up with": ("Expires: 2027-05-01\n- Extended: 2026-05-01", ["expiry 2027-05-01"]),
+    "the first day that it could end": ("Expires: 2026-05-01 at the earliest", ["review 2026-05-01"]),
+    "a day to count from": ("Expires: 2026-05-01 + 12 months", ["review 2026-05-01"]),
+    "an expiry that was set aside": ("Expires: 2026-05-01 (waived)", ["review 2026-05-01"]),
     "a day that is an estimate": ("Expires: at launch (2026-05-01)", ["review 2026-05-01"]),
     "a day before a circumstance": ("Revisit when: 2026-05-01, or at 100 users", ["review 2026-05-01"]),
     "a condition": ("Revisit when: `dependency react >= 19`", ["review dependency react >= 19"]),
@@ -52,6 +57,8 @@ FAULTS = {
     "a year out of reach": ("Expires: 2207-05-01", "cannot be meant"),
     "a slip in a condition": ("Revisit when: `dependency react => 19`", "did you mean >="),
     "a slip in a comment": ("Owner: Ann <!-- hygiene: untl 2026-05-01 -->", "starts no lease"),
+    "a near miss of a comment": ("Owner: Ann <!-- rule-hygiene expires 2026-05-01 -->", "nearly a lease"),
+    "a comment that a later one closes": ("A\n\n<!-- b\n\nExpires: 2026-05-01\n\nC <!-- d -->", "left open"),
     "a conflict": ("A: b\n<<<<<<< ours\nExpires: 2026-05-01\n=======\n>>>>>>> theirs", "merge conflict"),
 }
 
@@ -88,6 +95,12 @@ def test_a_comment_inside_the_argument_hides_nothing():
 def test_our_own_format_refuses_a_comment():
     text = "---\nid: 1\ntype: decision\ncreated: 2026-12-01\n---\n\nWhy. <!-- hygiene: until 2026-05-01 -->\n"
     assert [problem.line for problem in read(text, ".decisions/1-a.md").problems] == [7]
+
+
+def test_our_own_format_refuses_a_year_that_cannot_be_meant():
+    text = "---\nid: 1\ntype: decision\ncreated: 2026-12-01\nexpires_on: 0227-03-01\n---\n\nWhy.\n"
+    record = read(text, ".decisions/1-a.md")
+    assert ([problem.line for problem in record.problems], leases(record)) == ([5], [])
 
 
 def test_decisions_that_run_together_are_never_hidden_as_one():

@@ -1,11 +1,13 @@
 """Which of the dates beside a label is a lease's last day, and whether that is sure enough to hide a record."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
-from hygiene.documents.dates import DateMatch
+from hygiene.documents.dates import DateMatch, DayOrder
 from hygiene.languages import vocabulary
 from hygiene.languages.folding import fold
+from hygiene.records.adr.values import dates_in
 
 _RANGE_MARK = re.compile(r"[-–—~〜→]|->|=>|\.\.")
 _MARKUP = "*_`,;:() "
@@ -46,8 +48,20 @@ def is_plain_end(words: str, dates: list[DateMatch]) -> bool:
     if any(word.isascii() and word not in _ALSO_LEADING for word in re.findall(r"[^\W\d_]+", before)):
         return False
     after = fold(words[dates[-1].end :])
+    if re.match(r"\s*\+\s*\d+ ?[a-z]", after) or vocabulary.pattern("records.open_end").search(after):
+        return False
     was_extended = vocabulary.pattern("records.extended").search(after)
     return not was_extended or bool(vocabulary.pattern("records.unreal").search(after[: was_extended.start()]))
+
+
+def is_extended_in(lines: Iterable[str], chosen: DateMatch, order: DayOrder | None) -> bool:
+    """Whether any line of a record extends something past a day, as "Extended to: 2027-03-01" does."""
+    for line in lines:
+        for found in dates_in(line, order):
+            lead = re.sub(r"[\W_]+", " ", fold(line[: found.start])).split()[-2:]
+            if vocabulary.pattern("records.extended").search(" ".join(lead)) and _is_later(found, chosen):
+                return True
+    return False
 
 
 def _is_later(one: DateMatch, other: DateMatch) -> bool:

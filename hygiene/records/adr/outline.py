@@ -47,6 +47,7 @@ class Outline:
         if len(lines) > MAX_LINES:
             raise Unreadable(f"a record of more than {MAX_LINES:,} lines; split it")
         self.syntax = syntax_of(path)
+        self.front_matter = lines[:front_lines]
         self.lines, self.problems = visible_text(lines, front_lines, self.syntax)
         self.sections = _find_sections(self.lines, front_lines, self.syntax)
         self.title = _find_title(self.sections)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hygiene.documents.markdown import parse
 from hygiene.documents.span import Problem, Span
 from hygiene.errors import Unreadable
+from hygiene.leases.comments import may_name_us
 from hygiene.leases.grammar import CONDITIONS, Statement, parse_terms
 from hygiene.leases.model import Lease, LeaseKind
 from hygiene.records.adr.fields import Field
@@ -23,7 +24,6 @@ KINDS: dict[str, LeaseKind] = {
 _CODE_SPAN = re.compile(r"(`+) ?(?P<code>.+?) ?\1\.?")
 # Something of a path, a version, an issue or quoted text, which "missing features" has not.
 _TECHNICAL = re.compile(r"""[/*#<>="]|\w\.\w""")
-_OUR_NAME = re.compile(r"(?i)<!--\s*h[yi]g")
 
 
 class FieldTerms(NamedTuple):
@@ -64,7 +64,7 @@ def terms_in_comments(lines: list[str], outline: Outline) -> tuple[list[CommentT
     One inside the argument may be about its own paragraph only, so it asks for a review and hides nothing.
     """
     text = "\n".join(lines)
-    if not has_our_comment(text):
+    if not may_name_us(text):  # which spares most records the parser
         return [], []
     from hygiene.rules.directives import read_directives
 
@@ -79,8 +79,3 @@ def terms_in_comments(lines: list[str], outline: Outline) -> tuple[list[CommentT
                     lease = lease._replace(kind="review")
                 found.append(CommentTerms(lease, statement, span))
     return sorted(found, key=lambda terms: terms.span), directives.problems
-
-
-def has_our_comment(text: str) -> bool:
-    """Whether a text may hold a comment that speaks to us. Most records are spared the parser by this."""
-    return bool(_OUR_NAME.search(text))

@@ -12,7 +12,7 @@ from hygiene.languages import vocabulary
 from hygiene.languages.folding import fold, squash
 from hygiene.leases.model import Lease
 from hygiene.leases.years import year_fault
-from hygiene.records.adr.ends import denies_an_end, is_nothing, is_plain_end, last_day_among, rival_of
+from hygiene.records.adr.ends import denies_an_end, is_extended_in, is_nothing, is_plain_end, last_day_among, rival_of
 from hygiene.records.adr.fields import Field, lines_below, whole_line
 from hygiene.records.adr.labels import LEASES, UNSURE
 from hygiene.records.adr.outline import Outline
@@ -248,7 +248,14 @@ class Timeline:
             )
         elif found.last and decided and found.last.year < decided.year and self._states_its_date():
             found = found._replace(last=None, fault=f"{written} is before the decision, of {decided}; mend the year")
+        elif found.last and self._is_extended_elsewhere(found):
+            stated = stated._replace(lease=stated.lease._replace(kind="review"))
         self._add_dated(stated, found)
+
+    def _is_extended_elsewhere(self, found: DateMatch) -> bool:
+        outline = self.outline
+        mentions = [outline.lines[index] for index in outline.lines_with(vocabulary.stems("records.extended"))]
+        return is_extended_in([*outline.front_matter, *mentions], found, self.order)
 
     def _states_its_date(self) -> bool:
         return any(field.meaning == "date" for field in self.fields)

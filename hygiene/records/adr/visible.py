@@ -12,6 +12,7 @@ from hygiene.documents.blocks import Comment, Document
 from hygiene.documents.frontmatter import indent_of
 from hygiene.documents.markdown import parse, unclosed_fence
 from hygiene.documents.span import Problem
+from hygiene.leases.comments import fault_in_comment
 from hygiene.records.adr.labels import LEASES, label_meaning
 from hygiene.records.adr.values import blank
 
@@ -84,6 +85,9 @@ def _visible_markdown(front_matter: list[str], body: list[str]) -> VisibleText:
 def _unclosed(document: Document) -> list[Problem]:
     """The document's problems. It passes over an open fence that holds no prose, but one field is enough to matter."""
     problems = set(document.problems)
+    for comment in document.comments:
+        if _holds_lease_or_status(comment.text.split("\n")) and (cause := fault_in_comment(comment, document)):
+            problems.add(Problem(comment.span.line, cause))
     for code in document.code[-1:]:
         ends_file = not any(line.strip() for line in document.lines[code.extent[-1] :])
         if not code.closed and ends_file and _holds_lease_or_status(code.text.split("\n")):
