@@ -150,6 +150,11 @@ def test_a_heading_with_no_words_borrows_the_decisions():
     assert entry.title == "Keep one database"
 
 
+def test_an_entry_may_be_superseded_by_a_file_of_the_same_number():
+    text = "# Decisions\n\n## D-2: Cron\n\nStatus: Superseded by [ADR-2](docs/adr/0002-queue.md)\n"
+    assert [entry.status for entry in entries(text)] == ["retired"]
+
+
 def test_a_tag_that_many_entries_share_is_no_id():
     text = "".join(f"## [M1] Choice {word} - 2026-01-12\n\nSo.\n\n" for word in ("one", "two", "three"))
     assert len({entry.id for entry in entries(text)}) == 3

@@ -131,9 +131,16 @@ def lists_a_page(entry: FoundEntry, lines: list[str]) -> bool:
     if any(plain(link["label"]) in own_words or entry.heading.title in plain(link["label"]) for link in titles):
         return True
     number = re.sub(r"^\D*0*", "", entry.heading.id or entry.heading.number)
-    targets = (link["target"] or "" for index in entry.lines for link in LINK.finditer(lines[index]))
+    texts = (_before_succession(lines[index]) for index in entry.lines)
+    targets = (link["target"] or "" for text in texts for link in LINK.finditer(text))
     pages = (target.partition("#")[0] for target in targets if _PAGE.fullmatch(target))
     return bool(number) and any(names.number(posixpath.basename(page), "").lstrip("0") == number for page in pages)
+
+
+def _before_succession(line: str) -> str:
+    """The line up to any "superseded by" or "supersedes", after which a link is to another record."""
+    phrases = (vocabulary.pattern(key).search(fold(line)) for key in ("labels.superseded_by", "labels.supersedes"))
+    return line[: min((phrase.start() for phrase in phrases if phrase), default=None)]
 
 
 def entry_lines(entry: FoundEntry, lines: list[str]) -> list[str]:
