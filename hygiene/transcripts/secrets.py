@@ -39,6 +39,10 @@ _OWN_SHAPES = {
         "AIza",
     ),
     r"\b(?:Bearer|Authorization: Basic) ((?=\S{0,200}[\d=])[\w.+/=-]{16,})": ("Bearer ", "Basic "),
+    r"(?i)aws_(?:secret_access_key|session_token) ?[:=] ?([A-Za-z\d/+=]{40,})": ("aws_", "AWS_"),
+    r"(?i)\bx-[a-z-]{0,30}(?:key|token): ((?=\S{0,200}\d)[\w.+/=-]{16,})": ("x-", "X-"),
+    r"""\bcurl [^\n|]{0,300}?(?<= )(?:-u|--user) ["']?[^\s:]{1,80}:([^\s"'\\$<{]{6,200})""": ("curl ",),
+    r"""\bmysql\w* [^\n|]{0,200}?(?<= )-p["']?([^\s"'\\$<{]{6,200})""": ("mysql",),
 }
 _SECRET_NAME = r"(?:password|passwd|secret|secret_key|api_?key|access_key|token)"
 # A value in quotes, or a bare one in a variable or a flag. A call, a lookup or a placeholder is none.

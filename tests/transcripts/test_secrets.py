@@ -20,6 +20,8 @@ KEPT = [
     "https://example.com:8443/a@b",
     "commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b",
     "use the task-scheduler-for-nightly-reports-2 branch",
+    "curl -u shop:$PASSWORD http://localhost",
+    "mysql -u root -p --protocol=tcp shop",
     "max_tokens=200000",
 ]
 BLANKED = {
@@ -41,6 +43,10 @@ BLANKED = {
     "a flag": ("hunter22", "mysql --password={} shop"),
     "JSON": ("hunter22", '{{"client_secret": "{}"}}'),
     "YAML": ("hunter22", "password: {}"),
+    "AWS's file": (NOISE + NOISE[:8], "aws_secret_access_key = {}"),
+    "a key's header": (NOISE, "curl -H 'X-API-Key: {}'"),
+    "curl's login": ("hunter22", "curl -s -u shop:{} http://localhost"),
+    "mysql's login": ("hunter22", "mysql -u root -p{} shop"),
     "in words": ("hunter22", "the password is {}"),
 }
 
