@@ -171,6 +171,13 @@ def test_results_of_the_first_format_still_open(folder):
     assert report(folder.write({"sorted.jsonl": f"# By hand\n{resaved}"}), "sorted.jsonl") == found
 
 
+def test_results_keep_their_changes_warnings_and_idle_checks(folder):
+    opening = folder.run("trial", "report", STORED.with_name("trial-results-2.jsonl")).out.split("\n\n")[0]
+    assert "Always run `mise run fmt` before you finish." in opening
+    assert "still states AGENTS.md:5" in opening
+    assert "no run had a file nothing.json" in opening
+
+
 VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.text(max_size=5), st.lists, max_leaves=3)
 
 
