@@ -6,9 +6,9 @@ from math import log
 
 from hygiene.records.model import DEFAULT_TYPE, Record
 from hygiene.records.search_terms import (
-    MAX_QUERY,
     SHORTEST_WORD_TO_CUT,
     count_terms,
+    everyday_terms,
     name_terms,
     searchable,
     subject_terms,
@@ -53,7 +53,7 @@ def search(
     if terms := subject_terms(query):
         hits = [_hits(terms, record, text_of(record)) for record in kept]
     else:  # everyday words alone can still be a title's subject, as "IT" can
-        terms = terms_of(query[:MAX_QUERY])
+        terms = everyday_terms(query)
         hits = [_in_title(_hits(terms, record, "")) for record in kept]
     weights = _Weights(terms, name_terms(query), hits)
     # The query may be a whole task, of which a guideline for it has only a small share.

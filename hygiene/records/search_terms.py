@@ -41,6 +41,13 @@ def subject_terms(query: str) -> set[str]:
     return {term for term in terms_of(query[:MAX_QUERY]) - _routine() if not _HIRAGANA.fullmatch(term)}
 
 
+def everyday_terms(query: str) -> set[str]:
+    """The terms of a query that has only everyday words. Filler counts in capitals alone: "IT", but not "it"."""
+    filler = terms_of(" ".join(language(ENGLISH).phrases("search.filler")))
+    words = _WORD.findall(query[:MAX_QUERY])
+    return terms_of(" ".join(word for word in words if (word.isupper() and len(word) > 1) or terms_of(word) - filler))
+
+
 def name_terms(query: str) -> set[str]:
     """The terms of the names in a query: known technologies, and words with a capital that no opening explains."""
     words = _WORD.findall(query[:MAX_QUERY])

@@ -81,12 +81,12 @@ class RecordNames:
         if target and (by_path := self._files.get(linked) or self._files.get(target.lstrip("/"))):
             meant = [by_path]
         else:
-            meant = self._by_id.get((series_of(writer), plain_id(name))) or self._at_anchor(linked, fragment)
+            meant = self._by_id.get((series_of(writer), plain_id(name))) or self.at_anchor(linked, fragment)
         if len(meant) != 1 or meant[0].address == writer.address:
             return None
         return meant[0]
 
-    def _at_anchor(self, log: str, fragment: str) -> list[Record]:
+    def at_anchor(self, log: str, fragment: str) -> list[Record]:
         """The entries that a link into a log can mean. A heading's anchor opens with its id: #d-007-one-database."""
         opening = _ID.match(fragment.lower())
         ids = [fragment, opening[0]] if opening else [fragment]

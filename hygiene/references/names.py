@@ -9,6 +9,7 @@ _RECORD = re.compile(
     r"(?<![A-Za-z\d/_-])(?:(?:ADR|adr)[ #-]{0,2}|(?:[Dd]ecision|[Rr]ecord) #?(?=0))(\d{1,5})(?![\d-]|\.\w)"
 )
 _RECORD_SIGNS = ("ADR", "adr", " 0", "#0")
+_LOG_ENTRY = re.compile(r"(?<![A-Za-z\d/_#-])(?:D|DEC|DL)-\d{1,5}(?![\w-]|\.\w)")
 _SLUG = r"[a-z][a-z0-9]*+(?:[-_][a-z0-9]++)*+"
 _CALLED = re.compile(rf"(?:^|(?<=[\s`(*]))[/$@](?:{_SLUG}:)?({_SLUG})(?![/:]|\.\w)")
 _SET_OFF = re.compile(rf"(?:`|\*\*)({_SLUG})(?:`|\*\*)|(?<![\w/.`*-])(?=\w+-)({_SLUG})(?= (?:skill|(?:sub-?)?agent)\b)")
@@ -16,10 +17,12 @@ _SPEAKS_OF_SKILLS = re.compile(r"(?i)skill|agent|スキル|技能|스킬")
 
 
 def record_numbers(text: str) -> Iterator[Mention]:
-    """Yield each record that is cited by number, with the number as its detail."""
+    """Yield each record that is cited by number, with the number as its detail; for a log's "D-7", the whole id."""
     if any(sign in text for sign in _RECORD_SIGNS):
         for match in _RECORD.finditer(text):
             yield Mention("record", match[0], match.start(), match.end(), match[1])
+    for match in _LOG_ENTRY.finditer(text) if "D" in text else ():
+        yield Mention("record", match[0], match.start(), match.end(), match[0])
 
 
 def skill_names(text: str) -> Iterator[Mention]:

@@ -21,6 +21,7 @@ MISSES = {
     "a short word inside a longer one": ("go", "Google sign-in"),
     "another language of the C family": ("C#", "Write the parser in C++"),
     "only filler in common": ("should we use the queue", "We should use the cache"),
+    "filler alone": ("we should use the", "Use the cache"),
     "only particles in common": ("認証をする", "移行をする"),
     "only an everyday verb in common": ("add kafka", "Add a cache"),
     "the name that is asked about is missing": ("use Kafka for event streaming", "Longer timeouts for streaming"),

@@ -77,6 +77,7 @@ def test_each_entry_is_a_record(text):
         ("docs/decisions/backend.md", NESTED, ["ADR-1", "ADR-2", "ADR-3"]),
         ("security/waivers.md", WAIVERS, ["W1", "W2"]),
         ("docs/adr/0001-first.md", TWO_ADRS, ["ADR-1", "ADR-2"]),
+        (LOG, "##\xa0D-1: A\n\nSo.\n\n## D-2: B\n\nSo.\n", ["D-1", "D-2"]),
         (LOG, "## Decision 12 — Queue\n\nWe do.\n", ["12"]),
         ("decisions.rst", "Decisions\n=========\n\nD-1: A\n------\n\nSo.\n\nD-2: B\n------\n\nSo.\n", ["D-1", "D-2"]),
     ],

@@ -30,7 +30,7 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.paths.check import check_paths
 
         yield from check_paths(statements, paths)
-    if records := of_kind("record", *PATH_KINDS):
+    if records := of_kind("record", "anchor", *PATH_KINDS):
         from hygiene.checks.stale.records import check_records
 
         yield from check_records(statements, records)

@@ -21,7 +21,8 @@ def check_records(statements: Statements, citations: list[Citation]) -> Iterator
     survey = statements.survey
     index = RecordIndex(survey.whole.records)
     cited = {citation: records for citation in citations if (records := index.meant_by(citation))}
-    if unknown := [one for one in citations if one.reference.kind == "record" and one not in cited]:
+    numbers = (one for one in citations if one.reference.kind == "record" and one.reference.detail.isdecimal())
+    if unknown := [one for one in numbers if one not in cited]:
         from hygiene.checks.stale.deleted_records import check_deleted_records
 
         yield from check_deleted_records(
@@ -37,7 +38,8 @@ def check_records(statements: Statements, citations: list[Citation]) -> Iterator
         record, passage = records[0], _passage(citation)
         # Folders repeat numbers, so a number is stale only if all that it could mean are.
         has_ended = all(_is_retired(meant, survey) or meant.address in expired for meant in records)
-        if not has_ended or (passage, record) in reported:
+        # A log that agents load names its own entries, and relies on none.
+        if not has_ended or record.path == citation.path or (passage, record) in reported:
             continue
         successor = survey.successors.get(record.address) or index.names.meant_by(record, record.superseded_by)
         if successor in cited_in_passage[passage] or not _is_relied_on(citation, statements.wording(citation)):
@@ -117,6 +119,9 @@ class RecordIndex:
         """Return every record that a citation could mean."""
         if citation.reference.kind == "record":
             return self._cited_by_number(citation)
+        if citation.reference.kind == "anchor":
+            entries = (self.names.at_anchor(log, citation.reference.detail) for log in citation.places())
+            return next(filter(None, entries), [])
         return self._cited_by_path(citation)
 
     def _cited_by_number(self, citation: Citation) -> list[Record]:

@@ -24,7 +24,7 @@ _BREAKS = ("---", "***", "___", "'''")
 _FOOTER_REACH = 30
 _FOOTER_LINES = 8
 _LONGEST_TITLE = 1000
-_HEADING = re.compile(r" {0,3}(?P<marks>#{1,6}|={1,6}(?= ))[ \t]*+(?=[^#=\s])")
+_HEADING = re.compile(r" {0,3}(?P<marks>#{1,6}|={1,6}(?= ))[ \t\xa0]*+(?=[^#=\s])")
 _ANCHOR_OR_CLOSING_MARKS = re.compile(r"\s\{#[\w-]+\}$|\s#++$")
 _UNDERLINE = re.compile(r"""([-=~^"'#*+`.:_])\1{2,}+\s*$""")
 
