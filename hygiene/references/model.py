@@ -22,6 +22,7 @@ ReferenceKind = Literal[
     "manager",
     "record",
     "symbol",
+    "subcommand",
     "skill",
     "anchor",
     "line",

@@ -10,9 +10,16 @@ _CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _NAME = re.compile(
     r"(?<![\w/\\.<{*-])(--)?([A-Za-z_]\w*+(?:(?:\.|::|-)[A-Za-z_]\w*+)*+)(?![/\\*<{-]\w|[*{/])", re.ASCII
 )
+_NAMESPACED = re.compile(r"[A-Z]\w*(?:::[A-Z]\w*)+")
 _PART = re.compile(r"\w+(?:-\w+)*")
 # No word of a human language has an underscore or a capital inside it, but for a few brands.
 _JOINED = re.compile(r"[^\W_]_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_WORD = r"[a-z][a-z-]{2,30}+(?![\w./:=])"
+_COMMAND = re.compile(
+    rf"\s*+(?:\$ )?(?:(?:uv|poetry) run |npx |[\w./-]*/)?(?P<program>[a-z][\w-]++) "
+    rf"(?P<first>{_WORD})(?: \{{?(?P<second>{_WORD}))?"
+)
+_OWN_VARIABLE = re.compile(r"(?m)^\s*(?:const|let|var|val) (\w+)")
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)\n]{0,300}\)")
 _SHORTEST = 5
 _LONGEST = 100
@@ -21,18 +28,21 @@ _LONGEST_ROW = 300
 
 def symbols_in_prose(text: str) -> Iterator[Mention]:
     """Yield the names in a block: in a code span any that may be one, and outside those that can be nothing else."""
-    if "`" not in text and not _JOINED.search(text):
+    if "`" not in text and "--" not in text and not _JOINED.search(text):
         return
     whole_spans = {span.span(1) for span in _CODE_SPAN.finditer(text)}
+    for start, end in sorted(whole_spans):
+        yield from _subcommands(text, start, end)
     for match in _NAME.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):
         end = match.end() + len("()") * text.startswith("()", match.end())
         yield from _names(match, stands_alone=(match.start(), end) in whole_spans)
 
 
 def symbols_in_code(rows: list[str]) -> Iterator[tuple[int, Mention]]:
-    """Yield the first use of each name in a code block, with the index of its row."""
-    seen = set()
+    """Yield the first use of each name in a code block, with the index of its row. Its own variables are left out."""
+    seen = set(_OWN_VARIABLE.findall("\n".join(rows)))
     for index, row in enumerate(rows):
+        yield from ((index, mention) for mention in _subcommands(row, 0, _LONGEST_ROW))
         if len(row) > _LONGEST_ROW or not ("--" in row or _JOINED.search(row)):
             continue
         for match in _NAME.finditer(row):
@@ -40,6 +50,13 @@ def symbols_in_code(rows: list[str]) -> Iterator[tuple[int, Mention]]:
                 if mention.target not in seen:
                     seen.add(mention.target)
                     yield index, mention._replace(detail="block")
+
+
+def _subcommands(text: str, start: int, end: int) -> Iterator[Mention]:
+    """Yield the first two words after a program's name, each with that program as its detail."""
+    if command := _COMMAND.match(text, start, end):
+        for group in filter(command.group, ("first", "second")):
+            yield Mention("subcommand", command[group], *command.span(group), command["program"])
 
 
 def _names(match: re.Match[str], stands_alone: bool) -> Iterator[Mention]:
@@ -55,6 +72,9 @@ def _names(match: re.Match[str], stands_alone: bool) -> Iterator[Mention]:
         is_name = (stands_alone and not part[0].islower()) or ("-" not in part[0] and _JOINED.search(part[0]))
         if is_name and len(part[0]) >= _SHORTEST:
             yield Mention("symbol", part[0], *part.span())
+    if namespaced := _NAMESPACED.match(match.string, *match.span(2)):
+        yield Mention("symbol", namespaced[0], *namespaced.span())
+        return
     is_lower_word = len(parts) == 1 and name.islower() and not _JOINED.search(name)
     if stands_alone and (len(parts) > 1 or is_lower_word):
         yield Mention("symbol", name, *match.span(2))

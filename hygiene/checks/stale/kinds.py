@@ -58,7 +58,7 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.stack.check import check_stack
 
         yield from check_stack(statements, stack)
-    if symbols := of_kind("symbol"):
+    if symbols := of_kind("symbol", "subcommand"):
         from hygiene.checks.stale.symbols.check import check_symbols
 
         yield from check_symbols(statements, symbols)

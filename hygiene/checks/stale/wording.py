@@ -46,6 +46,10 @@ class Wording:
         """Whether such a phrase stands directly before the reference, or before the list that it is in."""
         return self._before_list.endswith(_cues(key))
 
+    def just_after(self, key: str) -> bool:
+        """Whether such a phrase directly follows the reference."""
+        return self.after.startswith(_cues(key))
+
     def shortly_before(self, key: str) -> bool:
         """Whether such a phrase is among the last few words before the reference or its list."""
         return _holds(_spaced(self._before_list.split()[-_NEAR_WORDS:]), key)
@@ -56,7 +60,7 @@ class Wording:
             return True
         if self.just_before("relied_on"):
             return False
-        return self.in_sentence("gone") or self.above("history")
+        return self.just_after("outdated") or self.in_sentence("gone") or self.above("history")
 
     def is_example(self) -> bool:
         """Whether it only shows what such a name looks like."""

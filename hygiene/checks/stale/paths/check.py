@@ -123,7 +123,15 @@ class _MissingPaths:
             return False
         if not _is_spelt_out(citation, path) and wording.is_example():
             return False
-        return wording.expects_it() and not self._is_import_of_own_package(citation)
+        if not wording.expects_it() or ".local." in path or self._is_import_of_own_package(citation):
+            return False
+        is_generic = kind_of(citation.path) != "rules" and ("/" not in path or files != [path])
+        return not (is_generic and self._was_written_later(citation, path))
+
+    def _was_written_later(self, citation: Citation, path: str) -> bool:
+        """Return whether a path had gone before its mention came, as when a skill is copied from another project."""
+        trees = self._statements.trees_with(citation)
+        return bool(trees) and not any(tree.exists(path) for tree in trees)
 
     def _is_import_of_own_package(self, citation: Citation) -> bool:
         """Return whether a mention such as `shop/cart` starts with the name of a package of this repository."""
@@ -185,6 +193,8 @@ class _MissingPaths:
         target = citation.reference.target
         if self._listed.ending_in(citation.suffix()) or re.search(_PLACEHOLDER, target):
             return False
+        if citation.reference.kind == "import" and kind_of(citation.path) == "command":
+            return False  # it takes in those files that a project happens to have
         if any(self._gitignore.covers(_as_cited(place, citation)) for place in citation.places()):
             return False
         wording = self._statements.wording(citation)

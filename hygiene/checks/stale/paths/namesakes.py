@@ -9,7 +9,7 @@ from hygiene.checks.stale.statements import Statements
 def meant_that_place(statements: Statements, citation: Citation, place: str, namesakes: list[str]) -> bool:
     """Return whether a citation meant the very place that is gone, and cannot be read as meaning a namesake."""
     then = next((tree for tree in statements.trees_with(citation) if tree.exists(place)), None)
-    if not then or not _says_where(citation):
+    if not then or not _says_where(statements, citation):
         return False
     # At the root, `src/index.ts` may stand for each package's own.
     if place == citation.suffix() and any(map(then.exists, namesakes)):
@@ -19,10 +19,13 @@ def meant_that_place(statements: Statements, citation: Citation, place: str, nam
     return not any(_names(text_now, folder) and not _names(text_then, folder) for folder in new_folders)
 
 
-def _says_where(citation: Citation) -> bool:
+def _says_where(statements: Statements, citation: Citation) -> bool:
     """Return whether a citation gives a place. A source file's bare name is only its name, wherever it lies."""
-    suffix = citation.suffix()
-    return "/" in citation.reference.target or citation.reference.kind != "path" or suffix.endswith(".md")
+    reference = citation.reference
+    if "/" in reference.target or reference.kind != "path" or reference.target.endswith(".md"):
+        return True
+    before = statements.lines(citation.path)[reference.span.line - 1][: reference.span.column - 1]
+    return before.count("`") % 2 == 1 and before.endswith(" ")  # as a command's argument
 
 
 def _names(text: str, folder: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hygiene.checks.finding import Cause, Finding, Note
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.statements import Statements
-from hygiene.checks.stale.symbols.definitions import Definition
+from hygiene.checks.stale.symbols.definitions import Definition, bare
 from hygiene.checks.stale.symbols.ending import DefinitionTrail
 from hygiene.checks.stale.symbols.search import FormerSource, held_anywhere, not_in_source
 from hygiene.repo import git
@@ -31,8 +31,9 @@ def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator
     history = statements.survey.history
     if not history.tip:
         return
-    unfound = not_in_source(statements.today, {citation.reference.target for citation in citations})
-    suspects = [one for one in citations if one.reference.target in unfound and _is_relied_on(statements, one)]
+    citations = _of_own_programs(statements, citations)
+    unfound = not_in_source(statements.today, {_name(citation) for citation in citations})
+    suspects = [one for one in citations if _name(one) in unfound and _is_relied_on(statements, one)]
     former_source = FormerSource(history)
     defined = _once_defined(statements, former_source, suspects)
     try:
@@ -45,8 +46,21 @@ def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator
         yield Note("too much source has changed to look for every cited name in history")
 
 
+def _name(citation: Citation) -> str:
+    """Return the name that is cited; for a subcommand, with its program."""
+    reference = citation.reference
+    return f"{reference.detail} {reference.target}" if reference.kind == "subcommand" else reference.target
+
+
+def _of_own_programs(statements: Statements, citations: list[Citation]) -> list[Citation]:
+    """Leave out the subcommands of other people's programs. One of ours has a folder of its name."""
+    folders = {path.rpartition("/")[0] for path in statements.today.files}
+    ours = {name for folder in folders for name in folder.replace("_", "-").split("/")}
+    return [one for one in citations if one.reference.kind != "subcommand" or one.reference.detail in ours]
+
+
 def _is_relied_on(statements: Statements, citation: Citation) -> bool:
-    if _PLACEHOLDER.search(citation.reference.target):
+    if _PLACEHOLDER.search(_name(citation)):
         return False
     wording = statements.wording(citation)
     # A passage that cites a commit tells what was done.
@@ -60,7 +74,7 @@ def _once_defined(statements: Statements, source: FormerSource, citations: list[
     names_by_commit = defaultdict(set)
     for citation in citations:
         for tree in trees[citation]:
-            names_by_commit[tree.revision].add(citation.reference.target)
+            names_by_commit[tree.revision].add(_name(citation))
     # Fewer files have changed since a later commit, so its answer costs less.
     latest_first = sorted(names_by_commit, key=statements.survey.history.log.age)
     definitions = source.definitions({commit: names_by_commit[commit] for commit in latest_first})
@@ -68,13 +82,13 @@ def _once_defined(statements: Statements, source: FormerSource, citations: list[
         citation: _Defined(tree, definition)
         for citation in citations
         for tree in trees[citation]
-        if (definition := definitions.get((tree.revision, citation.reference.target)))
+        if (definition := definitions.get((tree.revision, _name(citation))))
     }
 
 
 def _gone(statements: Statements, defined: dict[Citation, _Defined]) -> dict[Citation, _Defined]:
     """Return those whose name no file holds, after a thorough search. Raises GitError."""
-    spellings = {one: _spellings(one.reference.target, found.definition) for one, found in defined.items()}
+    spellings = {one: _spellings(_name(one), found.definition) for one, found in defined.items()}
     if not spellings:
         return {}
     instructions = [file.path for file in statements.survey.whole.files]
@@ -84,9 +98,11 @@ def _gone(statements: Statements, defined: dict[Citation, _Defined]) -> dict[Cit
 
 def _spellings(name: str, definition: Definition) -> set[str]:
     """Return how the source may spell a name. Libraries derive `--dry-run` or a key `dryRun` from a field `dry_run`."""
-    if definition.form == "code" or not name.lstrip("-")[0].islower():
+    if definition.form == "code" or not bare(name)[0].islower():
         return {name}
-    first, *others = _WORD_BREAK.sub(" ", name).lower().split()
+    first, *others = _WORD_BREAK.sub(" ", bare(name)).lower().split()
+    if not others:
+        return {name}
     capitalised = "".join(word.capitalize() for word in others)
     return {
         name,
@@ -103,7 +119,7 @@ def _findings(statements: Statements, gone: dict[Citation, _Defined]) -> Iterato
     first_seen: dict[str, _Defined] = {}
     reported: set[tuple[str, int, str | int]] = set()
     for citation, found in gone.items():
-        name, span = citation.reference.target, citation.reference.span
+        name, span = _name(citation), citation.reference.span
         marks = {(citation.path, span.line, mark) for mark in (name, span.column, span.end_column)}
         if reported.isdisjoint(marks):
             message, remedy, cause = explain(name, first_seen.setdefault(name, found))
@@ -118,7 +134,7 @@ def _explain(statements: Statements, name: str, found: _Defined) -> tuple[str, s
     """Return the message, the remedy and the cause for a name that is gone."""
     trail = DefinitionTrail(statements, name)
     definition, ending = trail.follow(*found)
-    cause = Cause(name, definition.path, name.removeprefix("--"))
+    cause = Cause(name, definition.path, bare(name))
     if new_name := trail.new_name(definition, ending):
         return (
             f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}",

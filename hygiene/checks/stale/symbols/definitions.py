@@ -17,7 +17,7 @@ _CODE_EXTENSIONS = frozenset(_CODE.split())
 # The project's own settings. The keys in other such files belong to the tools that read them.
 _SETTINGS_FILE = re.compile(
     r"""(?xi)(?:^|/)(?:
-        \.?env\.[\w.]+
+        \.env\.[\w.]+ | env\.(?:example|sample|template)
       | (?:(?:config|conf|settings)/[\w.-]+ | (?:app|application|(?:app)?settings|config|defaults?)(?:[.-][\w.-]+)?)
         \.(?:ya?ml|toml|json|ini|cfg|conf|properties)
     )$"""
@@ -36,7 +36,7 @@ _DECLARING = """
     class def defp defmacro defmodule fn func fun function interface struct enum trait typealias module mod object
     record protocol actor namespace define macro_rules! model message rpc TABLE EXISTS
 """
-_VISIBLE = r"(?:export|pub(?:\(\w+\))?|public|private|protected|internal|static|abstract|async|const|readonly)"
+_VISIBLE = r"(?:export|pub(?:\(\w+\))?|public|private|protected|internal|static|abstract|async|const val|readonly)"
 _RECEIVER = r"(?:self\.|\([^)]*\) ?|<[^>]*> ?(?:[\w<>]+\.)?|[A-Z][\w<>]*(?:\.|::))?"
 _DECLARATION = re.compile(
     "|".join(
@@ -52,10 +52,13 @@ _DECLARATION = re.compile(
     )
 )
 _GO_MEMBER = re.compile(r"\t§(?:$| +(?:[\w.*\[\]]+ *)?(?:=|$|`|//))")
-_CONSTANT = re.compile(r"\s*(?:export |case )?§ ?(?::[^=]+)?=[^=]")
+_CONSTANT = re.compile(r"\s*(?:export |case |const )?§ ?(?::[^=]+)?=[^=]")
 _FIELD = re.compile(r"""\s*(?:- )?["']?§["']?\?? ?[:=](?:\s|$)""")
 _QUOTED = re.compile(r"""["'](?:--)?§["',]""")
 _ENVIRONMENT = re.compile(r"(?i)env(?:iron)?\W{1,3}(?:\w+\W{1,3})?§|\$\{§:?[-=?]")
+_QUOTED_COMMAND = re.compile(r"""["']§(?:["']| [<\[])""")
+_AS_A_COMMAND = re.compile(r"""["'`]§(?:["'`]| [<\[-])|\b(?:def|func|fn|function|mod) §|^\s*§\b ?[:)|]|/§""")
+_DEFINES_COMMANDS = re.compile(r"add_parser\(|[Cc]ommand(?:::new)?\(|\bUse:")
 _DEFINES_FLAGS = re.compile(r"(?i)argument\b|option|flag|\blong\b|\bcase\b|\bhelp\b|argv|usage")
 
 
@@ -73,12 +76,25 @@ def may_define(path: str) -> bool:
 
 
 def definition_in(path: str, text: str, name: str) -> Definition | None:
-    """Return the first line of a file that defines a name. A flag has its dashes."""
-    for line, lines_around in _lines_with(text, name.removeprefix("--")):
-        shape = whole_name(name.removeprefix("--")).sub(_NAME, line)
+    """Return the first line of a file that defines a name."""
+    for line, lines_around in _lines_with(text, bare(name)):
+        shape = whole_name(bare(name)).sub(_NAME, line)
         if form := _form(path, shape, name, lines_around):
             return Definition(path, line, form)
     return None
+
+
+def bare(name: str) -> str:
+    """Return a name without what marks its sort: a flag has its dashes, and a subcommand its program."""
+    return name.rpartition(" ")[2].removeprefix("--")
+
+
+def is_held(name: str, text: str) -> bool:
+    """Return whether a text holds a name. A subcommand is often a plain word, so it must stand as a name does."""
+    if " " not in name:
+        return bool(whole_name(bare(name)).search(text))
+    shapes = (whole_name(bare(name)).sub(_NAME, line) for line, _ in _lines_with(text, bare(name)))
+    return any(map(_AS_A_COMMAND.search, shapes))
 
 
 @lru_cache(maxsize=2**12)
@@ -100,6 +116,8 @@ def _lines_with(text: str, name: str) -> Iterator[tuple[str, str]]:
 
 def _form(path: str, shape: str, name: str, lines_around: str) -> str:
     """Return how a line defines the name that is marked in it; "" if it does not."""
+    if " " in name:
+        return "text" if _QUOTED_COMMAND.search(shape) and _DEFINES_COMMANDS.search(lines_around) else ""
     if name.startswith("--"):
         is_defined = _QUOTED.search(shape) and _DEFINES_FLAGS.search(lines_around)
         return "text" if is_defined and not _SETTINGS_FILE.search(path) else ""

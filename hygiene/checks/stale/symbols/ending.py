@@ -3,7 +3,7 @@
 import re
 
 from hygiene.checks.stale.statements import Statements
-from hygiene.checks.stale.symbols.definitions import Definition, definition_in, may_define, whole_name
+from hygiene.checks.stale.symbols.definitions import Definition, bare, definition_in, may_define, whole_name
 from hygiene.repo.past import Ending
 from hygiene.repo.tree import Tree
 
@@ -34,7 +34,7 @@ class DefinitionTrail:
             self._statements.text(tree, definition.path)
             for tree in (ending.before, ending.after, self._statements.today)
         )
-        head, _, tail = definition.line.strip().partition(self._name.removeprefix("--"))
+        head, _, tail = definition.line.strip().partition(bare(self._name))
         if len(f"{head}{tail}") < len("def ():") or not ending.is_exact:
             return ""
         same_line = re.compile(rf"^[ \t]*{re.escape(head)}([\w-]+){re.escape(tail)}[ \t]*$", re.MULTILINE)
@@ -43,7 +43,7 @@ class DefinitionTrail:
         if len(arrived) != 1 or len(left) != 1:
             return ""
         name = arrived.pop()
-        return "--" * self._name.startswith("--") + name if whole_name(name).search(today) else ""
+        return self._name.removesuffix(bare(self._name)) + name if whole_name(name).search(today) else ""
 
     def _ending(self, since: Tree, path: str) -> Ending:
         past = self._statements.survey.history.past

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from hygiene.checks.stale.symbols.definitions import Definition, definition_in, may_define, whole_name
+from hygiene.checks.stale.symbols.definitions import Definition, bare, definition_in, is_held, may_define
 from hygiene.errors import Unreadable
 from hygiene.repo import git
 from hygiene.repo.differences import replaced_files
@@ -42,7 +42,7 @@ class Names:
         else:
             words = self._by_word.keys() & content.translate(_ONLY_WORDS).split()
         text = git.as_text(content) if words else ""
-        return [name for word in words for name in self._by_word[word] if _is_in(text, name)]
+        return [name for word in words for name in self._by_word[word] if is_held(name, text)]
 
     def remove(self, name: str) -> None:
         word = _longest_word(name)
@@ -71,8 +71,8 @@ def not_in_source(tree: Tree, names: Iterable[str]) -> set[str]:
 def held_anywhere(tree: Tree, names: Collection[str], ignored: Iterable[str]) -> set[str]:
     """Return the names that any file but prose holds, whatever its size and kind. Raises GitError."""
     excluded = [*_NO_EVIDENCE, *(path for path in ignored if not path.endswith((".md", ".mdc")))]
-    text = "\n".join(lines_with(tree, {name.removeprefix("--") for name in names}, excluded, "-w"))
-    return {name for name in names if _is_in(text, name)}
+    text = "\n".join(lines_with(tree, set(map(bare, names)), excluded, "-w"))
+    return {name for name in names if is_held(name, text)}
 
 
 class FormerSource:
@@ -118,8 +118,4 @@ class FormerSource:
 
 @lru_cache(maxsize=2**15)
 def _longest_word(name: str) -> bytes:
-    return max(name.encode().translate(_ONLY_WORDS).split(), key=len)
-
-
-def _is_in(text: str, name: str) -> bool:
-    return bool(whole_name(name.removeprefix("--")).search(text))
+    return max(bare(name).encode().translate(_ONLY_WORDS).split(), key=len)
