@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 # How versions are ordered, and what a bare version means in a range: Cargo's 1.2 is npm's ^1.2.
-Dialect = Literal["npm", "cargo", "python", "exact"]
+# In a pessimistic range, as of Composer and Mix, ~1.2 allows 1.3.
+Dialect = Literal["npm", "cargo", "python", "pessimistic", "exact"]
 DEVELOPMENT = "dev"  # the environment of a project's own tools
 
 

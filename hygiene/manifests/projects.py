@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 from hygiene.errors import Unreadable
-from hygiene.manifests import cargo, dotnet, go, jvm, npm, python, ruby, runtimes
+from hygiene.manifests import cargo, composer, dart, dotnet, elixir, go, jvm, npm, python, ruby, runtimes
 from hygiene.manifests.model import Dependency, Ecosystem, Listing, Lock, Manifest
 from hygiene.repo.globs import matches
 from hygiene.repo.text import MAX_BYTES
@@ -22,11 +22,14 @@ ECOSYSTEMS = (
     ruby.ECOSYSTEM,
     jvm.ECOSYSTEM,
     dotnet.ECOSYSTEM,
+    composer.ECOSYSTEM,
+    dart.ECOSYSTEM,
+    elixir.ECOSYSTEM,
     runtimes.ECOSYSTEM,
 )
 _UNREAD_MANIFESTS = (
     *("Pipfile", "environment.yml", "environment.yaml", "pixi.toml", "deno.json", "deno.jsonc"),
-    *("Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Package.swift"),
+    *("Gemfile", "Package.swift"),
 )
 _BY_FILE_NAME = {
     name: ecosystem for ecosystem in ECOSYSTEMS for name in (ecosystem.manifest_name, *ecosystem.lock_readers)

@@ -118,6 +118,8 @@ def _bounds_of_term(term: str, dialect: Dialect) -> list[_Bound]:
     operator, release, wildcard, suffix = match.groups()
     if not operator and dialect == "cargo" and not wildcard:
         operator = "^"
+    if operator in ("~", "~>") and dialect == "pessimistic":
+        operator = "~="
     numbers = [int(number) for number in release.split(".")]
     version = release + suffix
     # To npm and Cargo 5.1 stands for every 5.1.x; to Python it is 5.1.0.

@@ -7,19 +7,25 @@ from hygiene.references.model import Mention
 from hygiene.references.paths import path_words
 from hygiene.references.technologies import programs
 
+ANY_PACKAGE = "*"  # in place of a script's folder, where the command does not tell which file it reads
+
 _RUN = re.compile(
-    r"(?:^|`|&&|;)\s{0,40}(?:[$>] )?(?:[A-Z_]+=[^\s`]{0,80} ){0,4}"
-    r"(?P<tool>(?:npm|pnpm|yarn|bun)(?P<filter> (?:--filter[ =]|-F |workspace )[^\s`]+| -[rw])?(?: run(?:-script)?)?"
-    r"|make|just|task|deno task|mise run) (?:-(?:s|-silent|j\d*) )?"
-    r"(?P<name>[A-Za-z][\w:./-]*+)(?![*<{\[=|])(?P<rest>[^`&;#]{0,200})"
+    r"""(?x)
+    (?:^|`|&&|;|\b[Rr]un\ ) \s{0,40} (?:[$>]\ )? (?:[A-Z_]+=[^\s`]{0,80}\ ){0,4}
+    (?P<program> npm|pnpm|yarn|bun|make|just|task|deno(?=\ task)|mise(?=\ run))
+    (?P<package> \ (?:-[CFd]|--(?:filter|workspace|prefix|cwd|dir)|workspace|(?<=\bnpm\ )-w)[\ =][^\s`]+ | \ -[rw])?
+    (?P<verb> (?<!make)(?<!just)(?<!task)\ run(?:-script)? | (?<=deno)\ task)?
+    \ (?:-(?:s|-silent|j\d*)\ )?
+    (?P<name> [A-Za-z][\w:./-]*+) (?![*<{\[=|])
+    (?=(?P<rest> [^`&;\#]{0,200}))"""
 )
 _TOOLS = ("npm ", "yarn ", "bun ", "make ", "just ", "task ", "mise ")
-ANY_PACKAGE = "*"  # in place of a script's folder, where an option chooses the package
+# The other programs' names are everyday words, so outside a code span they start no command.
+_UNMISTAKABLE = ("npm ", "pnpm ", "yarn ", "bun ")
 _CHANGE_FOLDER = re.compile(r"(?<![\w-])(?:cd|pushd) +([^\s;&`]+)")
-# These run it somewhere else, or do not mind if it is missing.
-_ELSEWHERE = re.compile(
-    r" (?:-[CfFwr]\b|--(?:if-present|prefix|workspace|filter|cwd|dir|(?:just|task)?file|recursive))"
-)
+_IN_A_PACKAGE = re.compile(r" (?:-[CFwr]\b|--(?:prefix|workspace|filter|cwd|dir|recursive))")
+# These read a file of another name, or do not mind if the script is missing.
+_NOT_RELIED_ON = re.compile(r" (?:-f\b|--(?:if-present|(?:just|task)?file))")
 _MAKES_PATHS = re.compile(r"(?<!\S)(?:touch|mkdir|rm|mv|echo|curl|wget|tee|ln|clone|init|new|create|checkout|switch) ")
 _OUTPUT = re.compile(r"(?:>|\s-o|--[\w-]{0,20}(?:out|dest|report|log)[\w-]{0,20})[ =]*$")
 _LONGEST_OPTION = 50
@@ -27,7 +33,7 @@ _LONGEST_COMMAND = 1000
 
 
 def commands_in_prose(text: str) -> Iterator[Mention]:
-    """Yield the scripts that a block's code spans run. Its last `cd` says in which folder."""
+    """Yield the scripts that a block runs. Its last `cd` says in which folder."""
     if not _names_a_tool(text):
         return
     folders = _CHANGE_FOLDER.findall(text)
@@ -35,6 +41,8 @@ def commands_in_prose(text: str) -> Iterator[Mention]:
         is_in_code = text.count("`", 0, script.start) % 2 == 1
         if is_in_code:
             yield script
+        elif script.target.startswith(_UNMISTAKABLE):
+            yield script._replace(detail=ANY_PACKAGE)
 
 
 def read_shell(rows: list[str]) -> Iterator[tuple[int, Mention]]:
@@ -75,7 +83,10 @@ def _inputs(command: str) -> Iterator[Mention]:
 def _scripts(text: str, folder: str) -> Iterator[Mention]:
     """Yield each command that runs a script or a make target, with the folder that it runs in as its detail."""
     for match in _RUN.finditer(text):
-        if not _ELSEWHERE.search(match["rest"]) and match["name"][-1].isalnum():
-            tool = match["tool"].replace(match["filter"] or "", "")
-            where = ANY_PACKAGE if match["filter"] else folder
-            yield Mention("script", f"{tool} {match['name']}", match.start("tool"), match.end("name"), where)
+        if _NOT_RELIED_ON.search(match["rest"]) or not match["name"][-1].isalnum():
+            continue
+        command = f"{match['program']}{match['verb'] or ''} {match['name']}"
+        is_in_a_package = match["package"] or _IN_A_PACKAGE.search(match["rest"])
+        follows_a_word = match[0].lower().startswith("run ")
+        where = ANY_PACKAGE if is_in_a_package or follows_a_word else folder
+        yield Mention("script", command, match.start("program"), match.end("name"), where)

@@ -18,8 +18,9 @@ _CEILING = re.compile(r"[`*]{0,2}(?:,| and)? ?`?< ?(?P<number>\d{1,3}(?:\.\d{1,3
 _NAME = r"(?<![\w./@-])(?P<name>\.NET|C#|@?[A-Za-z][\w./-]*+(?: (?:CSS|Native|Router|Query|Boot))?)"
 _NAME_BEFORE_VERSION = re.compile(
     _NAME + r"(?P<label>[`*]{0,3} (?:[Vv]ersion|SDK|Core|[Tt]oolchain|[Rr]untime|[Rr]equirement)(?: is)?)?"
+    r"(?P<remark>[`*]{0,3} \([A-Za-z][\w -]{0,30}\)(?=[`*]{0,3} *[|:–—-]))?"
     r"(?:[`*]{0,3}:?[`*]{0,3} +(?:[|(=]|(?P<dash>[–—-]) )? *[`*]{0,3}|@|(?=[>=~]=))"
-    r"(?:version )?(?P<operator>>= ?|≥ ?|[=~]=|[\^~]|)$",
+    r"(?:version )?(?P<operator>>= ?|≥ ?|[=~]=|~> ?|[\^~]|)$",
     re.ASCII,
 )
 _NAME_BEFORE_LIMIT = re.compile(
@@ -48,13 +49,13 @@ def _mentions_of(text: str, version: re.Match[str]) -> Iterator[Mention]:
     start, number = version.start(), version["number"]
     earliest = max(start - _LONGEST_NAME, 0)
     named = _NAME_BEFORE_VERSION.search(text, earliest, start)
-    if named and (mention := _named_version(text, named, version)):
+    if limited := _NAME_BEFORE_LIMIT.search(text, earliest, start):
+        is_ceiling = limited["below"] or limited["sign"]
+        yield Mention("pin", limited["name"], limited.start(), version.end(), f"<{number}" if is_ceiling else number)
+    elif named and (mention := _named_version(text, named, version)):
         yield mention
         if ceiling := _CEILING.match(text, version.end()):
             yield Mention("pin", named["name"], named.start(), ceiling.end(), f"<{ceiling['number']}")
-    elif limited := _NAME_BEFORE_LIMIT.search(text, earliest, start):
-        is_ceiling = limited["below"] or limited["sign"]
-        yield Mention("pin", limited["name"], limited.start(), version.end(), f"<{number}" if is_ceiling else number)
     if number.count(".") == 2 and not version["or_later"]:
         yield Mention("release", named["name"] if named else "", start, version.end(), number)
 
@@ -69,8 +70,9 @@ def _named_version(text: str, named: re.Match[str], version: re.Match[str]) -> M
     is_plain_word = name.isalpha() and name.islower() and text[named.end("name")] not in "`@=>"
     is_minimum = version["or_later"] or named["operator"].startswith((">", "≥"))
     number = version["number"] + ("+" if is_minimum else "")
-    if key in names.versioned or (has_form_of_version and not is_plain_word):
+    is_certain = key in names.versioned or (has_form_of_version and not is_plain_word)
+    if is_certain and not named["remark"]:
         return Mention("version", name, named.start(), version.end(), number)
-    if names.is_listed(name.lower()) or not (is_plain_word or name.istitle()):
+    if names.is_listed(name.lower()) or has_form_of_version or not is_plain_word:
         return Mention("number", name, named.start(), version.end(), number)
     return None

@@ -18,7 +18,9 @@ def check_release(evidence: Evidence, citation: Citation) -> Finding | None:
     def at_that_version(tree: Tree) -> list[str]:
         return [path for path in paths if evidence.manifest(tree, path).version == stated]
 
-    if at_that_version(evidence.today) or not any(stated in evidence.dropped_lines.get(path, "") for path in paths):
+    if at_that_version(evidence.today) or not any(
+        stated in evidence.earlier.lost_lines.get(path, "") for path in paths
+    ):
         return None
     proof = evidence.prove(citation, paths, lambda tree: bool(at_that_version(tree)))
     if not proof:

@@ -129,9 +129,13 @@ class _Checker:
         """Return a finding if history shows that a script was there, and has gone, alone or with its file."""
         citation = command.citation
         paths = [path for path in self._files_ever(command.tool) if speaks_for(citation, path)]
+        # With no file left for the runner, it is enough that the last one may have defined it, as by a pattern.
+        is_runner_gone = not citation.reference.detail and not self._today.everywhere(command.tool)
 
         def defining_it(tree: Tree) -> ScriptFile | None:
             files = filter(None, map(self._scripts_in(tree).at, paths))
+            if is_runner_gone and command.must_name_a_script():
+                return next((file for file in files if file.defines(command.name)), None)
             return next((file for file in files if command.name in file.commands), None)
 
         proof = self._evidence.prove(citation, paths, lambda tree: bool(defining_it(tree)))

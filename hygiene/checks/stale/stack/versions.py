@@ -1,5 +1,6 @@
 """A version that the text gives as the one in use, and that the manifests have left or rule out."""
 
+import re
 from collections.abc import Callable
 
 from hygiene.checks.finding import Cause, Finding
@@ -13,6 +14,7 @@ from hygiene.languages.technologies import technology_names
 from hygiene.manifests.model import Listing
 from hygiene.repo.tree import Tree
 
+_QUOTED_RANGE = re.compile(r"(?:\^|~[>=]? ?)[\d.]+$")
 _WORDS_IN_A_LABEL = 2  # "Styling: Tailwind 4"
 
 Lookup = Callable[[Tree], list[Listing]]
@@ -41,21 +43,24 @@ def _outdated(evidence: Evidence, package: CitedPackage, citation: Citation) -> 
         return None
     if stated.endswith("+") and package.name not in technology_names().runtimes:
         return None
+    if _quotes_a_range_that_holds(evidence.words(citation), today):
+        return None
     locked = package.locked_in(evidence.today) if any(allows(listing, version) for listing in today) else []
     if any(gives(listing, version) for listing in locked):
         return None
-    finding = _left(evidence, citation, lambda tree: _binding(package.listed_in(tree), stated), today, package.files)
+    finding = _left(evidence, citation, package, lambda tree: _binding(package.listed_in(tree), stated), today)
     if finding or not locked or stated.endswith("+"):
         return finding
-    return _left(evidence, citation, package.locked_in, locked, [listing.source for listing in locked])
+    return _left(evidence, citation, package, package.locked_in, locked)
 
 
 def _left(
-    evidence: Evidence, citation: Citation, lookup: Lookup, today: list[Listing], files: list[str]
+    evidence: Evidence, citation: Citation, package: CitedPackage, lookup: Lookup, today: list[Listing]
 ) -> Finding | None:
-    """Return a finding if some files gave the version while the citation stood."""
-    written, stated = citation.reference.target, citation.reference.detail
+    """Return a finding if the manifests or the locks gave the version while the citation stood."""
+    stated = citation.reference.detail
     version = numbers(stated)
+    files = [listing.source for listing in today] if today[0].locked else package.files
 
     def giving_it(tree: Tree) -> list[Listing]:
         return [listing for listing in lookup(tree) if gives(listing, version)]
@@ -70,7 +75,9 @@ def _left(
     # A range that was widened downwards still allows what the text names.
     if not stated.endswith("+") and all(_was_widened(listing, version) for listing in successors):
         return None
-    message = f"this says {written} {stated}, but {now}; it changed from {before[0].version} {proof.ending.when}"
+    message = (
+        f"this says {package.written} {stated}, but {now}; it changed from {before[0].version} {proof.ending.when}"
+    )
     finding = citation.finding(message, f"correct it, or leave the number to {now.source}")
     successor = _one_version(successors, len(version))
     return finding._replace(
@@ -78,6 +85,15 @@ def _left(
         repair=evidence.replacing(citation, spelt(version), successor) if successor else None,
         default_level="notice" if any(gives(listing, version[:2]) for listing in successors) else "",
     )
+
+
+def _quotes_a_range_that_holds(words: str, today: list[Listing]) -> bool:
+    """Return whether the words end in a range, such as `^1.2`, in which today's version still lies."""
+    quoted = _QUOTED_RANGE.search(words)
+    if not quoted:
+        return False
+    stated = Listing("", "", quoted[0], "pessimistic" if quoted[0].startswith("~>") else "npm")
+    return any(allows(stated, floor) for listing in today for floor in floors(listing))
 
 
 def _was_widened(listing: Listing, version: Numbers) -> bool:
@@ -93,7 +109,8 @@ def _one_version(listings: list[Listing], length: int) -> str:
 def _ruled_out(package: CitedPackage, citation: Citation, wording: Wording) -> Finding | None:
     """Return a finding if the words claim a version for the project, and no manifest allows it. It needs no history."""
     written, stated = citation.reference.target, citation.reference.detail
-    if citation.reference.kind != "version" or package.name in technology_names().servers:
+    is_named_exactly = citation.reference.kind == "version" and package.packages == [package.name]
+    if not is_named_exactly or package.name in technology_names().servers:
         return None
     listings = _binding(package.today, stated)
     if not listings or not all(rules_out(listing, package.name, stated) for listing in listings):
