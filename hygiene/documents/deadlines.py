@@ -10,7 +10,8 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from hygiene.documents.dates import DateMatch, DayOrder, find_dates, find_durations
-from hygiene.languages import vocabulary
+from hygiene.languages import loader, vocabulary
+from hygiene.languages.detect import LanguageDetector
 from hygiene.languages.folding import fold, is_spaced
 from hygiene.languages.loader import Language, languages
 
@@ -225,7 +226,10 @@ class _Sentence:
         return "end" if self._sets_an_end() else None
 
     def _tells_history(self) -> bool:
-        if self.clause_has("past"):
+        # Other languages borrow cues such as "deadline", and keep their own verbs.
+        words = f"{self.before} {self.after}"
+        spoken = loader.language(LanguageDetector(words).detect(words))
+        if self.clause_has("past") or spoken.pattern("deadlines.past").search(self.clause):
             return True
         return self.clause_has("perhaps_past") and not self.clause_has("orders") and not self.clause_has("states")
 

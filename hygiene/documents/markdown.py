@@ -13,7 +13,7 @@ from hygiene.errors import Unreadable
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-MAX_BLOCK_CHARACTERS = 16 * 1024
+MAX_BLOCK_CHARACTERS = 64 * 1024
 
 # A blank line, a heading, a list item or the end of a sentence.
 _SIGN_OF_PROSE = re.compile(r"\n\n|^#{2,6} |^[-*] |\w[.。]$", re.MULTILINE)

@@ -44,7 +44,10 @@ class Absolute(NamedTuple):
 
     def resting_on(self, technology: str, ground: str) -> "Absolute":
         """The order as a perishable one, since one of its `names` has turned out to be this technology."""
-        return self._replace(kind="perishable", technology=technology, phrase=f"{self.phrase}\n{ground}")
+        # Only the first name is known to be the order's own object.
+        is_bare_ban = self.is_bare_ban and self.names[:1] == (technology.lower(),)
+        phrase = f"{self.phrase}\n{ground}"
+        return self._replace(kind="perishable", technology=technology, is_bare_ban=is_bare_ban, phrase=phrase)
 
 
 class Temporary(NamedTuple):

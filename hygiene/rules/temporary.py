@@ -13,12 +13,14 @@ from hygiene.rules.issues import linked_issue
 from hygiene.rules.model import Temporary
 from hygiene.terminal import one_line
 
-_KEYS = ("temporary.ends", "temporary.states", "temporary.signs", "temporary.presents")  # the most telling first
+# The most telling first.
+_KEYS = ("temporary.ends", "temporary.states", "temporary.signs", "temporary.presents", "temporary.troubles")
 _TITLES = ("temporary.titles",)
-_LONGEST_TITLE = 6  # words
-_SHORTEST_STATEMENT = 8  # characters
+_LONGEST_TITLE = 8  # words and marks
+_SHORTEST_STATEMENT = 8  # bytes, so that a few Chinese characters are enough
 _WORDS_AROUND = 4
 _CHARACTERS_AROUND = 12
+_ARROW = re.compile(r"→|⇒| [-=]> ")
 _PLACEHOLDER = re.compile(r"(?<![\w$])(?:\[[^\]]{3,}\](?![(\[])|\{[^}]+\})")
 
 
@@ -26,15 +28,31 @@ def find_temporary(prose: Prose) -> Iterator[tuple[Block, Temporary]]:
     """Each block that is meant to end, in the document's order."""
     blocks = prose.document.blocks
     lead_ins = {block.lead_in for block in blocks}
+    found: set[Block] = set()
     for previous, block in zip([None, *blocks], blocks, strict=False):
-        is_table_header = block.kind == "row" and block.header is None
-        if block.kind == "heading" or is_table_header or len(block.text) < _SHORTEST_STATEMENT:
+        if not _may_be_a_statement(block):
             continue
         if block in lead_ins and _title_words(block, prose):
             continue  # its items are the statements
-        temporary = _by_its_own_words(block, prose) or _by_its_title(block, _title_of(block, previous), prose)
-        if temporary:
+        if block.kind == "item":
+            titles = _titles_of_item(block, is_lead_in_temporary=block.lead_in in found)
+        else:
+            titles = _headings_over(block) if previous is block.heading and block not in lead_ins else []
+        temporary = _by_its_own_words(block, prose) or _by_its_title(block, titles, prose)
+        if temporary and not _reports_nothing(block, prose):
+            found.add(block)
             yield block, temporary
+
+
+def _may_be_a_statement(block: Block) -> bool:
+    is_table_header = block.kind == "row" and block.header is None
+    is_too_short = len(block.text.encode(errors="replace")) < _SHORTEST_STATEMENT
+    return block.kind != "heading" and not is_table_header and not is_too_short
+
+
+def _reports_nothing(block: Block, prose: Prose) -> bool:
+    """Whether it stands where a statement would, to say that there is none: "None at present"."""
+    return any(first.has("temporary.blanks") for first in prose.sentences(block)[:1])
 
 
 def _by_its_own_words(block: Block, prose: Prose) -> Temporary | None:
@@ -44,19 +62,34 @@ def _by_its_own_words(block: Block, prose: Prose) -> Temporary | None:
     for key in _KEYS:
         for sentence in sentences:
             match = stated(sentence, key)
-            if match and _is_borne_out(sentence, key):
+            if match and _is_borne_out(sentence, key, prose):
                 return _statement(sentence, match, sentences)
     return None
 
 
-def _is_borne_out(sentence: Sentence, key: str) -> bool:
-    """Whether the rest of the sentence agrees that a phrase under this key tells of something temporary."""
+def _is_borne_out(sentence: Sentence, key: str, prose: Prose) -> bool:
+    """Whether the rest of the block agrees that a phrase under this key tells of something temporary."""
     if key == "temporary.ends":
         # "Retry until it is fixed" ends within the agent's own task.
-        return not sentence.has("temporary.waits")
+        return not sentence.has("temporary.waits") or sentence.has("temporary.outsiders")
+    if key == "temporary.signs":
+        return not _is_a_case(sentence, prose)
+    if key == "temporary.troubles":
+        # A bare number is more often where a rule came from.
+        return "/" in linked_issue(sentence.block)
     if key == "temporary.presents":
         return stated(sentence, "temporary.changes") is not None
     return True
+
+
+def _is_a_case(sentence: Sentence, prose: Prose) -> bool:
+    """Whether it is one of the cases that the agent may meet: "No branch yet → push", or an item under "Use when:"."""
+    if _ARROW.search(sentence.text):
+        return True
+    lead_in = sentence.block.lead_in
+    if lead_in is None or not _ends_with_colon(lead_in):
+        return False
+    return any(last.has("conditions.clauses") for last in prose.sentences(lead_in)[-1:])
 
 
 def _statement(sentence: Sentence, match: PhraseMatch, block: list[Sentence]) -> Temporary:
@@ -79,9 +112,9 @@ def _telling_words(sentence: Sentence, match: PhraseMatch) -> tuple[int, int]:
     return max(clause.start, match.start - reach), max(match.end, min(clause.stop, match.end + reach))
 
 
-def _by_its_title(block: Block, title_block: Block | None, prose: Prose) -> Temporary | None:
+def _by_its_title(block: Block, title_blocks: list[Block], prose: Prose) -> Temporary | None:
     """The statement that a block is under a title such as "Known issues" or "Temporary rules"."""
-    title = _title_words(title_block, prose) if title_block else None
+    title = next(filter(None, (_title_words(title_block, prose) for title_block in title_blocks)), None)
     if title is None or _is_done(block):
         return None
     sentences = prose.sentences(block)
@@ -92,13 +125,24 @@ def _by_its_title(block: Block, title_block: Block | None, prose: Prose) -> Temp
     return _statement(first, PhraseMatch(0, len(first.words), phrase), sentences)._replace(words=words)
 
 
-def _title_of(block: Block, previous: Block | None) -> Block | None:
-    """The block that may name what this one is an entry of: a list's lead-in, or the heading over its subheading."""
-    if block.kind == "item":
-        return block.lead_in
-    if block.heading is not None and previous is block.heading:
-        return block.heading.heading
-    return None
+def _titles_of_item(item: Block, is_lead_in_temporary: bool) -> list[Block]:
+    """The blocks that may name what an item is an entry of. The sub-items of an entry are only its details."""
+    if item.lead_in is None:
+        return []
+    if item.parent is not None:
+        return [item.lead_in] if _ends_with_colon(item.lead_in) else []
+    return [item.lead_in, *_headings_over(item)] if is_lead_in_temporary else [item.lead_in]
+
+
+def _headings_over(block: Block) -> list[Block]:
+    """Its heading, and the one over that, whose entries may each have a subheading."""
+    if block.heading is None:
+        return []
+    return [heading for heading in (block.heading, block.heading.heading) if heading is not None]
+
+
+def _ends_with_colon(block: Block) -> bool:
+    return block.inline.text.rstrip().endswith((":", "："))
 
 
 def _title_words(block: Block, prose: Prose) -> tuple[str, str] | None:

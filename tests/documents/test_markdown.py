@@ -102,7 +102,7 @@ def test_what_swallows_the_rest_of_a_file_is_a_problem(source, lines):
 PAST_A_LIMIT = {
     "nested more than 20": "".join(f"{'  ' * n}- n\n" for n in range(21)),
     "too tangled": "> # a\nb\n" * 1000,
-    "16 KiB": "word " * 4000,
+    "64 KiB": "word " * 14_000,
     "100,000 Markdown tokens": "- a\n" * 30_000,
 }
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from hygiene.languages.technologies import COMMAND, technology_names
 from hygiene.languages.vocabulary import phrases
-from hygiene.languages.words import CODE, PART_MARKS
+from hygiene.languages.words import CODE, QUOTE
 from hygiene.rules.absolute.mentions import Mention, mentions
-from hygiene.rules.absolute.orders import Order, find_orders
+from hygiene.rules.absolute.orders import Order, find_orders, scope_of
 from hygiene.rules.absolute.sentences import Sentence
 
 _LONGEST_BAN = 11  # words, in the clauses of the order and its object
@@ -38,11 +38,14 @@ def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
     own_clause = sentence.clause(order.start)
     if banned.last < own_clause.start and order.end < own_clause.stop:
         return False
+    # Under a lead-in, "Storage: built on SQLx" has a subject of its own.
+    if not order.form and ":" in sentence.words[: banned.first] and banned.last + 1 < len(sentence.words):
+        return False
     first, last = sorted((order.start, banned.last))
     words = range(sentence.clause(first).start, sentence.clause(last).stop)
     if sentence.length_of(words) > _LONGEST_BAN or sentence.length > _LONGEST_SENTENCE:
         return False
-    if sentence.has("technologies.confines", words):
+    if sentence.has("technologies.confines", range(words.start, max(words.stop, _end_of_names(sentence, order)))):
         return False
     names = {mention.first for mention in mentions(sentence, words.start, words.stop)}
     if any(sentence.words[position] == CODE and position not in names for position in words):
@@ -53,13 +56,25 @@ def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
     return True
 
 
+def _end_of_names(sentence: Sentence, order: Order) -> int:
+    """The end of the clause that has the order's last name. What confines a list of names stands there."""
+    scope = scope_of(sentence, order)
+    names = [name for name in mentions(sentence, scope.start, scope.stop) if _is_plainly_a_name(sentence, name)]
+    return sentence.clause(names[-1].last).stop if names else 0
+
+
+def _is_plainly_a_name(sentence: Sentence, mention: Mention) -> bool:
+    return mention.is_known or sentence.words[mention.first] == CODE
+
+
 def _is_whole_name(sentence: Sentence, banned: Mention) -> bool:
     """Whether it surely names the whole of a technology that the project could be built with."""
     if banned.sort == COMMAND or banned.name in phrases("names.utilities"):
         return False
     # A heading such as "No Drift" has capitals whatever its words mean.
     is_title = sentence.block.kind == "heading" or sentence.block.text.startswith(f"**{sentence.text.rstrip('.:')}")
-    if is_title and banned.name in technology_names().also_words:
+    is_quoted = sentence.words[banned.first] == QUOTE
+    if (is_title or is_quoted) and banned.name in technology_names().also_words:
         return False
     return bool(banned.phrase_under("whole") or banned.phrase_under("named"))
 
@@ -78,13 +93,16 @@ def _follows_a_rival(sentence: Sentence, banned: Mention, block: Sequence[Senten
             return True
         if other is sentence:
             break
+        # "`URL` is built in. Never use Frob" offers something that we need not know.
+        if not is_another_ban and other.at(0) == CODE and banned.name not in other.written_word(0).lower():
+            return True
     return False
 
 
 def _offers(sentence: Sentence, own_clause: range, banned: Mention) -> bool:
-    """Whether a clause that bans nothing says what to use, in words or by opening with a technology's name."""
-    rivals = [rival.first for rival in _rivals(sentence, len(sentence.words), banned)]
-    offers = [first for first in rivals if first == 0 or sentence.at(first - 1) in PART_MARKS]
+    """Whether a clause that bans nothing says what to use, in words or by a name."""
+    others = (other for other in mentions(sentence, 0, len(sentence.words)) if other.name != banned.name)
+    offers = [other.first for other in others if _is_offered(sentence, other, banned)]
     offers += [match.start for match in sentence.find("technologies.offers")]
     bans = [order.start for order in find_orders(sentence) if order.bans]
     for offer in offers:
@@ -92,6 +110,22 @@ def _offers(sentence: Sentence, own_clause: range, banned: Mention) -> bool:
         if clause != own_clause and not any(start in clause and start != offer for start in bans):
             return True
     return False
+
+
+def _is_offered(sentence: Sentence, other: Mention, banned: Mention) -> bool:
+    """Whether a name opens a part of its sentence, or stands in one that does not speak of what is banned."""
+    part = sentence.part(other.first)
+    if other.first == part.start:
+        return other.is_known or _is_spelt_as_product(sentence.written_word(other.first))
+    before = range(part.start, other.first)
+    # In "it clashes with React" and "Gulp clashes with React", React is a reason.
+    speaks_of_banned = banned.name in sentence.words[before.start : before.stop]
+    return other.is_known and not speaks_of_banned and not sentence.has("technologies.reasons", before)
+
+
+def _is_spelt_as_product(word: str) -> bool:
+    """Whether it has a capital or a digit inside, as no plain word has: Argon2, ValKey."""
+    return word[0].isupper() and not word.isupper() and not (word.isalpha() and word.istitle()) and "-" not in word
 
 
 def _rivals(sentence: Sentence, stop: int, banned: Mention) -> list[Mention]:

@@ -66,7 +66,7 @@ class Mention:
     def is_surely_technology(self) -> bool:
         """Whether an unknown name stands as in "the `foo` library" or "Foo 2.1", and not "the logging library"."""
         word = self._sentence.written_word(self.first)
-        is_proper_noun = self.first > 0 and word[0].isupper() and not word.isupper()
+        is_proper_noun = self.first > 0 and word[0].isupper() and not word.isupper() and not self._is_in_title()
         if is_proper_noun and "." in self.version:
             return True
         return bool(self.phrase_under("named")) and (is_proper_noun or word.startswith("`"))
@@ -78,9 +78,11 @@ class Mention:
             return False
         if word.lower() in phrases("names.not_products"):
             return False
-        # In a title, capitals say nothing.
-        is_title = self._sentence.text.istitle()
-        return not is_title and bool(self.phrase_under("proper")) and not self.phrase_under("improper")
+        return not self._is_in_title() and bool(self.phrase_under("proper")) and not self.phrase_under("improper")
+
+    def _is_in_title(self) -> bool:
+        """Whether every word of the sentence has a capital, so that capitals say nothing."""
+        return self._sentence.text.istitle()
 
     def technology(self, order: Order) -> str:
         """The technology that the order chooses with this name.
