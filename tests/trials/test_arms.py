@@ -96,6 +96,8 @@ def test_a_dry_run_shows_what_goes_and_warns_of_what_remains(folder):
     assert "AGENTS.md:1: ## Formatting" in said and "AGENTS.md:6: mise run fmt" in said
     assert 'still states AGENTS.md:3: "First `mise run fmt`." in GEMINI.md' in said
     assert "still states" in folder.run("trial", "run", "trial.yaml", "--rule", "AGENTS.md:3").out
+    of_the_section = folder.run("trial", "run", "trial.yaml", "--rule", "AGENTS.md:1", "--dry-run").err
+    assert 'still states AGENTS.md:1: "First `mise run fmt`." in GEMINI.md' in of_the_section
 
 
 def test_line_ends_are_kept(folder):

@@ -55,13 +55,13 @@ def edit_copy(arm: Arm, folder: Path, today: date) -> ArmChanges:
     changes = ArmChanges()
     # Every address counts lines as the repository has them, so all are looked up before any file changes.
     splices: dict[str, set[_Splice]] = defaultdict(set)
-    removed_rules: dict[str, str] = {}
+    removed_rules: dict[str, list[str]] = {}
     for edit in arm.edits:
         words = ""
         if edit.action in ("without", "reword"):
             words = _plan_splices(edit, survey, splices)
         if edit.action == "without":
-            removed_rules[edit.target] = words
+            removed_rules[edit.target] = _texts_below_heading(edit.target, survey) or [words]
         changes.described.append(_describe(edit, words))
     for path, found in splices.items():
         changes.removed += _removed_lines(path, _read(survey, path), found)
@@ -125,12 +125,27 @@ def _removed_lines(path: str, text: str, splices: set[_Splice]) -> list[str]:
     return [f"{path}:{number}: {lines[number - 1]}" for number in numbers if lines[number - 1].strip()]
 
 
-def _remains(removed_rules: dict[str, str], after: Survey, arm: Arm) -> Iterator[str]:
+def _texts_below_heading(target: str, survey: Survey) -> list[str]:
+    """Return the words of each block in a section, if the target is its heading, whose own words teach nothing."""
+    path, line = _locate(target, survey)
+    blocks = _document(survey, path).blocks if line else []
+    heading = next((block for block in blocks if block.line == line and block.kind == "heading"), None)
+    if not heading:
+        return []
+    below = (block for block in blocks if heading.line < block.line <= heading.reach)
+    return [one_line(block.text) for block in below if block.kind != "heading"]
+
+
+def _remains(removed_rules: dict[str, list[str]], after: Survey, arm: Arm) -> Iterator[str]:
     """Warn of each removed rule that the arm's instructions or records still state, for it would seem idle."""
     paths = [*(file.path for file in after.files), *(item.path for item in after.record_items if item.served)]
     texts = {path: _read(after, path) for path in paths}
-    for target, words in removed_rules.items():
-        places = [(path, text, line) for path, text in texts.items() for line in echoes(words, text)]
+    for target, sought in removed_rules.items():
+        places = [
+            (path, text, line)
+            for path, text in texts.items()
+            for line in sorted({line for words in sought for line in echoes(words, text)})
+        ]
         if places:
             path, text, line = places[0]
             quoted = one_line(text.split("\n")[line - 1], 80)
