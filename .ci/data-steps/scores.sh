@@ -4,16 +4,19 @@ python3 -m venv "$CI_TMP/installed"
 "$CI_TMP/installed/bin/pip" install -q "$CI_TMP"/wheel/*.whl
 PATH="$CI_TMP/installed/bin:$PATH"
 
-"$SHARED/tools/score" rules | tee "$CI_TMP/rules"
+"$SHARED/tools/score" rules | tee "$CI_TMP/scores"
+"$SHARED/tools/score" temporary | tee -a "$CI_TMP/scores"
 # Each line gives precision, recall and F1.
 floor() {
-  sed -n "s/^$1 //p" "$CI_TMP/rules" | awk -v view="$1" -v p="$2" -v r="$3" -v f="$4" \
+  sed -n "s/^$1 //p" "$CI_TMP/scores" | awk -v view="$1" -v p="$2" -v r="$3" -v f="$4" \
     '$2 >= p && $4 >= r && $6 >= f { met = 1 } END { if (!met) { print view " is below its floor"; exit 1 } }'
 }
-floor "any kind" 0.95 0.92 0
-floor "perishable" 0.90 0.80 0
+floor "any kind" 0.95 0.92 0.93
 floor "English" 0 0 0.90
 floor "other languages" 0 0 0.88
+floor "reported" 0.80 0.50 0
+# This line gives precision alone, of only a few warnings.
+awk '/^warnings/ && $3 >= 0.90 { met = 1 } END { exit !met }' "$CI_TMP/scores"
 
 "$SHARED/tools/score" records --min 0.98
 "$SHARED/tools/score" cases --min 1

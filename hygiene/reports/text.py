@@ -13,6 +13,7 @@ from hygiene.reports.grouping import by_cause
 from hygiene.terminal import counted, inert, one_line, paint, width
 
 MAX_LISTED_NOTICES = 10
+_WITH_A_LEASE_TO_PASTE = ("rule-temporary",)  # other notices of one check all have the same remedy
 _COLOURS = {"error": "1;31", "warning": "1;33", "notice": "36"}
 _GUTTER_COLOUR = "34"
 _MIN_MARGIN = "  "  # where line numbers stand
@@ -90,6 +91,8 @@ def _in_brief(group: list[Finding], tint: Painter, debug: bool) -> Iterator[str]
     finding = group[0]
     yield f"{_place(finding.path, finding.span)}: {_headline(finding, tint)}"
     yield from (_note_row(note, _MIN_MARGIN, tint) for note in _other_places(group))
+    if finding.check in _WITH_A_LEASE_TO_PASTE:
+        yield from (_note_row(remedy, _MIN_MARGIN, tint) for remedy in finding.remedies[:1])
     if debug:
         yield from (_note_row(note, _MIN_MARGIN, tint) for note in finding.debug)
 

@@ -122,7 +122,8 @@ def _by_its_title(block: Block, title_blocks: list[Block], prose: Prose) -> Temp
         return None
     words, phrase = title
     first = sentences[0]
-    return _statement(first, PhraseMatch(0, len(first.words), phrase), sentences)._replace(words=words)
+    statement = _statement(first, PhraseMatch(0, len(first.words), phrase), sentences)
+    return statement._replace(words=f"{words}: {statement.words}")
 
 
 def _titles_of_item(item: Block, is_lead_in_temporary: bool) -> list[Block]:

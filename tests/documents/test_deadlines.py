@@ -7,6 +7,7 @@ from hygiene.documents.deadlines import find_deadlines
 QUIET = [
     "We used Jenkins until March 2024.",
     "Until March 2024, we deployed by hand.",
+    "Die Deadline 28.06.2024 war noch vor dem Start und ist nicht wichtig.",
     "The API returned XML until 2024-03-01.",
     "Builds ran on Travis (until March 2024).",
     "Until 2024 this lived in the monolith, so do not trust old links.",

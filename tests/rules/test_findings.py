@@ -76,3 +76,14 @@ def test_the_page_on_leases_names_every_condition_and_its_examples_can_be_read(r
     assert [word for word in CONDITIONS if f"    {word} " not in page] == []
     file = read_instructions("AGENTS.md", "\n".join(re.findall(r"^    (- .*)", page, re.MULTILINE)))
     assert ([len(rule.leases) for rule in file.rules], file.problems) == ([1, 1, 1], ())
+
+
+def test_the_text_report_offers_a_temporary_statement_its_lease(folder):
+    folder.write({"AGENTS.md": "- Use the shim until acme/parser#12 is fixed.\n"})
+    assert "<!-- hygiene: review closed acme/parser#12 or 2027-" in folder.run("check").out
+
+
+def test_a_listed_package_that_is_not_the_bans_own_object_gets_no_warning(folder):
+    rule = "- Never import big libraries (e.g. `frobnix`) in a hurry.\n"
+    folder.write({"AGENTS.md": rule, "package.json": '{"dependencies": {"frobnix": "1"}}'})
+    assert folder.run("check").code == 0

@@ -14,6 +14,8 @@ QUIET = {
         Delete the branch once the PR lands.
         If the linter hangs, skip it for now.
         Do not write the fix yet.
+        No lock file yet → create one.
+        Once the image is released, check its size.
         不断重试，直到问题修复。
         Repite hasta que se corrija el fallo.
     """,
@@ -31,6 +33,9 @@ QUIET = {
     """,
     "the program at work": """
         The lock is held until the job ends.
+        A job waits in the queue until a worker is available.
+        Uploads are temporarily kept in memory.
+        Banners are temporary.
         A draft is hidden at the moment it is saved.
         `Pending` means the checks are not finished yet.
         The handler logs the row that is being replaced.
@@ -40,6 +45,7 @@ QUIET = {
         The cache was off due to a driver bug.
         The service currently has three queues.
         `send` is deprecated; use `post`.
+        The rule came from a bug (#12).
     """,
     "quoted, asked or left to fill in": """
         Reply "not yet implemented" to unknown flags.
@@ -59,6 +65,7 @@ TEMPORARY = {
         Clean before each build, due to a bug in the compiler.
         We restart the worker to work around a leak in its driver.
         `test_sync` is flaky on Windows.
+        Zooming is broken, see https://github.com/acme/charts/issues/12
     """,
     "a migration": """
         We are gradually migrating to TypeScript.
@@ -69,6 +76,8 @@ TEMPORARY = {
         Never upgrade the charts until their maintainer ships a fix.
         Copy the types until a shared package exists.
         The route is unread until ABC-174.
+        Skip the job in CI until upstream fixes the image.
+        Keep the fake until the payments API is available.
     """,
     "not yet, or the team of today": """
         Digests are not supported yet.
@@ -109,6 +118,12 @@ UNDER_TITLES = {
     "a list": ("## Known issues\n- The mailer hangs.\n- The queue leaks.", [2, 3]),
     "what is done": ("## In progress\n- [x] A mailer for digests\n- [ ] A second queue", [3]),
     "a lead-in": ("Not yet implemented:\n- A mailer for digests", [2]),
+    "an empty list": ("## Known issues\n- None at present.", []),
+    "cases to tell apart": ("Use this skill when:\n- The feature is not implemented yet", []),
+    "a list on another matter": ("## Current focus\nEvery report covers:\n- The size of the queue", []),
+    "the details of an entry": ("- Mailer - in progress\n  - It sends the digests", []),
+    "a paragraph": ("## Mailer workaround\nRestart it every hour.\n\nIt logs to the console.", [2]),
+    "steps": ("## Mailer workaround\nIt hangs. To work around this:\n1. Restart the mailer", [2, 3]),
     "subheadings": ("## Known issues\n### Mailer\nIt hangs on exit.\n\nRestart it by hand.", [3]),
 }
 

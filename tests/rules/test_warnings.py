@@ -2,6 +2,7 @@
 
 import pytest
 
+from hygiene.languages.loader import languages
 from tests.rules.verdicts import absolutes, each_line
 
 NO_WARNING = {
@@ -20,6 +21,10 @@ NO_WARNING = {
         Always upgrade to Node 22.
         禁止使用 Axios，改用 ky。
         Nunca uses Axios; utiliza nuestro cliente.
+        `URL` is built in. Never use Axios.
+        Don't use Jest; the tests run on Vitest.
+        Nunca use Mocha — Jest30 é o padrão.
+        Must use Node 20 or above.
     """,
     "how or where to use it": """
         Never use Prisma directly.
@@ -28,12 +33,17 @@ NO_WARNING = {
         Never run `go test` or `golangci-lint` by hand.
         Do not use Vue 2 syntax.
         Never use curl.
+        Never use Redis as a queue.
+        Never use Redux to cache replies.
+        Never use `axios`, `lodash`, or `moment` in workers.
+        Never downgrade React.
         No Python, no second install: it is one binary.
     """,
     "a capital that names no product": """
         Never use Optional.
         Do not use Chinese.
         Never Use Shouting
+        Avoid Using Private Framework Calls
         Never use Hatchet. A hatchet is too blunt.
         Never use Ledger. `Ledger.open()` leaks.
         Pick a plain font. Never use Garamond.
@@ -45,6 +55,11 @@ NO_WARNING = {
         Do not write the fix yet.
         Do not fix a draft at the moment it arrives.
         Keep coverage at 80.
+        Never document currently broken flags.
+        Never close a known issue in silence.
+        Always cite the upstream bug.
+        Nunca apagues el linter temporalmente.
+        不要暂时跳过检查。
     """,
 }
 NO_WARNING_UNDER_A_LEAD_IN = {
@@ -53,6 +68,8 @@ NO_WARNING_UNDER_A_LEAD_IN = {
     "a replacement beside it": "| Avoid | Instead |\n|---|---|\n| Moment | Luxon |",
     "a replacement under it": "- Never use Moment\n  - Use Luxon",
     "a title": "## No Drift",
+    "an item with its own subject": "Never:\n- Storage: Prisma for everything",
+    "quoted words": 'Never:\n- "Express", "convey" or "utilise"',
 }
 
 WARNINGS = {
@@ -62,12 +79,12 @@ WARNINGS = {
         No Redux.
         Do not use lodash or Ramda in this project.
         Never use jQuery because it bloats the Webpack bundle.
-        Never use TypeScript, the team doesn't know it.
+        Never use jQuery; it clashes with React.
+        Never suggest MongoDB.
     """,
     "a version": """
-        Do not upgrade to React 19.
         Do not upgrade React.
-        Stay on Node 20.
+        Stay on Hatchet 2.
         Node must stay at 20.
         Keep React below 19.
     """,
@@ -77,50 +94,69 @@ WARNINGS = {
         Never enable the cache, because of a bug in the driver.
         Do not touch the mailer. We are rewriting it.
     """,
+}
+
+# A bare ban, a ban that rests on the team's skills, a ban on an upgrade, and a hold.
+IN_EACH_LANGUAGE = {
+    "en": """
+        Never use moment.js
+        Never use TypeScript, the team doesn't know it
+        Do not upgrade to React 19
+        Stay on Node 20
+    """,
     "zh": """
         不要使用 moment.js。
         禁止使用 TypeScript，团队不熟悉。
         不要升级到 React 19。
+        必须保持在 Node 20。
     """,
     "ja": """
         moment.js は使わない。
         チームが知らないので、TypeScript は使わないこと。
         React 19 にアップグレードしない。
+        Node 20 に固定する。
     """,
     "ko": """
         moment.js를 사용하지 마세요.
         TypeScript를 사용하지 마세요, 팀이 모릅니다.
         React 19로 업그레이드하지 마세요.
+        Node 20을 유지한다.
     """,
     "tr": """
         Asla moment.js kullanma.
         Asla TypeScript kullanma, ekip bilmiyor.
         React 19'a yükseltmeyin.
+        Node 20 her zaman sabit kalmalıdır.
     """,
     "es": """
         Nunca uses moment.js.
         Nunca uses TypeScript, el equipo no lo conoce.
         No actualices a React 19.
+        Quédate en Node 20.
     """,
     "pt": """
         Nunca use moment.js.
         Nunca use TypeScript, a equipe não conhece.
         Não atualize para o React 19.
+        Permaneça no Node 20.
     """,
     "fr": """
         N'utilisez jamais moment.js.
         N'utilise jamais TypeScript, l'équipe ne le connaît pas.
         Ne passez pas à React 19.
+        Restez sur Node 20.
     """,
     "de": """
         Niemals moment.js verwenden.
         Nutze niemals TypeScript, das Team kennt es nicht.
         Kein Upgrade auf React 19.
+        Bleib auf Node 20.
     """,
     "ru": """
         Не используй moment.js.
         Не используйте TypeScript, команда его не знает.
         Не обновляйтесь до React 19.
+        Оставайся на Node 20.
     """,
 }
 
@@ -144,6 +180,14 @@ def test_no_warning_in_the_light_of_other_blocks(source):
 @pytest.mark.parametrize("source", [*each_line(WARNINGS), "Never:\n- Use Gulp", "## Forbidden libraries\n- Gulp"])
 def test_warning(source):
     assert len(warnings(source)) == 1
+
+
+@pytest.mark.parametrize("code", [language.code for language in languages()])
+def test_every_language_gets_the_same_warnings(code):
+    found = [warnings(line.strip()) for line in IN_EACH_LANGUAGE[code].strip().split("\n")]
+    assert [len(each) for each in found] == [1, 1, 1, 1]
+    names = [each[0].technology.split()[0] for each in found]
+    assert names == ["moment.js", "TypeScript", "React", "Node"]
 
 
 @pytest.mark.parametrize("source", JOINED_NAMES)
