@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hygiene.leases.model import Lease
-from hygiene.references.model import PATH_KINDS, Reference
+from hygiene.references.model import PATH_KINDS, STACK_KINDS, Reference
 from hygiene.repo import git
 from hygiene.survey.model import Survey
 
@@ -24,6 +24,8 @@ class _Edits(NamedTuple):
     words: set[str]  # on the removed and the added lines
 
     def bear_on(self, reference: Reference) -> bool:
+        if reference.kind in STACK_KINDS:  # it is manifests that make these false
+            return False
         if any(name in reference.target for name in self.names):
             return True
         if reference.kind in PATH_KINDS:

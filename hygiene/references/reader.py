@@ -44,8 +44,7 @@ def _mentions_in_block(block: Block) -> list[Mention]:
     paths = list(paths_in_prose(text))
     mentions = [*paths, *symbols_in_prose(text), *skill_names(text)]
     mentions += stack_names(text)
-    if "`" in text:
-        mentions += commands_in_prose(text)
+    mentions += commands_in_prose(text)
     if _DIGIT.search(text):
         mentions += stated_versions(text)
         mentions += record_numbers(text)
@@ -54,7 +53,8 @@ def _mentions_in_block(block: Block) -> list[Mention]:
     if "](" in text or "]: " in text or "@" in text:
         explicit = [*links(block), *imports(block)]
         # A link's label may spell its target shorter, or name a file somewhere else.
-        mentions = _outside(mentions, [(link.start, link.end) for link in explicit])
+        labels = [(link.start, link.end) for link in explicit]
+        mentions = _outside(mentions, labels) + _versions_inside(mentions, labels)
         mentions += [link for link in explicit if link.target or link.detail]
     if mentions and ("<!--" in text or "~~" in text):
         mentions = _outside(mentions, _withdrawn_ranges(block))
@@ -66,6 +66,13 @@ def _withdrawn_ranges(block: Block) -> list[tuple[int, int]]:
     inline = block.inline
     struck = [(inline.source_offset(start), inline.source_offset(end - 1) + 1) for start, end in inline.struck]
     return inline.comments + struck
+
+
+def _versions_inside(mentions: list[Mention], labels: list[tuple[int, int]]) -> list[Mention]:
+    """Return the versions in links' labels, as numbers that only history can fault: a link may lead to any release."""
+    versions = [mention for mention in mentions if mention.kind in ("version", "number")]
+    covered = covered_offsets(labels) if versions else set()
+    return [version._replace(kind="number") for version in versions if version.start in covered]
 
 
 def _outside(mentions: list[Mention], ranges: list[tuple[int, int]]) -> list[Mention]:

@@ -26,6 +26,7 @@ _CARGO_TARGET = re.compile(r" (-p|--package|--example|--bin) ([A-Za-z][\w-]*+)(?
 _CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _WORD = re.compile(r"(?<![\w./@<$-])@?[A-Za-z][\w-]*+(?:[./][A-Za-z][\w-]*+)*+(?![/(>=*-]\w|\()", re.ASCII)
 _PACKAGE = re.compile(r"@?[a-z][\w.-]*+(?:/[\w.-]++){0,3}", re.ASCII)
+_CALL = re.compile(r"(?P<library>[a-z]{3,})\.\w+\(")
 _NOT_PROSE = re.compile(r"`[^`\n]{1,200}`|\]\([^)\n]{0,300}\)|https?://\S+")
 _SETTING = re.compile(r"""["']?(?P<key>[A-Za-z][\w.-]++)["']?(?: ?= ?|: |(?<="):)(?P<value>[^\s=<{][^{}]{0,80})""")
 _SHORTEST_NAME = 3
@@ -39,11 +40,11 @@ def stack_names(text: str) -> Iterator[Mention]:
             yield mention._replace(start=offset + mention.start, end=offset + mention.end)
     prose = _NOT_PROSE.sub(lambda match: "§" * len(match[0]), text)
     for word in _WORD.finditer(prose):
-        name = word[0]
-        if name.lower() in PACKAGE_MANAGERS:
-            yield Mention("manager", name.lower(), word.start(), word.end())
-        elif _may_name_a_library(name, word.start()):
-            yield Mention("library", name, word.start(), word.end())
+        for name, start in _names_in(word):
+            if name.lower() in PACKAGE_MANAGERS:
+                yield Mention("manager", name.lower(), start, start + len(name))
+            elif _may_name_a_library(name, start):
+                yield Mention("library", name, start, start + len(name))
 
 
 def programs(command_line: str) -> Iterator[Mention]:
@@ -65,9 +66,20 @@ def programs(command_line: str) -> Iterator[Mention]:
             yield Mention("library", launched[1], *launched.span(1), "code")
 
 
+def _names_in(word: re.Match[str]) -> list[tuple[str, int]]:
+    """Return the names in a word, each with its offset: two in "Jest/Cypress", and Jest in "Jest-based"."""
+    name = word[0].removesuffix("-based")
+    first, slash, second = name.partition("/")
+    if slash and technology_names().is_listed(first.lower()) and technology_names().is_listed(second.lower()):
+        return [(first, word.start()), (second, word.start() + len(first + slash))]
+    return [(name, word.start())]
+
+
 def _in_code_span(code: str) -> Iterator[Mention]:
     if code in PACKAGE_MANAGERS:
         yield Mention("manager", code, 0, len(code))
+    elif (call := _CALL.match(code)) and technology_names().is_listed(call["library"]):
+        yield Mention("library", call["library"], *call.span("library"), "code")
     elif _PACKAGE.fullmatch(code):
         if len(code) >= _SHORTEST_NAME:
             yield Mention("library", code, 0, len(code), "code")

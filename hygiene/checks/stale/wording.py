@@ -30,9 +30,10 @@ class Wording:
         self.lead_in = _words(_last_sentence(_line(lines, reference.lead_in_line) + " "))
         self.heading = _words(_line(lines, reference.heading_line))
         self.label = ""
-        if citation.is_explicit:
+        if citation.is_explicit or reference.kind == "pin":
             self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1])
         self._before_list = _without_list(self.before)
+        self._clause = _words(re.split(r"[;,—–]| - ", _last_sentence(before))[-1])
 
     def in_sentence(self, key: str) -> bool:
         """Whether such a phrase is anywhere in the sentence, or in the link's label."""
@@ -45,6 +46,10 @@ class Wording:
     def just_before(self, key: str) -> bool:
         """Whether such a phrase stands directly before the reference, or before the list that it is in."""
         return self._before_list.endswith(_cues(key))
+
+    def opens_clause(self, key: str) -> bool:
+        """Whether such a phrase is all that its clause has before the reference: "never use A; use B"."""
+        return self._clause in _cues(key)
 
     def just_after(self, key: str) -> bool:
         """Whether such a phrase directly follows the reference."""

@@ -45,6 +45,16 @@ YARN = {"package.json": package(), "yarn.lock": ""}, {"yarn.lock": None, "pnpm-l
 RENAMED = scripts(verify="tsc", test="vitest"), scripts(check_types="tsc", check="vitest")
 LOCK = '{{"packages": {{"node_modules/vite": {{"version": "{}"}}}}}}'
 LOCKED = uses(vite="^5.0.0") | {"package-lock.json": LOCK.format("5.2.1")}, {"package-lock.json": LOCK.format("5.4.0")}
+GEMS = "GEM\n  specs:\n    puma ({})\n\nDEPENDENCIES\n  puma\n"
+PUMA = changed("Gemfile.lock", GEMS.format("6.1.0"), GEMS.format("6.4.2"))
+MOTION = uses(**{"framer-motion": "^11.2.0"}), uses(**{"framer-motion": "^12.0.0"})
+HILT = changed("build.gradle", *(f"api 'com.google.dagger:hilt-android:{version}'\n" for version in ("2.48", "2.57")))
+LARAVEL = changed(
+    "composer.json", *(json.dumps({"require": {"laravel/framework": spec}}) for spec in ("^10.0", "^12.0"))
+)
+DART = changed("pubspec.yaml", "environment:\n  sdk: ^3.2.0\n", "environment:\n  sdk: ^3.8.0\n")
+PHOENIX = changed("mix.exs", '[{:phoenix, "~> 1.7.2"}]', '[{:phoenix, "~> 1.8.0"}]')
+EDITION = changed("Cargo.toml", '[package]\nedition = "2021"\n', '[package]\nedition = "2024"\n')
 TASKS = "tasks:\n  build: go build\n  {}:\n    cmds: [go vet]\n"
 
 QUIET = {
@@ -59,6 +69,11 @@ QUIET = {
         (REACT[0] | {"old/package.json": REACT[0]["package.json"]}, REACT[1]),
     ),
     "a minimum below what developers install": ("Requires Node 20+.", NODE_PIN),
+    "a minimum in words": ("You need at least Node 20.", NODE_PIN),
+    "a quoted range that still holds": ("- `puma` (~> 6.1)", PUMA),
+    "how a release behaves": ("In React 18, effects run twice.", REACT),
+    "what users may have": ("The widgets support React 18.", REACT),
+    "a link to a release that we never had": ("- [React 17](https://example.org)", REACT),
     "a range that was widened": ("- Node 22", ENGINES[::-1]),
     "a case, not a limit": ("On Python < 3.9 the import fails.", PYTHON),
     "a server, not its client": ("Cache: Redis 7.2", (uses(redis="^4.6.0"), uses(redis="^5.0.0"))),
@@ -68,6 +83,8 @@ QUIET = {
     "a setting to avoid": ('Do not use `"target": "ES2020"`.', STRICT),
     "a ban on the old library": ("Do not add tests that need Jest.", JEST),
     "the old library as history": ("Vitest replaced Jest.", JEST),
+    "a library for comparison": ("Unlike Jest, our runner needs no globals.", JEST),
+    "a library that may be there": ("If the project uses Jest, run it first.", JEST),
     "a library as an example": ("Mock timers, as runners such as Jest do.", JEST),
     "a tool that a workflow still runs": ("Tests: Jest", (JEST[0], JEST[1] | {"ci.yml": "run: npx jest\n"})),
     "a manifest that cannot be read": ("Tests: Jest", (JEST[0], {"package.json": "<<<<<<< ours\n"})),
@@ -77,8 +94,11 @@ QUIET = {
     "a ban on what was there already": ("Never use `moment`.", (MOMENT[1], uses(moment="^2.1"))),
     "a ban on the old manager": ("Never run `yarn install`.", YARN),
     "the old manager beside the new": ("Use pnpm, not Yarn.", YARN),
+    "a choice of managers": ("Plugins may be built with npm or Yarn.", YARN),
+    "how users install us": ("Get it with `yarn add shop`.", YARN),
     "a global install": ("Run `yarn global add serve`.", YARN),
     "a lock that is only not committed": ("Run `yarn install`.", (YARN[0], {"yarn.lock": None})),
+    "a manager's name in prose": ("Read the notes first; npm test runs are slow.", (scripts(a="b"), scripts(c="d"))),
     "a script that became a program": ("Run `yarn knip`.", (scripts(knip="knip"), uses(knip="^5"))),
     "a script that moved to a package": (
         "Run `pnpm verify`.",
@@ -104,6 +124,19 @@ STALE = {
         "asks for react ^19.1.0; it changed from ^18.2.0",
     ),
     "padded table": ("| Part | Version |\n|---|---|\n| React      | 18 |", REACT, "this says React 18"),
+    "table with a purpose": ("| Name | For | Version |\n|-|-|-|\n| React | views | 18.2 |", REACT, "says React 18.2"),
+    "remark after the name": ("- React (client only): ^18", REACT, "this says React 18"),
+    "link": ("- [React 18](https://example.org)", REACT, "this says React 18"),
+    "number after a link": ("- [React](https://example.org) 18", REACT, "this says React 18"),
+    "sentence": ("React is currently at 18.2.", REACT, "this says React 18.2"),
+    "name of two words": ("Animate with Framer Motion 11.", MOTION, "this says Framer Motion 11"),
+    "family of artifacts": ("- Hilt 2.48", HILT, "has com.google.dagger:hilt-android 2.57"),
+    "gem": ("Served by puma 6.1.", PUMA, "Gemfile.lock has puma 6.4.2"),
+    "Composer": ("A Laravel 10 shop.", LARAVEL, "asks for laravel/framework ^12.0"),
+    "Dart": ("Dart 3.2+", DART, "pubspec.yaml asks for dart ^3.8.0"),
+    "Mix": ("- Phoenix 1.7", PHOENIX, "mix.exs asks for phoenix ~> 1.8.0"),
+    "target framework": ("Build for `net9.0`.", DOTNET, "has dotnet 10.0"),
+    "edition": ("Rust, 2021 edition.", EDITION, 'Cargo.toml sets edition to "2024"'),
     "label in bold": ("- **Go version**: 1.21+", GO, "this says Go 1.21+, but go.mod has go 1.24"),
     "label with a dash": ("- **Node version** - 20", NODE_PIN, ".nvmrc asks for node 24.1.0"),
     "minimum": ("Strict types. Node ≥ 18.19.", ENGINES, "asks for node >=22.4.0"),
@@ -115,14 +148,26 @@ STALE = {
     "setting": ('`tsconfig.json` has `"target": "ES2020"`.', STRICT, 'tsconfig.json sets target to "ES2023"'),
     "banned version": ("Do not upgrade to Django 5 yet.", DJANGO, "this keeps Django below 5"),
     "pin": ("Keep Django at 4.2.", DJANGO, "this holds Django at 4.2"),
+    "pin in the passive": ("Django is pinned to 4.2.", DJANGO, "this holds Django at 4.2"),
+    "barred version": ("Django 5 is not allowed.", DJANGO, "this keeps Django below 5"),
+    "banned manager": ("Never use pnpm.", YARN, "this bans pnpm, but the project gained pnpm-lock.yaml"),
     "pin with a sign": ("Pin `django<5`.", DJANGO, "this keeps django below 5"),
     "banned library": ("Never use `moment`.", MOMENT, "this bans moment, but package.json gained moment"),
     "library": ("Tests: Jest", JEST, ", and gained vitest"),
+    "library after a ban": ("Never use Mocha; use Jest.", JEST, "lost jest"),
+    "library as a means": ("Write new tests with Jest.", JEST, "lost jest"),
+    "library in a call": ("Stub modules by `jest.mock()`.", JEST, "lost jest"),
+    "library beside another": ("Tests: Jest/Cypress", JEST, "lost jest"),
+    "library in a list of files": ("Tests: Jest", (JEST[0], JEST[1] | {"skip.toml": 'a = ["jest.json"]'}), "lost jest"),
     "scoped tool": ("Lint with Biome.", (uses(**{"@biomejs/biome": "2"}), uses()), "lost @biomejs/biome"),
     "own program": ("Run `shop-login`.", (pyproject('scripts = {shop-login = "a:b"}'), pyproject()), "lost shop-login"),
     "package manager": ("Run `yarn install`.", YARN, "the project uses pnpm; yarn.lock was removed"),
     "choice of manager": ("Always use Yarn.", YARN, "this relies on yarn"),
     "script": ("Run `bun run verify`.", RENAMED, "it was renamed to check-types"),
+    "script in plain prose": ("- pnpm verify - checks the types", RENAMED, "has no script verify"),
+    "script of a workspace": ("Run `npm run verify -w shop`.", RENAMED, "has no script verify"),
+    "target in a folder": ("Run `make -C db up`.", changed("db/Makefile", "up:\n", "all:\n"), "has no target up"),
+    "runner with patterns gone": ("Run `make up`.", changed("Makefile", "%:\n", None), "Makefile was removed"),
     "script of a filter": ("Run `pnpm --filter shop verify`.", RENAMED, "has no script verify"),
     "task": ("Run `task vet`.", changed("Taskfile.yml", TASKS.format("vet"), TASKS.format("lint")), "renamed to lint"),
     "recipe": ("Run `just vet`.", changed("justfile", "vet:\n  a\n", "all:\n  b\n"), "no recipe vet; it was removed"),
@@ -141,6 +186,9 @@ STALE = {
 REPAIRS = {
     "a pin": ("Stay on React 18.", REACT, "Stay on React 18."),
     "a ban": ("Do not upgrade to Django 5 yet.", DJANGO, "Do not upgrade to Django 5 yet."),
+    "an order": ("Use React 18 only.", REACT, "Use React 18 only."),
+    "an order in German": ("React 18 nicht aktualisieren.", REACT, "React 18 nicht aktualisieren."),
+    "under a lease": ("Stack: React 18 <!-- hygiene: until 2099-01-01 -->", REACT, "Stack: React 18"),
     "two scripts that run the same": (
         "Run `pnpm verify`.",
         (RENAMED[0], scripts(a="tsc", b="tsc")),
@@ -198,6 +246,14 @@ def test_two_trees_are_enough(repo, name):
     tip = repo.commit().git("rev-parse", "HEAD")
     repo.write({".git/shallow": f"{base}\n{tip}\n"})
     [found] = messages(repo, "--diff", base)
+    assert message in found
+
+
+@pytest.mark.parametrize("name", ["amid other words", "library", "script"])
+def test_words_may_come_before_the_code(repo, name):
+    text, (before, after), message = STALE[name]
+    repo.commit({"AGENTS.md": f"{text}\n"}).commit(before).commit(after)
+    [found] = messages(repo)
     assert message in found
 
 

@@ -1,21 +1,29 @@
-"""A ban on a library that the project has itself since taken on."""
+"""A ban on a library or a package manager that the project has itself since taken on."""
 
+import posixpath
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.evidence import Evidence
+from hygiene.checks.stale.stack.managers import files_of
 from hygiene.languages.technologies import technology_names
+from hygiene.repo.paths import folders_above
 from hygiene.repo.tree import Tree
 
 
 def check_bans(evidence: Evidence, citations: list[Citation]) -> Iterator[Finding]:
-    """Yield a finding for each name that a rule bans outright, and that a manifest has gained since."""
+    """Yield a finding for each name that a rule bans outright, and that the project has gained since."""
     banned = _banned_names(evidence)
     for citation in citations:
         reference = citation.reference
-        is_banned = reference.target.lower() in banned.get((citation.path, reference.span.line), ())
-        if is_banned and (finding := _overtaken(evidence, citation)):
+        if reference.target.lower() not in banned.get((citation.path, reference.span.line), ()):
+            continue
+        # "Never use lodash in the browser" leaves room for it elsewhere.
+        if evidence.wording(citation).in_sentence("scoped"):
+            continue
+        check = _manager_taken_on if reference.kind == "manager" else _library_taken_on
+        if finding := check(evidence, citation):
             yield finding
 
 
@@ -30,14 +38,11 @@ def _banned_names(evidence: Evidence) -> dict[tuple[str, int], set[str]]:
     return banned
 
 
-def _overtaken(evidence: Evidence, citation: Citation) -> Finding | None:
+def _library_taken_on(evidence: Evidence, citation: Citation) -> Finding | None:
     name, names = citation.reference.target, technology_names()
     package = names.package_name(name.lower()).removesuffix(".js")
     manifests = evidence.survey.manifests
     if package in names.everyday_packages or not manifests.is_direct(package, citation.path):
-        return None
-    # "Never use lodash in the browser" leaves room for it elsewhere.
-    if evidence.wording(citation).in_sentence("scoped"):
         return None
     paths = [listing.source for listing in manifests.declared(package, citation.path)]
 
@@ -52,3 +57,15 @@ def _overtaken(evidence: Evidence, citation: Citation) -> Finding | None:
     message = f"this bans {name}, but {paths[0]} gained {package} {proof.ending.when}"
     finding = citation.finding(message, f"drop the rule if its reason has ended, or else take {package} out again")
     return finding._replace(cause=Cause(f"ban on {package}", paths[0], package))
+
+
+def _manager_taken_on(evidence: Evidence, citation: Citation) -> Finding | None:
+    manager = citation.reference.target
+    places = (posixpath.join(folder, name) for folder in folders_above(citation.path) for name in files_of(manager))
+    paths = list(filter(evidence.today.exists, places))
+    proof = evidence.prove(citation, paths, lambda tree: not any(map(tree.exists, paths))) if paths else None
+    if not proof:
+        return None
+    message = f"this bans {manager}, but the project gained {paths[0]} {proof.ending.when}"
+    finding = citation.finding(message, f"drop the rule if its reason has ended, or else take {paths[0]} out again")
+    return finding._replace(cause=Cause(f"ban on {manager}", paths[0]))

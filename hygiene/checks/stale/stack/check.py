@@ -49,4 +49,4 @@ def _findings(evidence: Evidence, citations: list[Citation]) -> Iterator[Finding
     libraries = of_kind("library")
     if libraries and evidence.manifest_paths:
         yield from check_libraries(evidence, libraries)
-        yield from check_bans(evidence, libraries)
+    yield from check_bans(evidence, libraries + managers)

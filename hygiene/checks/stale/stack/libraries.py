@@ -99,8 +99,13 @@ def _is_relied_on(evidence: Evidence, citation: Citation) -> bool:
     if is_about_a_migration(citation):
         return False
     wording = evidence.wording(citation)
-    if wording.in_sentence("transition") or wording.above("transition") or wording.shortly_before("shunned"):
+    if wording.in_sentence("transition") or wording.above("transition") or wording.in_sentence("not_in_use"):
         return False
-    if wording.in_sentence("forbidden") and not wording.just_before("relied_on"):
+    if wording.is_history() or wording.is_example() or wording.above("banned"):
         return False
-    return wording.expects_it() and not wording.is_example()
+    if wording.opens_clause("chosen"):
+        return True
+    if wording.shortly_before("shunned") or (wording.in_sentence("forbidden") and not wording.just_before("relied_on")):
+        return False
+    makes_something_with_it = wording.shortly_before("to_make") and wording.just_before("means")
+    return wording.expects_it() or makes_something_with_it

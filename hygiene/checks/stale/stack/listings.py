@@ -28,6 +28,13 @@ class CitedPackage:
         self.name = technology_names().package_name(citation.reference.target.lower().replace(" ", "-"))
 
     @cached_property
+    def stated(self) -> str:
+        """The version that the text gives, with + after it if later ones will do."""
+        number = self._citation.reference.detail
+        is_minimum = self._evidence.wording(self._citation).shortly_before("minimum")
+        return f"{number.rstrip('+')}+" if is_minimum else number
+
+    @cached_property
     def packages(self) -> list[str]:
         """What the manifests call it: its own name, or else the names that prose shortens to it."""
         is_whole_name = self.written == self._citation.reference.target

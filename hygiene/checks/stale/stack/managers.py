@@ -1,6 +1,7 @@
 """A package manager that the text relies on, after the project has changed to another."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 
 from hygiene.checks.finding import Cause, Finding
@@ -39,6 +40,11 @@ def check_managers(evidence: Evidence, citations: list[Citation]) -> Iterator[Fi
             yield finding
 
 
+def files_of(manager: str) -> tuple[str, ...]:
+    """Return the names of the files that show a manager's use."""
+    return _FAMILY_OF[manager][manager]
+
+
 def _check(evidence: Evidence, citation: Citation, present: list[str], former: list[str]) -> Finding | None:
     manager = citation.reference.target
     family = _FAMILY_OF[manager]
@@ -49,7 +55,11 @@ def _check(evidence: Evidence, citation: Citation, present: list[str], former: l
     folders = {posixpath.dirname(path) for path in gone}
     in_their_place = [path for path in near if posixpath.dirname(path) in folders]
     successors = [other for other, names in family.items() if _named(in_their_place, names)]
-    if not successors or not _relies_on_it(citation, evidence.wording(citation), successors):
+    if (
+        not successors
+        or not _relies_on_it(citation, evidence.wording(citation))
+        or _installs_our_package(evidence, citation)
+    ):
         return None
 
     def is_in_use(tree: Tree) -> bool:
@@ -70,18 +80,30 @@ def _is_declared(evidence: Evidence, citation: Citation) -> bool:
     return manager != "npm" and bool(evidence.survey.manifests.declared(manager, citation.path))
 
 
-def _relies_on_it(citation: Citation, wording: Wording, successors: list[str]) -> bool:
-    """Return whether the reader is to use the manager. A passage that names its successor knows of the change."""
-    passage = wording.passage.lower().replace("`", " ").replace("*", " ").split()
-    if any(word.strip(".,;:()") in successors for word in passage):
+def _relies_on_it(citation: Citation, wording: Wording) -> bool:
+    """Return whether the reader is to use the manager. A passage that also names another may offer a choice."""
+    manager = citation.reference.target
+    if wording.is_history() or wording.is_example() or wording.in_sentence("transition"):
         return False
-    if not wording.expects_it() or wording.is_example() or wording.in_sentence("transition"):
+    if wording.in_sentence("not_in_use") or wording.above("banned"):
+        return False
+    others = _FAMILY_OF[manager].keys() - {manager}
+    if not others.isdisjoint(re.findall(r"\w+", wording.passage.lower())):
+        return wording.opens_clause("chosen") and wording.in_sentence("insisted")
+    if not wording.expects_it():
         return False
     is_command = bool(citation.reference.detail)
     # In prose npm is also the registry, and Bun a runtime.
-    if is_command or citation.reference.target not in ("npm", "bun"):
+    if is_command or manager not in ("npm", "bun"):
         return True
     return wording.just_before("relied_on") or wording.in_sentence("package_manager")
+
+
+def _installs_our_package(evidence: Evidence, citation: Citation) -> bool:
+    """Return whether a command is for the project's users, who have a package manager of their own choice."""
+    verb, *packages = citation.reference.detail.split() or [""]
+    own_names = (evidence.manifest(evidence.today, path).name for path in evidence.manifest_paths)
+    return verb in ("add", "install", "i") and not set(packages).isdisjoint(own_names)
 
 
 def _named(paths: Iterable[str], names: Iterable[str]) -> list[str]:

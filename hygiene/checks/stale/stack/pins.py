@@ -16,7 +16,15 @@ Obeys = Callable[[list[Listing]], bool]
 
 def is_limit(wording: Wording) -> bool:
     """Return whether the words hold a package at a version, or keep it from one."""
-    return wording.in_sentence("held") or wording.in_sentence("no_upgrade") or wording.shortly_before("shunned")
+    return _holds_it(wording) or _shuns_it(wording)
+
+
+def _holds_it(wording: Wording) -> bool:
+    return wording.in_sentence("held") or wording.in_sentence("no_upgrade")
+
+
+def _shuns_it(wording: Wording) -> bool:
+    return wording.shortly_before("shunned") or wording.in_sentence("barred")
 
 
 def check_pin(evidence: Evidence, citation: Citation) -> Finding | None:
@@ -25,7 +33,8 @@ def check_pin(evidence: Evidence, citation: Citation) -> Finding | None:
     if not package.today:
         return None
     wording = evidence.wording(citation)
-    if wording.is_history() or wording.is_example() or wording.in_sentence("elsewhere"):
+    is_history = wording.is_history() and not wording.just_before("shunned")
+    if is_history or wording.is_example() or wording.in_sentence("elsewhere"):
         return None
     findings = (
         _overtaken(evidence, citation, package, *reading) for reading in _readings(citation, wording, package.today)
@@ -73,10 +82,9 @@ def _readings(citation: Citation, wording: Wording, today: list[Listing]) -> lis
     if is_below(today):
         return []
     readings: list[tuple[str, Obeys]] = []
-    holds_it = wording.in_sentence("held") or wording.in_sentence("no_upgrade")
-    if holds_it and not is_at(today) and not stated.endswith("+"):
+    if _holds_it(wording) and not is_at(today) and not stated.endswith("+"):
         readings.append((f"holds {name} at {stated}", is_at))
-    is_shunned = wording.shortly_before("shunned") and (is_at(today) or stated.endswith("+"))
+    is_shunned = _shuns_it(wording) and (is_at(today) or stated.endswith("+"))
     if is_shunned or (wording.in_sentence("no_upgrade") and not wording.in_sentence("past")):
         readings.append((below, is_below))
     return readings

@@ -30,13 +30,13 @@ def check_version(evidence: Evidence, citation: Citation) -> Finding | None:
         return check_pin(evidence, citation) or _ruled_out(package, citation, wording)
     if wording.is_history() or wording.is_example() or wording.in_sentence("elsewhere"):
         return None
-    outdated = _outdated(evidence, package, citation) if _may_be_in_use(wording) else None
+    outdated = _outdated(evidence, package, citation) if _may_be_in_use(package, wording) else None
     return outdated or _ruled_out(package, citation, wording)
 
 
 def _outdated(evidence: Evidence, package: CitedPackage, citation: Citation) -> Finding | None:
     """Return a finding if history shows that the project has left a version."""
-    stated = citation.reference.detail
+    stated = package.stated
     version = numbers(stated)
     today = _binding(package.today, stated)
     if not today or any(gives(listing, version) for listing in today):
@@ -58,7 +58,7 @@ def _left(
     evidence: Evidence, citation: Citation, package: CitedPackage, lookup: Lookup, today: list[Listing]
 ) -> Finding | None:
     """Return a finding if the manifests or the locks gave the version while the citation stood."""
-    stated = citation.reference.detail
+    stated = package.stated
     version = numbers(stated)
     files = [listing.source for listing in today] if today[0].locked else package.files
 
@@ -79,7 +79,7 @@ def _left(
         f"this says {package.written} {stated}, but {now}; it changed from {before[0].version} {proof.ending.when}"
     )
     finding = citation.finding(message, f"correct it, or leave the number to {now.source}")
-    successor = _one_version(successors, len(version))
+    successor = "" if _is_insisted_on(evidence, citation) else _one_version(successors, len(version))
     return finding._replace(
         cause=Cause(f"{now.name} {spelt(version)}", now.source, now.version),
         repair=evidence.replacing(citation, spelt(version), successor) if successor else None,
@@ -100,6 +100,14 @@ def _was_widened(listing: Listing, version: Numbers) -> bool:
     return not listing.locked and max(floors(listing)) < version and allows(listing, version)
 
 
+def _is_insisted_on(evidence: Evidence, citation: Citation) -> bool:
+    """Return whether a version stands in an order or under a lease, so that only a person may change it."""
+    line = citation.reference.span.line
+    rules = (rule for file in evidence.survey.files if file.path == citation.path for rule in file.rules)
+    is_in_a_rule = any(rule.span.line <= line <= max(rule.span.end_line, rule.reach) for rule in rules)
+    return is_in_a_rule or evidence.wording(citation).in_sentence("insisted")
+
+
 def _one_version(listings: list[Listing], length: int) -> str:
     """Return the version on which some listings agree, cut to a length; nothing if they give several."""
     versions = {floor[:length] for listing in listings for floor in floors(listing)}
@@ -108,7 +116,7 @@ def _one_version(listings: list[Listing], length: int) -> str:
 
 def _ruled_out(package: CitedPackage, citation: Citation, wording: Wording) -> Finding | None:
     """Return a finding if the words claim a version for the project, and no manifest allows it. It needs no history."""
-    written, stated = citation.reference.target, citation.reference.detail
+    written, stated = citation.reference.target, package.stated
     is_named_exactly = citation.reference.kind == "version" and package.packages == [package.name]
     if not is_named_exactly or package.name in technology_names().servers:
         return None
@@ -131,9 +139,11 @@ def _binding(listings: list[Listing], stated: str) -> list[Listing]:
     return listings
 
 
-def _may_be_in_use(wording: Wording) -> bool:
+def _may_be_in_use(package: CitedPackage, wording: Wording) -> bool:
     """Return whether the words neither move from or to a version, nor date something by it."""
-    if wording.just_before("dated") or wording.shortly_before("forbidden"):
+    if wording.just_before("dated") or wording.opens_clause("general") or wording.shortly_before("forbidden"):
+        return False
+    if wording.in_sentence("supported") and package.name not in technology_names().runtimes:
         return False
     return not (wording.in_sentence("transition") or wording.above("transition"))
 
