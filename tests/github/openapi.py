@@ -12,17 +12,19 @@ from openapi_schema_validator import OAS30Validator
 from tests.github.routes import ROUTES
 
 
-def allow_null_in_enums(node):
-    if isinstance(node, dict) and node.get("nullable") is True and "enum" in node:
-        node["enum"].append(None)
+def allow_null(node):
+    """The validator lets `nullable` count beside a `type` alone, and GitHub also puts it beside `enum` and `oneOf`."""
+    if isinstance(node, dict) and node.get("nullable") is True:
+        node.get("enum", []).append(None)
+        node.get("oneOf", []).append({"type": "string", "nullable": True, "enum": [None]})
     for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        allow_null_in_enums(child)
+        allow_null(child)
 
 
 class Description:
     def __init__(self, path):
         self.spec = json.loads(Path(path).read_bytes())
-        allow_null_in_enums(self.spec)
+        allow_null(self.spec)
 
     def follow(self, node):
         if "$ref" not in node:
