@@ -100,12 +100,12 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_rebuild)
 
 
 @cache
-def code_digest() -> str:
+def code_digest(skip: tuple[str, ...] = NOT_PARSERS) -> str:
     """A digest of the parsers' code and data, as installs from two commits can carry one version number.
 
-    It is of the files' contents, so two installs of the same code share their entries.
+    It is of the files' contents, so two installs of the same code share their entries. `skip` names packages.
     """
-    return digest(*_contents(os.path.dirname(hygiene.__file__), skip=NOT_PARSERS))
+    return digest(*_contents(os.path.dirname(hygiene.__file__), skip))
 
 
 def _contents(folder: str, skip: tuple[str, ...] = ()) -> Iterator[bytes]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding, Note
 from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.last_run import LastRun
 from hygiene.checks.stale.statements import Statements
 from hygiene.references.model import PATH_KINDS, STACK_KINDS
 from hygiene.survey.model import Survey
@@ -54,14 +55,23 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.skills import check_skills
 
         yield from check_skills(statements, skills)
+    last_run = LastRun(statements)
     if stack := of_kind(*STACK_KINDS):
-        from hygiene.checks.stale.stack.check import check_stack
-
-        yield from check_stack(statements, stack)
+        yield from last_run.judge(_check_stack, stack)
     if symbols := of_kind("symbol", "subcommand"):
-        from hygiene.checks.stale.symbols.check import check_symbols
+        yield from last_run.judge(_check_symbols, symbols)
 
-        yield from check_symbols(statements, symbols)
+
+def _check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
+    from hygiene.checks.stale.stack.check import check_stack
+
+    return check_stack(statements, citations)
+
+
+def _check_symbols(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
+    from hygiene.checks.stale.symbols.check import check_symbols
+
+    return check_symbols(statements, citations)
 
 
 def _characters(finding: Finding) -> set[tuple[str, int, int]]:

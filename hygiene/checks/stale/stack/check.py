@@ -46,7 +46,8 @@ def _findings(evidence: Evidence, citations: list[Citation]) -> Iterator[Finding
         yield from filter(None, (check(evidence, citation) for citation in of_kind(kind)))
     if managers := of_kind("manager"):
         yield from check_managers(evidence, managers)
+        yield from check_bans(evidence, managers)
     libraries = of_kind("library")
     if libraries and evidence.manifest_paths:
         yield from check_libraries(evidence, libraries)
-    yield from check_bans(evidence, libraries + managers)
+        yield from check_bans(evidence, libraries)
