@@ -17,6 +17,9 @@ it is told to follow it:
 hygiene treats such a record as retired. Say so in its file with `hygiene
 retire 3 --superseded-by 8`. If only a part of it is replaced, write that in
 the newer record: "Supersedes ADR-0003 in part".
+
+A record that was swept stays on the agents' ignore lists when it is renewed by
+hand or on another branch. Run `hygiene sweep` to take it off.
 """
 
 from collections import defaultdict
@@ -28,6 +31,7 @@ from hygiene.documents.span import Span
 from hygiene.records import names
 from hygiene.records.model import Record
 from hygiene.records.succession import plain_id, series_of
+from hygiene.repo.hiding import Hidden
 from hygiene.survey.model import Survey
 from hygiene.terminal import one_line, shell_word
 
@@ -35,6 +39,7 @@ from hygiene.terminal import one_line, shell_word
 def check(survey: Survey) -> Iterator[Finding]:
     yield from _shared_numbers(survey)
     yield from _superseded(survey)
+    yield from _hidden_in_force(survey)
 
 
 def _shared_numbers(survey: Survey) -> Iterator[Finding]:
@@ -75,6 +80,17 @@ def _superseded(survey: Survey) -> Iterator[Finding]:
             retire = f"hygiene retire {shell_word(record.address)} --superseded-by {shell_word(successor.address)}"
             in_part = f'if only a part is replaced, add "in part" in {successor.path}'
             yield _finding(record, message, f"superseded {record.title}", f"if that is right: {retire}", in_part)
+
+
+def _hidden_in_force(survey: Survey) -> Iterator[Finding]:
+    served = [item.record for item in survey.record_items if item.served]
+    if not served:
+        return
+    hidden = Hidden(survey.tree)
+    for record in served:
+        if hidden.from_some(record.path):
+            message = f'"{one_line(record.title, 60)}" is in force again, but still hidden from agents'
+            yield _finding(record, message, f"hidden {record.title}", "take it off the ignore lists: hygiene sweep")
 
 
 def _finding(record: Record, message: str, identity: str, *remedies: str) -> Finding:

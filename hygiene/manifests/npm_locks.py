@@ -11,7 +11,7 @@ _PNPM_KEY = re.compile(r"""^( +)["']?([^\s"'#][^\n"']*?)["']?:(?: +["']?([^\s"']
 # name@1.0.0(peer@2) since lockfile 6, /name/1.0.0_peer@2 before.
 _PNPM_PACKAGE = re.compile(r"""\n  ["']?/?((?:@[^/\s]+/)?[^@/\s]+)[@/](\d[^\s"'(_:]*)""")
 _PNPM_TABLES = ("dependencies", "devDependencies", "optionalDependencies")
-_YARN_ENTRY = re.compile(r"""\n([^\s#].*):\n(?: .*\n){0,5}? +version:? ["']?([^\s"']+)""")
+_YARN_ENTRY = re.compile(r"""\n([^\s#].*): *\n(?: .*\n){0,5}? +version:? ["']?([^\s"']+)""")
 _BUN_PACKAGE = re.compile(r'\n +"([^"\n]+)": \["@?[^"@\n]+@([^"\n]+)"')
 _NAME_IN_BUN_KEY = re.compile(r"(?:@[^/]+/)?[^/]+")
 

@@ -30,6 +30,10 @@ class Hidden:
     def __contains__(self, path: str) -> bool:
         return self._lists(pattern(path)) or self._lists(folder_pattern(path.rpartition("/")[0]))
 
+    def from_some(self, path: str) -> bool:
+        """Whether at least one ignore file lists a file by its own name."""
+        return any(pattern(path) in block for block in self._blocks)
+
     def _lists(self, line: str) -> bool:
         ignored = bool(self._blocks) and all(line in block for block in self._blocks)
         return ignored and all(denies(settings, line) for settings in self._deny_lists)

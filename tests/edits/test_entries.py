@@ -80,7 +80,7 @@ ENDING_IN_TURN = {
 }
 
 
-@pytest.mark.parametrize("order", permutations(["D-1", "D-2", "D-3"]), ids=" ".join)
+@pytest.mark.parametrize("order", list(permutations(["D-1", "D-2", "D-3"])), ids=" ".join)
 @pytest.mark.parametrize("text", ENDING_IN_TURN.values(), ids=ENDING_IN_TURN)
 def test_a_log_that_was_emptied_fills_again_in_its_order(folder, text, order):
     folder.write({LOG: text})

@@ -163,6 +163,11 @@ class Play:
             return
         self.tally["merge"] += 1
         self.beliefs = {name: merged(base[name], self.beliefs[name], side[name]) for name in base}
+        # git cannot know that one branch has renewed a record which the other hid, so `check` must say it.
+        if any(found.startswith("record-conflict") for found in self.repo.findings("--today", self.today)):
+            self.tally["hidden by a merge"] += 1
+            self.believe("sweep", [], 0, self.repo.run("sweep", "--today", self.today).code)
+            self.repo.commit(message="sweep")
 
     def verify(self):
         log = self.repo.git("log", "--all", "--graph", "--format=%s")

@@ -167,6 +167,15 @@ def test_two_branches_merge(repo, earlier, one, other):
     assert all(path in Hidden(WorkingTree(repo.root)) for path in held_rules(repo))
 
 
+def test_a_swept_record_that_is_renewed_by_hand_is_not_left_hidden_in_silence(folder):
+    path, text = "docs/adr/0007-a.md", "# 7. Queue\n\n- Status: accepted\n- Expires: 2026-06-01\n"
+    folder.write({path: text}).run("sweep")
+    folder.write({path: text.replace("2026", "2028")})
+    assert folder.findings() == [f"record-conflict {path}:1"]
+    folder.run("sweep")
+    assert (folder.findings(), list(files(folder))) == ([], [path])
+
+
 def test_a_rule_in_more_packages_than_front_matter_could_list_goes_and_comes_back(folder):
     packages = {f"packages/p{number}/AGENTS.md": f"# P{number}\n\n- a\n{GRUNT}- b\n" for number in range(120)}
     assert folder.write(packages).run("sweep").code == 0
