@@ -1,5 +1,6 @@
 """Reads what git stores, through one `git cat-file` that serves every request."""
 
+import os
 import subprocess
 import weakref
 from typing import NamedTuple
@@ -53,7 +54,7 @@ class Objects:
         """Ask for an object, and return the words of the reply's first line; none if git has ended."""
         if not self._process:
             self._process = git.start(self.root, "cat-file", "--batch", "--follow-symlinks")
-            weakref.finalize(self, self._process.communicate)
+            weakref.finalize(self, _end, self._process, os.getpid())
         assert self._process.stdin and self._process.stdout
         try:
             self._process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
@@ -71,3 +72,10 @@ class Objects:
         for unread in range(size + 1, 0, -MAX_BYTES):
             replies.read(min(unread, MAX_BYTES))
         return None
+
+
+def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    """End a git that one process started. A forked copy shares its pipes, and would wait for ever for them to close."""
+    if os.getpid() == owner:
+        process.kill()
+        process.communicate()
