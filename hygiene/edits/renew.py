@@ -20,6 +20,7 @@ from hygiene.edits.edit import (
 )
 from hygiene.edits.leases import LeaseRequest, days_after, first_comment, parse_request
 from hygiene.edits.targets import distinct, find_again, find_target
+from hygiene.edits.terms import term_or_none
 from hygiene.errors import HygieneError
 from hygiene.leases.grammar import Statement
 from hygiene.leases.model import Condition, Lease
@@ -31,6 +32,7 @@ from hygiene.rules.directives import read_directives
 from hygiene.rules.model import Rule
 from hygiene.survey.items import Item, RecordItem, RuleItem, entry_key
 from hygiene.survey.load import resurvey
+from hygiene.survey.lookup import NotFound
 from hygiene.survey.model import Survey
 from hygiene.sweep import ignore_files
 from hygiene.sweep.record import intact_places
@@ -61,12 +63,22 @@ def renew(
 
 def renew_targets(survey: Survey, targets: Sequence[str], request: LeaseRequest, *, reason: str = "") -> Edit:
     """Renew all that some ids, paths or PATH:LINE mean in the files as they are, or raise HygieneError."""
-    items = distinct(survey, [find_target(survey, target) for target in targets])
+    items = distinct(survey, [_target_to_renew(survey, target) for target in targets])
     edits: list[Edit] = []
     for item in sorted(items, key=lambda item: _swept_depth(survey, item)):
         latest = edits[-1].survey if edits else survey
         edits.append(_renew(latest, find_again(latest, item) if edits else item, request, one_line(reason)))
     return combined(edits)
+
+
+def _target_to_renew(survey: Survey, target: str) -> Item:
+    """As `find_target`, but the error for a term such as `1y` says where a term goes."""
+    try:
+        return find_target(survey, target)
+    except NotFound as error:
+        if term_or_none(target, survey.today) is None:
+            raise
+        raise HygieneError(f"{error}; for a term, write --until {shell_word(target)}") from None
 
 
 def _swept_depth(survey: Survey, item: Item) -> int:

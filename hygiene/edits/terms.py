@@ -62,7 +62,7 @@ def split_term(text: str, today: date) -> tuple[Term | None, str]:
     """
     words = text.split()
     for length in range(min(len(words), _MAX_WORDS), 0, -1):
-        if term := _term_or_none(" ".join(words[:length]), today):
+        if term := term_or_none(" ".join(words[:length]), today):
             is_set_off = words[length - 1].endswith((":", ".", ";"))
             rest = " ".join(words[length:])
             if _continues_a_term(rest) and not is_set_off:
@@ -100,7 +100,7 @@ def _end_of_length(words: str, today: date) -> date | None:
     return last_day
 
 
-def _term_or_none(text: str, today: date) -> Term | None:
+def term_or_none(text: str, today: date) -> Term | None:
     """The term that some words of a sentence spell, whatever mark ends them."""
     if _BEFORE_A_REASON.fullmatch(text.rpartition(" ")[2]):
         return None

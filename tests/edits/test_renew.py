@@ -185,3 +185,8 @@ MISTAKES = {
 @pytest.mark.parametrize(("args", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named(folder, args, words):
     assert words in refused(folder.write({"AGENTS.md": BAN, "notes.md": BAN}), "renew", *args)
+
+
+def test_a_term_among_the_targets_is_pointed_to_its_option(folder):
+    folder.write({"AGENTS.md": BAN})
+    assert "write --until 1y" in refused(folder, "renew", "AGENTS.md:1", "1y")
