@@ -96,6 +96,18 @@ def test_several_repositories_open_with_a_row_for_each(aged, clones):
     assert "repository" not in aged.run("audit").out
 
 
+def test_without_owners_a_row_names_the_main_author(aged, tmp_path):
+    aged.git("init", "-q", str(tmp_path / "calm"))
+    assert aged.run("audit", tmp_path).out.splitlines()[3].endswith("  Test (author)")
+
+
+def test_one_file_does_not_fill_the_list_of_the_worst(repo):
+    ended = "".join(f"- Never use plan {n}. <!-- hygiene: until 2026-01-01 -->\n" for n in range(12))
+    repo.write({"AGENTS.md": ended, "web/AGENTS.md": "- Never use moment.js.\n"})
+    worst = repo.run("audit").out.split("Most worth fixing")[1].split("What ends when")[0]
+    assert (worst.count(". AGENTS.md:"), "10. web/AGENTS.md:1" in worst) == (9, True)
+
+
 def test_context_is_what_is_always_loaded(repo):
     repo.write({"AGENTS.md": "x" * 40, "web/AGENTS.md": "y" * 400, ".claude/skills/ship/SKILL.md": "z" * 400})
     (found,) = repo.run("audit", "--format", "json").json["repositories"]

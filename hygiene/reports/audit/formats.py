@@ -28,7 +28,7 @@ def _overview(audit: Audit) -> Iterator[str]:
     rows = [("repository", list(FIGURES), "owners")]
     for repository in audit.overview:
         figures = [f"{number:,}" for number in repository.figures().values()]
-        rows.append((one_line(repository.name), figures, one_line(", ".join(repository.owners))))
+        rows.append((one_line(repository.name), figures, one_line(repository.whom_to_ask)))
     widest = max(width(name) for name, _, _ in rows)
     for name, figures, owners in rows:
         cells = [figure.rjust(max(len(title), 7)) for title, figure in zip(FIGURES, figures, strict=True)]
@@ -134,7 +134,7 @@ def as_markdown(audit: Audit) -> str:
 def _overview_cells(repository: AuditedRepository) -> list[_Cell]:
     worst = repository.worst
     place = _Link(f"{worst.path}:{worst.line}", worst.url) if worst else ""
-    return [_Link(repository.name, repository.url), *repository.figures().values(), ", ".join(repository.owners), place]
+    return [_Link(repository.name, repository.url), *repository.figures().values(), repository.whom_to_ask, place]
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[_Cell]]) -> str:
@@ -164,6 +164,7 @@ def as_json(audit: Audit) -> str:
             "name": repository.name,
             "url": repository.url or None,
             "owners": repository.owners,
+            "main_author": repository.main_author or None,
             **repository.figures(),
             "files": [cost._asdict() for cost in repository.costs],
             "notes": repository.notes,

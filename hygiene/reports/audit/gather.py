@@ -1,7 +1,7 @@
 """Reads repositories for an audit. It changes nothing, and one that cannot be read hides no other."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -14,6 +14,7 @@ from hygiene.checks.registry import check_survey
 from hygiene.config import Config
 from hygiene.errors import HygieneError
 from hygiene.records.model import Record
+from hygiene.repo import git
 from hygiene.repo.codeowners import read_codeowners
 from hygiene.repo.tree import WorkingTree
 from hygiene.reports.audit.links import Links
@@ -30,6 +31,7 @@ from hygiene.tokens import CHARACTERS_PER_TOKEN
 T = TypeVar("T")
 _NOT_OF_A_RULE = ("stale-reference", "copy-diverged", "file-too-long")  # faults of their own, even inside a rule
 _PARALLEL_BLAMES = 4
+_FILES_FOR_AUTHOR = 10
 _SECONDS_BEFORE_PROGRESS = 1.5
 
 
@@ -60,7 +62,9 @@ def _names(folders: Iterable[str]) -> dict[str, str]:
 
 
 def _with_progress(steps: Iterable[T], total: int, doing: str) -> Iterable[T]:
-    return tqdm(steps, doing, total, leave=False, mininterval=1, delay=_SECONDS_BEFORE_PROGRESS, disable=total < 2)
+    if total < 2:
+        return steps
+    return tqdm(steps, doing, total, leave=False, mininterval=1, delay=_SECONDS_BEFORE_PROGRESS, disable=None)
 
 
 def _read(folder: str, name: str, today: date, cache: bool) -> AuditedRepository:
@@ -85,7 +89,20 @@ def _read(folder: str, name: str, today: date, cache: bool) -> AuditedRepository
         notes.append(f"{cause}: the age of rules is unknown")
     loaded = {file.path for file in always_loaded(survey)}
     costs = [_cost(name, file, file.path in loaded) for file in survey.files]
-    return AuditedRepository(name, entries, costs, [*notes, *notes_on_owners, *notes_of_checks], links.home)
+    notes += [*notes_on_owners, *notes_of_checks]
+    author = "" if any(entry.owners for entry in entries) else _main_author(survey, entries)
+    return AuditedRepository(name, entries, costs, notes, links.home, author)
+
+
+def _main_author(survey: Survey, entries: Iterable[AuditEntry]) -> str:
+    """Return the person with most commits to the files with most risk; empty if the history is not whole."""
+    by_risk = sorted(entries, key=lambda entry: -entry.risk)
+    paths = list(dict.fromkeys(entry.path for entry in by_risk))[:_FILES_FOR_AUTHOR]
+    if not paths or not survey.history.complete:
+        return ""
+    names = git.ask(survey.tree.root, "--literal-pathspecs", "log", "--no-merges", "--format=%aN", "--", *paths) or ""
+    people = Counter(name for name in names.splitlines() if not name.endswith("[bot]"))
+    return max(people, key=people.__getitem__, default="")
 
 
 def _cost(repository: str, file: InstructionFile, is_always_loaded: bool) -> ContextCost:

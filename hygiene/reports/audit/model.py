@@ -14,6 +14,7 @@ from hygiene.terminal import counted
 FIRST_SCREEN = 10
 FIGURES = ("ended", "stale", "perishable", "rules", "records", "tokens")
 _MAX_OWNERS = 3
+_MAX_FROM_ONE_FILE = 3
 _MAX_YEARS_THAT_COUNT = 5
 # Each band with the age in days at which it ends.
 _AGE_BANDS = {"under 3 months": 91, "3 to 12 months": 365, "1 to 2 years": 730, "2 to 5 years": 1826}
@@ -114,6 +115,7 @@ class AuditedRepository(NamedTuple):
     costs: list[ContextCost]
     notes: list[str]
     url: str = ""
+    main_author: str = ""  # of its rules and records, if none has an owner
 
     @property
     def risk(self) -> int:
@@ -130,6 +132,11 @@ class AuditedRepository(NamedTuple):
         for entry in self.entries:
             shares.update(dict.fromkeys(entry.owners, 1 + entry.risk))
         return [owner for owner, _ in shares.most_common(_MAX_OWNERS)]
+
+    @property
+    def whom_to_ask(self) -> str:
+        """Its owners in words, or for want of any its main author."""
+        return f"{self.main_author} (author)" if self.main_author else ", ".join(self.owners)
 
     @property
     def tokens(self) -> int:
@@ -160,13 +167,19 @@ class Audit:
 
     @property
     def worst(self) -> list[AuditEntry]:
-        """The entries most worth fixing. Of those with one cause, the first speaks for all."""
-        worst: dict[Hashable, AuditEntry] = {}
+        """The entries most worth fixing. One speaks for all with its cause, and no one file crowds out the others."""
+        by_cause: dict[Hashable, AuditEntry] = {}
         for index, entry in enumerate(self.entries):
-            if not entry.finding or not entry.risk or len(worst) == FIRST_SCREEN:
-                break
-            worst.setdefault((entry.repository, entry.finding.cause or index), entry)
-        return list(worst.values())
+            if entry.finding and entry.risk:
+                by_cause.setdefault((entry.repository, entry.finding.cause or index), entry)
+        from_file: Counter[tuple[str, str]] = Counter()
+        within_share: list[AuditEntry] = []
+        beyond_share: list[AuditEntry] = []
+        for entry in by_cause.values():
+            from_file[entry.repository, entry.path] += 1
+            is_within = from_file[entry.repository, entry.path] <= _MAX_FROM_ONE_FILE
+            (within_share if is_within else beyond_share).append(entry)
+        return sorted([*within_share, *beyond_share][:FIRST_SCREEN], key=lambda entry: -entry.risk)
 
     @property
     def overview(self) -> list[AuditedRepository]:
