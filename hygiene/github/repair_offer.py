@@ -18,7 +18,7 @@ _REPAIR = StandingPull(
     "repair", "the repairs", "Repair stale references in agents' instructions", "Nothing is left to repair."
 )
 _INTRO = (
-    "These instructions name something that the repository has since changed, and its history shows into what. "
+    "These instructions name something that has since moved or changed. Under each repair is its proof from history. "
     "This is `hygiene check --fix`, for stale references alone."
 )
 _OUTRO = (
@@ -58,7 +58,7 @@ def _entry(session: Session, finding: Finding) -> str:
     """Return where a repair is, what it changes, and its proof."""
     lines = session.survey.tree.read(finding.path).split("\n")
     changes = [f"{code(_text_at(lines, span), 200)} → {code(text, 200)}" for span, text in _replacements(finding)]
-    place = session.links.to_file(Location(finding.path, finding.span.line))
+    place = session.links.to_places([Location(finding.path, finding.span.line)])
     return f"{place}: {', '.join(dict.fromkeys(changes))}\n  - {plain(finding.message, 400)}"
 
 

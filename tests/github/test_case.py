@@ -199,5 +199,12 @@ def test_the_issue_and_show_name_every_copy_and_the_commit(hub):
         assert ("api/CLAUDE.md" in text, "Hold Django for the theme" in text) == (True, True)
 
 
+def test_an_issue_on_github_com_is_linked_through_its_redirect(hub, monkeypatch):
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://github.com")  # only for links: requests go to the stand-in
+    hub.elsewhere["up/stream#4"] = hub.add("someone", "A bug")
+    hub.push({"AGENTS.md": rule("Never upgrade lxml.", "review closed up/stream#4 or 2026-12-01")}).sync()
+    assert "(https://redirect.github.com/up/stream/issues/4)" in hub.issues()[-1].body
+
+
 def test_list_shows_a_rule_with_its_lead_in(folder):
     assert "Never: Use Flask." in folder.write({"AGENTS.md": f"Never:\n\n- Use Flask. {LEASE}\n"}).run("list").out
