@@ -1,28 +1,41 @@
-"""The issues, branches and pull requests that the first release opened are kept and brought up to date."""
+"""The issues, branches and pull requests that an earlier version opened are kept and brought up to date."""
 
 import json
+from itertools import count
 from pathlib import Path
 
 import pytest
 
-from tests.github.standin import BOT
+from tests.github.standin import BOT, Thread
 
-STORED = json.loads((Path(__file__).parents[1] / "stored" / "github-threads-v1.json").read_bytes())
+STORED = Path(__file__).parents[1] / "stored"
 RULE, RECORD, DIGEST, SWEEP, DIGEST_ANSWER, RECORD_ANSWER = range(1, 7)
+
+
+def restore(hub, name):
+    """Put the stand-in in a stored state, and return its threads."""
+    stored = json.loads((STORED / name).read_bytes())
+    hub.push(stored["files"])
+    for old, new in stored.get("moved", {}).items():
+        hub.repo.git("mv", old, new)
+        hub.push()
+    for position, thread in enumerate(stored["threads"], 1):
+        if head := thread.get("head", ""):
+            entries = [("100644", hub.store.blob(text.encode()), path) for path, text in thread["changes"].items()]
+            hub.store.move(head, hub.store.commit(hub.store.tree("main", entries), ["main"], thread["message"]))
+        number = thread.get("number", position)
+        hub.threads[number] = Thread(
+            number, BOT, thread["title"], thread["body"], thread["labels"], comments=thread["comments"], head=head
+        )
+    hub.numbers = count(max(hub.threads) + 1)
+    hub.milestones = stored.get("milestones", [])
+    return hub.threads
 
 
 @pytest.fixture
 def released(hub):
     """The stand-in as the first release left it."""
-    hub.push(STORED["files"])
-    for thread in STORED["threads"]:
-        if head := thread.get("head", ""):
-            entries = [("100644", hub.store.blob(text.encode()), path) for path, text in thread["changes"].items()]
-            hub.store.move(head, hub.store.commit(hub.store.tree("main", entries), ["main"], thread["message"]))
-        hub.add(
-            BOT, thread["title"], thread["body"], labels=thread["labels"], comments=[*thread["comments"]], head=head
-        )
-    return hub.threads
+    return restore(hub, "github-threads-v1.json")
 
 
 def test_all_are_updated_in_place_and_then_left_alone(hub, released):
@@ -59,3 +72,17 @@ def test_answers_go_to_the_same_pull_requests(hub, released):
     assert len(released) == 6
     assert released[RECORD_ANSWER].title == "Retire: No message queue"
     assert hub.store.changed(released[DIGEST_ANSWER].head) == ["docs/adr/0001-topic.md", "docs/adr/0003-topic.md"]
+
+
+def test_reminders_additions_the_ledger_and_the_repair_are_read_back(hub):
+    threads = restore(hub, "github-threads-v2.json")  # the issue on Gulp, number 2, has left the repository
+    hub.push({"AGENTS.md": hub.repo.read("AGENTS.md").replace("Flask.", "Flask here.")})
+    assert hub.sync("--fix", "--today", "2027-03-01").code == 0
+    assert {number: (thread.state, len(thread.comments)) for number, thread in threads.items()} == {
+        1: ("open", 1),
+        3: ("open", 1),
+        4: ("open", 0),
+    }
+    assert "Never use Flask." not in threads[1].body
+    assert threads[1].body.endswith("\nAsk the web team first.\n")
+    assert b"Flask here" in hub.store.read(threads[4].head, "AGENTS.md")
