@@ -10,6 +10,7 @@ from hygiene.languages.folding import fold
 from hygiene.languages.loader import ENGLISH, languages
 
 _CHARACTERS_PER_WORD = 2.5
+_LONGEST_LABEL = 8  # characters
 _SPACE_FOR_PUNCTUATION = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(128)).ljust(256)
 
 
@@ -130,7 +131,8 @@ def _characters_by_language(text: str, codes: list[str]) -> dict[str, int]:
             for code in codes
             if not signs.telling_scripts[code].isdisjoint(scripts)
         }
-        if shares:
+        # A short line in the shared script alone is a label, which either language might write.
+        if len(shares) > 1 or sum(shares.values()) > _LONGEST_LABEL:
             best = max(shares, key=shares.__getitem__)
             totals[best] += min(shares.values())
     return totals

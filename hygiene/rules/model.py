@@ -22,6 +22,7 @@ class Absolute(NamedTuple):
     phrase: str = ""  # for debugging: the phrase that found it and, on a second line, what decided its kind
     inherited: bool = False  # its force comes from its lead-in
     is_bare_ban: bool = False  # it forbids its object outright, and offers nothing in its place
+    names_purpose: bool = False  # the bare ban may hold for one purpose only: "for forms"
     holds_version: bool = False  # it keeps the technology from an upgrade
     release: Condition | None = None  # the version that it holds back, if it says which
     issue: str = ""  # that its block links, as `closed` takes it

@@ -208,12 +208,16 @@ class Survey:
         return Hidden(self.tree)
 
     def _in_context(self, absolute: Absolute, path: str) -> Absolute:
-        """The order, made perishable if its object is one of the repository's own dependencies."""
-        if absolute.kind != "convention" or not absolute.names:
-            return absolute
-        from hygiene.survey.technologies import with_technology
+        """The order in the light of the repository's own dependencies."""
+        if absolute.kind == "convention" and absolute.names:
+            from hygiene.survey.technologies import with_technology
 
-        return with_technology(absolute, self.manifests, path)
+            absolute = with_technology(absolute, self.manifests, path)
+        if absolute.bans_technology and absolute.names_purpose:
+            from hygiene.survey.technologies import unless_in_use
+
+            absolute = unless_in_use(absolute, self.manifests, path)
+        return absolute
 
 
 def _is_active(record: Record) -> bool:

@@ -1,4 +1,4 @@
-"""An order about something that the repository's own manifests list is an order about a technology."""
+"""What the repository's own manifests show about the object of an order."""
 
 import re
 
@@ -18,6 +18,12 @@ def with_technology(absolute: Absolute, manifests: Manifests, path: str) -> Abso
         if name not in technology_names().everyday_packages and manifests.is_direct(name, path):
             return absolute.resting_on(spelling, "a manifest lists it")
     return absolute
+
+
+def unless_in_use(absolute: Absolute, manifests: Manifests, path: str) -> Absolute:
+    """The ban as no bare one if the project depends on its object: "Never use Redux for forms" beside Redux."""
+    package = technology_names().package_name(absolute.technology.lower().replace(" ", "-"))
+    return absolute._replace(is_bare_ban=False) if manifests.is_direct(package, path) else absolute
 
 
 def _is_plain_plural(word: str) -> bool:

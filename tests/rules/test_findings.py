@@ -87,3 +87,15 @@ def test_a_listed_package_that_is_not_the_bans_own_object_gets_no_warning(folder
     rule = "- Never import big libraries (e.g. `frobnix`) in a hurry.\n"
     folder.write({"AGENTS.md": rule, "package.json": '{"dependencies": {"frobnix": "1"}}'})
     assert folder.run("check").code == 0
+
+
+def test_a_ban_for_one_purpose_warns_only_if_the_project_does_without(folder):
+    folder.write({"AGENTS.md": "- Never use Redux for forms.\n"})
+    assert folder.run("check").code == 1
+    folder.write({"package.json": '{"dependencies": {"redux": "5"}}'})
+    assert folder.run("check").code == 0
+
+
+def test_a_temporary_statement_is_quoted_with_its_lead_in(folder):
+    folder.write({"AGENTS.md": "Never:\n- Use Gulp until it is fixed\n"})
+    assert '"Never: Use Gulp until it is fixed"' in folder.run("check").out

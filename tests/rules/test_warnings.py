@@ -37,6 +37,7 @@ NO_WARNING = {
         Never use Redux to cache replies.
         Never use `axios`, `lodash`, or `moment` in workers.
         Never downgrade React.
+        Never install npm packages.
         No Python, no second install: it is one binary.
     """,
     "a capital that names no product": """
@@ -69,6 +70,7 @@ NO_WARNING_UNDER_A_LEAD_IN = {
     "a replacement under it": "- Never use Moment\n  - Use Luxon",
     "a title": "## No Drift",
     "an item with its own subject": "Never:\n- Storage: Prisma for everything",
+    "a name that only qualifies a noun": "## やってはいけないこと\n- ESLint 警告を残す",
     "quoted words": 'Never:\n- "Express", "convey" or "utilise"',
 }
 
@@ -196,5 +198,5 @@ def test_the_first_of_two_names_is_seen_where_the_verb_comes_last(source):
 
 
 def test_a_heading_in_kanji_alone_is_read_as_the_prose_around_it():
-    source = "設定画面の変更手順を説明します。\n\n## 厳禁\n- 大域変数"
+    source = "設定画面の変更手順を説明します。\n\n## 開発環境構築\n\n## 本番運用手順\n\n## 厳禁\n- 大域変数"
     assert [absolute.phrase.split()[0] for absolute in absolutes(source)] == ["ja"]

@@ -46,7 +46,7 @@ def _worst(audit: Audit) -> Iterator[str]:
 
 def _gist(entry: AuditEntry) -> str:
     """Return an entry's problem, with the rule's words if the message only says "this rule"."""
-    if entry.kind != "rule" or entry.check == "absolute-convention":
+    if entry.kind != "rule" or entry.problem.endswith('"'):  # then it quotes the rule already
         return entry.problem
     problem = one_line(entry.problem)
     room = max(30, _LINE_WIDTH - len(f'{problem}: ""'))

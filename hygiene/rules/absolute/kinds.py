@@ -77,6 +77,7 @@ def _judge_order(sentence: Sentence, order: Order, surroundings: Surroundings, s
         bans=choice.bans,
         technology=choice.technology,
         is_bare_ban=is_bare,
+        names_purpose=is_bare and sentence.has("technologies.purposes", scope),
         holds_version=bool(choice.technology) and (held is not None or _bans_upgrade(sentence, order, scope)),
         passing_state=state.words if state and kind == "perishable" else "",
         will_pass=state is not None and state.will_pass and kind == "perishable",
