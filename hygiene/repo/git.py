@@ -97,6 +97,11 @@ def origin_url(root: Folder) -> str | None:
     return ask(root, "config", "--get", "remote.origin.url")
 
 
+def excludes_file(root: Folder) -> str | None:
+    """Return the ignore file that git's settings name, beside each .gitignore."""
+    return ask(root, "config", "--path", "--get", "core.excludesFile")
+
+
 def is_sparse(root: Folder) -> bool:
     return ask(root, "config", "--bool", "core.sparseCheckout") == "true"
 

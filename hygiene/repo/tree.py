@@ -44,6 +44,13 @@ class Tree(ABC):
         """Return a file's text, with \\n for every line end. Raises Unreadable."""
         return decode(self.read_bytes(path, limit))
 
+    def read_or_empty(self, path: str) -> str:
+        """Return a file's text, or "" if it is missing or cannot be read."""
+        try:
+            return self.read(path)
+        except Unreadable:
+            return ""
+
     @cached_property
     def file_set(self) -> frozenset[str]:
         return frozenset(self.files)

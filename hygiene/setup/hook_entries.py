@@ -17,7 +17,7 @@ _TIMEOUT_SECONDS = 30
 _FOR_RECALL = "run `hygiene init --recall`"
 
 
-class _Call(NamedTuple):
+class _OurHook(NamedTuple):
     """A hook in the settings that runs hygiene."""
 
     event: str
@@ -102,9 +102,9 @@ def _bare_command(agent: str) -> str:
     return f"{program.NAME} hook {agent}"
 
 
-def _our_calls(settings: Table, agent: str) -> list[_Call]:
+def _our_calls(settings: Table, agent: str) -> list[_OurHook]:
     calls = [
-        _Call(event, string(group, "matcher"), string(hook, "command"))
+        _OurHook(event, string(group, "matcher"), string(hook, "command"))
         for event in _EVENTS
         for group in tables(settings, "hooks", event)
         for hook in tables(group, "hooks")
@@ -112,11 +112,11 @@ def _our_calls(settings: Table, agent: str) -> list[_Call]:
     return [call for call in calls if program.NAME in call.command and f"hook {agent}" in call.command]
 
 
-def _missing_events(calls: list[_Call]) -> list[str]:
+def _missing_events(calls: list[_OurHook]) -> list[str]:
     called = {call.event for call in calls}
     return [event for event in _EVENTS if event not in called]
 
 
-def _hears_compaction(calls: list[_Call]) -> bool:
+def _hears_compaction(calls: list[_OurHook]) -> bool:
     matchers = [call.matcher for call in calls if call.event == "SessionStart"]
     return any(matcher in ("", "*", ".*") or "compact" in matcher for matcher in matchers)

@@ -71,7 +71,7 @@ def _point_directly(setup: Setup) -> None:
     importers = {file.path: file for file in setup.survey.files if file.imports}
     # A file that imports another is served by that one, so importers come last.
     for path in sorted(by_path, key=lambda path: path in importers):
-        if not any(BEGIN in _text_if_readable(draft, loaded) for loaded in _with_imports(draft, path, importers)):
+        if not any(BEGIN in draft.read_or_empty(loaded) for loaded in _with_imports(draft, path, importers)):
             _add_block(setup, by_path[path])
 
 
@@ -79,7 +79,7 @@ def _settled(tree: Tree, pointer: Pointer) -> Pointer:
     """A pointer to the first preferred file that is there, else the one given."""
     for path in pointer.prefers:
         # Not `exists`, since .clinerules may be a folder.
-        if path in tree.file_set or _text_if_readable(tree, path):
+        if path in tree.file_set or tree.read_or_empty(path):
             return Pointer(path)
     return pointer
 
@@ -121,13 +121,6 @@ def _rankings(tree: Tree) -> Iterator[list[str]]:
         fallbacks = [name for listed_in in lists for name in listed_entries(tree, listed_in)]
         for ranking in agent.first_of:
             yield [*ranking, *fallbacks]
-
-
-def _text_if_readable(tree: Tree, path: str) -> str:
-    try:
-        return text_of(tree, path)
-    except HygieneError:
-        return ""
 
 
 def _with_imports(tree: Tree, path: str, importers: dict[str, InstructionFile]) -> list[str]:

@@ -56,7 +56,7 @@ def reveal(draft: Draft, patterns: Collection[str]) -> None:
         return
     # JSON cannot mark a block as ours, so the ignore files say which entries are: they must be the last to forget.
     for path in hiding.DENY_LISTS:
-        settings = _text_if_readable(draft, path)
+        settings = draft.read_or_empty(path)
         if any(hiding.denies(settings, line) for line in patterns):
             remove_from_list(draft, path, _DENY_KEYS, map(hiding.denial, patterns))
     for path in _files_with_our_block(draft):
@@ -69,15 +69,8 @@ def listed(tree: Tree) -> set[str]:
 
 
 def _files_with_our_block(tree: Tree) -> list[str]:
-    return [path for path in hiding.IGNORE_FILES if hiding.BEGIN_MARK in _text_if_readable(tree, path)]
-
-
-def _text_if_readable(tree: Tree, path: str) -> str:
-    """A file's text, or "". One that we have never written to is no reason to fail, whatever is wrong with it."""
-    try:
-        return tree.read(path)
-    except Unreadable:
-        return ""
+    # One that we have never written to is no reason to fail, whatever is wrong with it.
+    return [path for path in hiding.IGNORE_FILES if hiding.BEGIN_MARK in tree.read_or_empty(path)]
 
 
 def _text_and_patterns(tree: Tree, path: str) -> tuple[str, set[str]]:
@@ -110,7 +103,7 @@ def _refuse_if_git_reads(tree: Tree, path: str) -> None:
     real = tree.resolve(path) or path
     is_gits = posixpath.basename(real) == ".gitignore" or tree.resolve(".gitignore") == real
     if not is_gits and tree.in_git:
-        own_list = git.ask(tree.root, "config", "--path", "--get", "core.excludesFile")
+        own_list = git.excludes_file(tree.root)
         if own_list:
             is_gits = os.path.realpath(os.path.join(tree.root, own_list)) == os.path.join(tree.root, real)
     if is_gits:

@@ -22,7 +22,7 @@ from hygiene.trials.run.judging import ON_CALLS, judge
 from hygiene.trials.run.options import RunOptions
 from hygiene.trials.run.processes import HarnessFailure, Processes, Workspace
 from hygiene.trials.run.stage import Stage, StagedArm, set_stage
-from hygiene.trials.run.trialfile import Case, Trial
+from hygiene.trials.run.trialfile import Trial, TrialCase
 from hygiene.trials.sources import read_text
 
 # So many errors, with not one run finished, mean a fault in the set-up that more runs would only pay for again.
@@ -33,7 +33,7 @@ class Job(NamedTuple):
     """One run that is still to be made."""
 
     arm: StagedArm
-    case: Case
+    case: TrialCase
     number: int
 
     @property

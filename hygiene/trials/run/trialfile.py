@@ -40,7 +40,7 @@ Action = Literal["without", "reword", "write", "append", "sweep"]
 
 
 @dataclass(frozen=True)
-class Case:
+class TrialCase:
     id: str
     prompt: str
     checks: tuple[CaseCheck, ...]
@@ -75,7 +75,7 @@ class Trial:
     name: str
     root: Path
     agent: TrialAgent
-    cases: tuple[Case, ...]
+    cases: tuple[TrialCase, ...]
     arms: tuple[Arm, ...]
     runs: int
     timeout: float
@@ -200,13 +200,13 @@ def _is_web_address(address: str) -> bool:
     return has_host and parts.scheme in ("http", "https") and " " not in address
 
 
-def _case(node: Node, number: int) -> Case:
+def _case(node: Node, number: int) -> TrialCase:
     fields = Fields(node, "a case", ("id", "prompt", "checks", "held_back"))
     prompt = fields.text("prompt").strip()
     checks = tuple(map(read_check, fields.each("checks")))
     if not checks:
         raise Unreadable("a case needs at least one check, or no run of it could fail", node.line)
-    return Case(one_line(fields.text("id", str(number))), prompt, checks, fields.flag("held_back"), node.line)
+    return TrialCase(one_line(fields.text("id", str(number))), prompt, checks, fields.flag("held_back"), node.line)
 
 
 def read_check(node: Node) -> CaseCheck:
