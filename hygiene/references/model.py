@@ -1,5 +1,6 @@
 """A reference, first as a match in some text and then with its place in a file."""
 
+import re
 from typing import Literal, NamedTuple
 
 from hygiene.documents.span import Span
@@ -29,6 +30,7 @@ ReferenceKind = Literal[
     "glob",
     "count",
 ]
+CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 PATH_KINDS = ("link", "import", "path", "entry", "argument")
 # A `target` is one of Cargo's.
 # A `number` follows a name without the form of a version, a `pin` is a limit, and a `release` may be the project's own.

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.references.model import Mention
+from hygiene.references.model import CODE_SPAN, Mention
 from hygiene.references.paths import has_extension
 
-_CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _NAME = re.compile(
     r"(?<![\w/\\.<{*-])(--)?([A-Za-z_]\w*+(?:(?:\.|::|-)[A-Za-z_]\w*+)*+)(?![/\\*<{-]\w|[*{/])", re.ASCII
 )
@@ -30,7 +29,7 @@ def symbols_in_prose(text: str) -> Iterator[Mention]:
     """Yield the names in a block: in a code span any that may be one, and outside those that can be nothing else."""
     if "`" not in text and "--" not in text and not _JOINED.search(text):
         return
-    whole_spans = {span.span(1) for span in _CODE_SPAN.finditer(text)}
+    whole_spans = {span.span(1) for span in CODE_SPAN.finditer(text)}
     for start, end in sorted(whole_spans):
         yield from _subcommands(text, start, end)
     for match in _NAME.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):

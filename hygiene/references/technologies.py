@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hygiene.languages.technologies import technology_names
-from hygiene.references.model import Mention
+from hygiene.references.model import CODE_SPAN, Mention
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun", "poetry", "pipenv", "pdm", "uv", "maven", "gradle")
 
@@ -23,7 +23,6 @@ _COMMAND = re.compile(
 )
 _LAUNCHED = re.compile(r"(?:npx|bunx|pnpm exec|(?:uv|poetry|pdm) run|bundle exec|python3? -m) ([a-z][\w-]*+)(?!\S)")
 _CARGO_TARGET = re.compile(r" (-p|--package|--example|--bin) ([A-Za-z][\w-]*+)(?!\S)")
-_CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
 _WORD = re.compile(r"(?<![\w./@<$-])@?[A-Za-z][\w-]*+(?:[./][A-Za-z][\w-]*+)*+(?![/(>=*-]\w|\()", re.ASCII)
 _PACKAGE = re.compile(r"@?[a-z][\w.-]*+(?:/[\w.-]++){0,3}", re.ASCII)
 _CALL = re.compile(r"(?P<library>[a-z]{3,})\.\w+\(")
@@ -34,7 +33,7 @@ _SHORTEST_NAME = 3
 
 def stack_names(text: str) -> Iterator[Mention]:
     """Yield what a block's code spans and prose may name of the stack. Only history can tell whether they do."""
-    for span in _CODE_SPAN.finditer(text):
+    for span in CODE_SPAN.finditer(text):
         offset = span.start(1)
         for mention in _in_code_span(span[1]):
             yield mention._replace(start=offset + mention.start, end=offset + mention.end)

@@ -161,6 +161,11 @@ def listed_files(folder: Folder) -> list[str] | None:
     return None if listing is None else split_rows(listing)
 
 
+def untracked_entries(root: Folder) -> list[str]:
+    """Return what the index lacks, ignored or not. A folder that it wholly lacks is one entry, which ends in `/`."""
+    return split_rows(read(root, "ls-files", "-oz", "--directory"))
+
+
 def deleted_files(root: Folder) -> list[str]:
     """Return the files that the index has and that were deleted from the disk."""
     return split_rows(ask(root, "ls-files", "-dz"))

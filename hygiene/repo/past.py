@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from hygiene.errors import Unreadable
@@ -9,9 +10,11 @@ from hygiene.repo.change_log import Commit
 from hygiene.repo.history import UNCOMMITTED, History
 from hygiene.repo.stored_tree import CommitTree
 from hygiene.repo.tree import Tree
+from hygiene.repo.words import LETTERS, has_word
 
 # Whether something is true of a tree.
 Test = Callable[[Tree], bool]
+_TextTest = Callable[[str], object]
 
 _PROSE = (".md", ".mdc", ".mdx", ".txt", "rules")
 _MAX_MOVES = 10
@@ -66,7 +69,7 @@ class Past:
         clone the answer is at most as old as the clone.
         """
         if (path, words) not in self._origins:
-            self._origins[path, words] = self._find_origin(path, _pattern(words))
+            self._origins[path, words] = self._find_origin(path, _test_for(words))
         return self._origins[path, words]
 
     def trees_with(self, path: str, words: str) -> list[Tree]:
@@ -78,9 +81,9 @@ class Past:
         origin = self.origin(path, words)
         base = self._history.tree.compared_with
         later = [base.revision if base else None, self._history.tip]
-        pattern = _pattern(words)
+        says_it = _test_for(words)
         commits = [origin.id] if origin else []
-        commits += [commit for commit in later if commit and pattern.search(self._text(commit, path))]
+        commits += [commit for commit in later if commit and says_it(self._text(commit, path))]
         return [self.tree_at(commit) for commit in dict.fromkeys(commits)]
 
     def ending(self, since: Tree, files: Iterable[str], holds: Test) -> Ending:
@@ -113,39 +116,39 @@ class Past:
         by_distance = sorted(range(len(commits)), key=lambda index: abs(index - (low - 1)))
         return (commits[index] for index in by_distance[:_MAX_TESTED])
 
-    def _find_origin(self, path: str, pattern: re.Pattern[str]) -> Commit | None:
+    def _find_origin(self, path: str, says_it: _TextTest) -> Commit | None:
         tip = self._history.tip
         if not tip:
             return None
         source: str | None = path
-        if not pattern.search(self._text(tip, path)):
-            source = self._file_that_held(pattern, tip, self._history.staged_deletions)
+        if not says_it(self._text(tip, path)):
+            source = self._file_that_held(says_it, tip, self._history.staged_deletions)
         origin = None
         for _ in range(_MAX_MOVES):
-            arrival = self._arrival(source, pattern, origin) if source else None
+            arrival = self._arrival(source, says_it, origin) if source else None
             if not arrival:
                 break
             origin = arrival
             others = [changed for status, changed in arrival.changes() if status != "A" and changed != source]
-            source = self._file_that_held(pattern, arrival.parent, others)
+            source = self._file_that_held(says_it, arrival.parent, others)
         return origin
 
-    def _arrival(self, path: str, pattern: re.Pattern[str], before: Commit | None) -> Commit | None:
+    def _arrival(self, path: str, says_it: _TextTest, before: Commit | None) -> Commit | None:
         """Return the latest commit, before another, that brought some words into a file."""
         log = self._history.log
         age = log.age(before.id) if before else -1
         earliest = None
         for commit in log.touching([path])[:_MAX_VERSIONS]:
-            if log.age(commit.id) > age and pattern.search(self._text(commit.id, path)):
+            if log.age(commit.id) > age and says_it(self._text(commit.id, path)):
                 earliest = commit
-                if not pattern.search(self._text(commit.parent, path)):
+                if not says_it(self._text(commit.parent, path)):
                     break
         return earliest
 
-    def _file_that_held(self, pattern: re.Pattern[str], commit_id: str, files: Iterable[str]) -> str | None:
+    def _file_that_held(self, says_it: _TextTest, commit_id: str, files: Iterable[str]) -> str | None:
         """Return the first of some files that is prose and held some words in a commit."""
         prose = [file for file in files if file.endswith(_PROSE)][:_MAX_SOURCES]
-        return next((file for file in prose if pattern.search(self._text(commit_id, file))), None)
+        return next((file for file in prose if says_it(self._text(commit_id, file))), None)
 
     def _text(self, commit_id: str, path: str) -> str:
         """Return a file's text in a commit; nothing if it cannot be read."""
@@ -157,9 +160,13 @@ class Past:
         return self._texts[commit_id, path]
 
 
-def _pattern(words: str) -> re.Pattern[str]:
-    """Return a pattern for some words as a whole, however they are wrapped, emphasised or set as code."""
-    first, *others = [re.escape(word) for word in re.split(r"[\s*`]+", words) if word] or [""]
+@lru_cache(maxsize=2**12)
+def _test_for(words: str) -> _TextTest:
+    """Return a test for some words as a whole, however they are wrapped, emphasised or set as code."""
+    parts = [word for word in re.split(r"[\s*`]+", words) if word] or [""]
+    if len(parts) == 1:
+        return partial(has_word, parts[0], joining=LETTERS)
+    first, *others = map(re.escape, parts)
     rest = "".join(rf"[\s*`]+{word}" for word in others)
     # Looking back from behind the first word leaves a literal at the start, which is found far faster.
-    return re.compile(rf"{first}(?<![A-Za-z0-9]{first}){rest}(?![A-Za-z0-9])")
+    return re.compile(rf"{first}(?<![A-Za-z0-9]{first}){rest}(?![A-Za-z0-9])").search

@@ -100,12 +100,18 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_rebuild)
 
 
 @cache
-def code_digest(skip: tuple[str, ...] = NOT_PARSERS) -> str:
+def code_digest() -> str:
     """A digest of the parsers' code and data, as installs from two commits can carry one version number.
 
-    It is of the files' contents, so two installs of the same code share their entries. `skip` names packages.
+    It is of the files' contents, so two installs of the same code share their entries.
     """
-    return digest(*_contents(os.path.dirname(hygiene.__file__), skip))
+    return digest_of_folder(os.path.dirname(hygiene.__file__), skip=NOT_PARSERS)
+
+
+@cache
+def digest_of_folder(folder: str, skip: tuple[str, ...] = ()) -> str:
+    """A digest of the code and data in one of our packages."""
+    return digest(*_contents(folder, skip))
 
 
 def _contents(folder: str, skip: tuple[str, ...] = ()) -> Iterator[bytes]:

@@ -24,21 +24,25 @@ def check_counts(statements: Statements, citations: list[Citation]) -> Iterator[
 
 def _finding(statements: Statements, citation: Citation, folder: str) -> Finding | None:
     stated = int(citation.reference.detail)
-    today = _tallies(statements.today, folder)
+
+    def tallies(tree: Tree) -> Counter[str]:
+        return _tallies(statements.files_of(tree), folder)
+
+    today = tallies(statements.today)
     if stated in today.values() or statements.wording(citation).is_history():
         return None
-    proof = statements.prove(citation, [f"{folder}/"], lambda tree: stated in _tallies(tree, folder).values())
+    proof = statements.prove(citation, [f"{folder}/"], lambda tree: stated in tallies(tree).values())
     if not proof:
         return None
-    what = next(what for what, number in _tallies(proof.then, folder).items() if number == stated)
+    what = next(what for what, number in tallies(proof.then).items() if number == stated)
     message = f"{folder}/ holds {today[what]} {what}; it held {stated} until that changed {proof.ending.when}"
     finding = citation.finding(message, "drop the number, which will change again, or correct it")
     return finding._replace(cause=Cause(f"{what} in {folder}/", folder))
 
 
-def _tallies(tree: Tree, folder: str) -> Counter[str]:
+def _tallies(paths: list[str], folder: str) -> Counter[str]:
     """Return a folder's size by each way in which people count it, the plainest first."""
-    inside = [path.removeprefix(f"{folder}/") for path in tree.files if path.startswith(f"{folder}/")]
+    inside = [path.removeprefix(f"{folder}/") for path in paths if path.startswith(f"{folder}/")]
     files = [path for path in inside if "/" not in path and not path.startswith(".")]
     return Counter(
         {

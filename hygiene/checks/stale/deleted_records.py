@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.records import RecordIndex, is_relied_on
 from hygiene.checks.stale.statements import Statements
 
 _NUMBERED_RECORD = re.compile(
@@ -15,6 +16,9 @@ _NUMBERED_RECORD = re.compile(
 
 def check_deleted_records(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     """Yield a finding for each cited number that a file had while the citation stood, and that none has today."""
+    index = RecordIndex(statements.survey.whole.records)
+    unknown = [one for one in citations if one.reference.detail.isdecimal() and not index.meant_by(one)]
+    citations = [one for one in unknown if is_relied_on(one, statements.wording(one))]
     if not citations:
         return
     former = _by_number(sorted(statements.former_files))

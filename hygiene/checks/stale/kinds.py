@@ -1,10 +1,11 @@
 """Sends each citation to the check for its kind."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from hygiene.checks.finding import Finding, Note
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.last_run import LastRun
+from hygiene.checks.stale.memory import judge_with_memory
 from hygiene.checks.stale.statements import Statements
 from hygiene.references.model import PATH_KINDS, STACK_KINDS
 from hygiene.survey.model import Survey
@@ -21,8 +22,18 @@ def check_references(survey: Survey) -> Iterator[Finding | Note]:
 
 
 def _results(statements: Statements) -> Iterator[Finding | Note]:
-    citations = [Citation(file.path, reference) for file in statements.survey.files for reference in file.references]
+    survey = statements.survey
+    citations = [Citation(file.path, reference) for file in survey.files for reference in file.references]
+    # Whether a record has ended depends on the day, so it is never remembered.
+    if survey.whole.records:
+        from hygiene.checks.stale.records import check_records
 
+        may_cite_records = [one for one in citations if one.reference.kind in ("record", "anchor", *PATH_KINDS)]
+        yield from check_records(statements, may_cite_records)
+    yield from judge_with_memory(survey, citations, partial(_against_history, statements))
+
+
+def _against_history(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
     def of_kind(*kinds: str) -> list[Citation]:
         return [citation for citation in citations if citation.reference.kind in kinds]
 
@@ -31,10 +42,10 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.paths.check import check_paths
 
         yield from check_paths(statements, paths)
-    if records := of_kind("record", "anchor", *PATH_KINDS):
-        from hygiene.checks.stale.records import check_records
+    if records := of_kind("record"):
+        from hygiene.checks.stale.deleted_records import check_deleted_records
 
-        yield from check_records(statements, records)
+        yield from check_deleted_records(statements, records)
     if anchors := of_kind("anchor"):
         from hygiene.checks.stale.anchors import check_anchors
 
@@ -55,23 +66,14 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
         from hygiene.checks.stale.skills import check_skills
 
         yield from check_skills(statements, skills)
-    last_run = LastRun(statements)
     if stack := of_kind(*STACK_KINDS):
-        yield from last_run.judge(_check_stack, stack)
+        from hygiene.checks.stale.stack.check import check_stack
+
+        yield from check_stack(statements, stack)
     if symbols := of_kind("symbol", "subcommand"):
-        yield from last_run.judge(_check_symbols, symbols)
+        from hygiene.checks.stale.symbols.check import check_symbols
 
-
-def _check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
-    from hygiene.checks.stale.stack.check import check_stack
-
-    return check_stack(statements, citations)
-
-
-def _check_symbols(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
-    from hygiene.checks.stale.symbols.check import check_symbols
-
-    return check_symbols(statements, citations)
+        yield from check_symbols(statements, symbols)
 
 
 def _characters(finding: Finding) -> set[tuple[str, int, int]]:

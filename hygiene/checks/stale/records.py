@@ -21,13 +21,6 @@ def check_records(statements: Statements, citations: list[Citation]) -> Iterator
     survey = statements.survey
     index = RecordIndex(survey.whole.records)
     cited = {citation: records for citation in citations if (records := index.meant_by(citation))}
-    numbers = (one for one in citations if one.reference.kind == "record" and one.reference.detail.isdecimal())
-    if unknown := [one for one in numbers if one not in cited]:
-        from hygiene.checks.stale.deleted_records import check_deleted_records
-
-        yield from check_deleted_records(
-            statements, [one for one in unknown if _is_relied_on(one, statements.wording(one))]
-        )
     expired = _expired_items(survey, chain.from_iterable(cited.values()))
     cited_in_passage = defaultdict(set)
     for citation, records in cited.items():
@@ -42,7 +35,7 @@ def check_records(statements: Statements, citations: list[Citation]) -> Iterator
         if not has_ended or record.path == citation.path or (passage, record) in reported:
             continue
         successor = survey.successors.get(record.address) or index.names.meant_by(record, record.superseded_by)
-        if successor in cited_in_passage[passage] or not _is_relied_on(citation, statements.wording(citation)):
+        if successor in cited_in_passage[passage] or not is_relied_on(citation, statements.wording(citation)):
             continue
         reported.add((passage, record))
         if record.address in expired:
@@ -69,7 +62,7 @@ def _expired_items(survey: Survey, records: Iterable[Record]) -> dict[str, Recor
     return {item.record.address: item for item in items if item.state == "expired"}
 
 
-def _is_relied_on(citation: Citation, wording: Wording) -> bool:
+def is_relied_on(citation: Citation, wording: Wording) -> bool:
     """Return whether a record is cited as being in force, and not in a diagram, as an example or as history."""
     if citation.reference.kind == "entry" or wording.is_example() or wording.is_history():
         return False

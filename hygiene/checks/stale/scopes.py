@@ -28,7 +28,7 @@ def check_scopes(statements: Statements, citations: list[Citation]) -> Iterator[
 
 
 def _matches_today(statements: Statements, citation: Citation) -> bool:
-    return any(file not in statements.deleted_from_disk for file in _matched(citation, statements.today.files))
+    return any(_matched(citation, statements.files_of(statements.today)))
 
 
 def _matched(citation: Citation, files: Iterable[str]) -> Iterator[str]:

@@ -71,6 +71,12 @@ class Statements:
         deleted.update(*(tree.files for tree in self.last_trees))
         return frozenset((deleted - self.today.file_set).union(self.deleted_from_disk))
 
+    def files_of(self, tree: Tree) -> list[str]:
+        """Return the files that a tree has, without those that git only lists."""
+        if tree is not self.today or not self.deleted_from_disk:
+            return tree.files
+        return sorted(tree.file_set.difference(self.deleted_from_disk))
+
     @cached_property
     def deleted_from_disk(self) -> list[str]:
         """The files that git still lists, though they are gone."""

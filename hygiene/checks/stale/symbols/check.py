@@ -33,11 +33,12 @@ def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator
         return
     citations = _of_own_programs(statements, citations)
     unfound = not_in_source(statements.today, {_name(citation) for citation in citations})
-    suspects = [one for one in citations if _name(one) in unfound and _is_relied_on(statements, one)]
+    suspects = [citation for citation in citations if _name(citation) in unfound]
     former_source = FormerSource(history)
     defined = _once_defined(statements, former_source, suspects)
+    relied_on = {citation: found for citation, found in defined.items() if _is_relied_on(statements, citation)}
     try:
-        gone = _gone(statements, defined)
+        gone = _gone(statements, relied_on)
     except git.GitError:
         yield Note("git cannot search every file: cannot tell if cited names are still in the source")
         return

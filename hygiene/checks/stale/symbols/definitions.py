@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
+
+from hygiene.repo.words import has_word, places_of
 
 _NAME = "§"  # stands for the name in a line, so that each pattern is compiled once
 _LONGEST_LINE = 300
@@ -62,6 +65,12 @@ _DEFINES_COMMANDS = re.compile(r"add_parser\(|[Cc]ommand(?:::new)?\(|\bUse:")
 _DEFINES_FLAGS = re.compile(r"(?i)argument\b|option|flag|\blong\b|\bcase\b|\bhelp\b|argv|usage")
 
 
+class _Use(NamedTuple):
+    line: str
+    shape: str  # the line with a mark in the name's place
+    line_before: str
+
+
 class Definition(NamedTuple):
     path: str
     line: str
@@ -77,10 +86,9 @@ def may_define(path: str) -> bool:
 
 def definition_in(path: str, text: str, name: str) -> Definition | None:
     """Return the first line of a file that defines a name."""
-    for line, lines_around in _lines_with(text, bare(name)):
-        shape = whole_name(bare(name)).sub(_NAME, line)
-        if form := _form(path, shape, name, lines_around):
-            return Definition(path, line, form)
+    for use in _uses(text, bare(name)):
+        if form := _form(path, use.shape, name, f"{use.line_before}\n{use.line}"):
+            return Definition(path, use.line, form)
     return None
 
 
@@ -92,26 +100,18 @@ def bare(name: str) -> str:
 def is_held(name: str, text: str) -> bool:
     """Return whether a text holds a name. A subcommand is often a plain word, so it must stand as a name does."""
     if " " not in name:
-        return bool(whole_name(bare(name)).search(text))
-    shapes = (whole_name(bare(name)).sub(_NAME, line) for line, _ in _lines_with(text, bare(name)))
-    return any(map(_AS_A_COMMAND.search, shapes))
+        return has_word(bare(name), text)
+    return any(_AS_A_COMMAND.search(use.shape) for use in _uses(text, bare(name)))
 
 
-@lru_cache(maxsize=2**12)
-def whole_name(name: str) -> re.Pattern[str]:
-    """Return a pattern for a name that is no part of a longer one."""
-    literal = re.escape(name)
-    # Looking back from behind the name leaves a literal at the start, which is found far faster.
-    return re.compile(rf"{literal}(?<!\w{literal})(?!\w)", re.ASCII)
-
-
-def _lines_with(text: str, name: str) -> Iterator[tuple[str, str]]:
-    """Yield each line of code that holds a name, and that line together with the one before it."""
-    for use, _ in zip(whole_name(name).finditer(text), range(_MAX_USES), strict=False):
-        start = text.rfind("\n", 0, use.start()) + 1
+def _uses(text: str, name: str) -> Iterator[_Use]:
+    """Yield the uses of a name in code, outside comments and imports."""
+    for offset in islice(places_of(name, text), _MAX_USES):
+        start = text.rfind("\n", 0, offset) + 1
         line = text[start : start + _LONGEST_LINE + 1].partition("\n")[0]
         if len(line) <= _LONGEST_LINE and not _NO_CODE.match(line):
-            yield line, text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start + len(line)]
+            shape = line[: offset - start] + _NAME + line[offset - start + len(name) :]
+            yield _Use(line, shape, text[max(start - _LONGEST_LINE, 0) : start].rstrip().rpartition("\n")[2])
 
 
 def _form(path: str, shape: str, name: str, lines_around: str) -> str:

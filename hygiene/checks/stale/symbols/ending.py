@@ -3,9 +3,10 @@
 import re
 
 from hygiene.checks.stale.statements import Statements
-from hygiene.checks.stale.symbols.definitions import Definition, bare, definition_in, may_define, whole_name
+from hygiene.checks.stale.symbols.definitions import Definition, bare, definition_in, may_define
 from hygiene.repo.past import Ending
 from hygiene.repo.tree import Tree
+from hygiene.repo.words import has_word
 
 _MAX_MOVES = 5
 _MAX_FILES = 200  # of one commit, in which to look for a definition that it moved
@@ -38,12 +39,12 @@ class DefinitionTrail:
         if len(f"{head}{tail}") < len("def ():") or not ending.is_exact:
             return ""
         same_line = re.compile(rf"^[ \t]*{re.escape(head)}([\w-]+){re.escape(tail)}[ \t]*$", re.MULTILINE)
-        arrived = {name for name in same_line.findall(after) if not whole_name(name).search(before)}
-        left = {name for name in same_line.findall(before) if not whole_name(name).search(after)}
+        arrived = {name for name in same_line.findall(after) if not has_word(name, before)}
+        left = {name for name in same_line.findall(before) if not has_word(name, after)}
         if len(arrived) != 1 or len(left) != 1:
             return ""
         name = arrived.pop()
-        return self._name.removesuffix(bare(self._name)) + name if whole_name(name).search(today) else ""
+        return self._name.removesuffix(bare(self._name)) + name if has_word(name, today) else ""
 
     def _ending(self, since: Tree, path: str) -> Ending:
         past = self._statements.survey.history.past
