@@ -1,19 +1,24 @@
-"""A path, script, version or record that an instruction file relies on and that is gone or retired.
+"""A statement that the repository has made false: a path, name, script, version or record that is gone.
 
 An agent that is sent to a file that is not there wastes its time, or makes the
 file anew. One that is sent to a superseded record follows it.
 
-    Helpers live in `src/helpers.py`.        (removed in 3f2a9c1d0)
+    Helpers live in `src/helpers.py`.        (moved in 3f2a9c1d0)
+    Open the till with `open_till()`.        (no source file holds it now)
     Run `npm run lint` before you commit.    (package.json has no such script)
     Stack: React 17                          (package.json asks for ^19.0.0)
     Queue work as ADR-0001 describes.        (superseded by ADR-0002)
 
-A link or an @import is stale if it leads nowhere. A path in prose, in a
-command or in a diagram of folders is stale only if git's history deleted it,
-for most missing paths are examples or outputs. So a shallow clone can check
-links alone, and says so: in CI, fetch the whole history.
+Libraries, package managers, settings, headings, line numbers, a rule's own
+globs, skills and counts of files are checked too.
 
-Correct the reference or drop it. Text that tells history is left alone:
+A link or an @import is stale if it leads nowhere. Most else is stale only if
+git's history shows that it was true once, for what is merely missing may be an
+example or somebody else's. So a shallow clone can check little, and says so:
+in CI, fetch the whole history.
+
+`hygiene check --fix` repairs a moved path, a renamed script and a stated
+version. Correct the rest, or drop it. Text that tells history is left alone:
 
     The old `src/helpers.py` was folded into `src/text.py`.
 

@@ -133,14 +133,15 @@ def test_kept_history_follows_the_branch(shop):
 
 def test_git_is_asked_as_little_as_may_be(shop, calls):
     stale(shop)
-    assert calls == ["ls-files"]
+    state_of_the_tree = ["ls-files", "rev-parse", "ls-files", "diff-index"]
+    assert calls == state_of_the_tree
     old = {f"old/m{number}.py": f"{number}" for number in range(30)}
     remove(shop.commit(old | {"AGENTS.md": "".join(f"- `{path}`\n" for path in old)}), "old")
     assert len(stale(shop)) == 30
     assert calls.count("diff-tree") == 2
     calls.clear()
     assert len(stale(shop)) == 30
-    assert calls == ["ls-files", "rev-parse", "diff-index", "ls-files"]
+    assert calls == state_of_the_tree
 
 
 def test_no_cache_keeps_nothing(shop):
