@@ -21,7 +21,7 @@ class _Name(NamedTuple):
     is_code: bool  # it stands in a code span or a command
 
 
-class _Entry(NamedTuple):
+class _Listed(NamedTuple):
     """A package, as a manifest spelt it."""
 
     path: str
@@ -44,7 +44,7 @@ def _name(citation: Citation) -> _Name:
     return _Name(citation.reference.target, citation.reference.detail == "code")
 
 
-def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, list[_Entry]]:
+def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, list[_Listed]]:
     """Return the names that only earlier manifests list, each with those entries."""
     suspects = [name for name in names if evidence.earlier.that_lost(name.text) and not is_everyday(name.text)]
     if not suspects:
@@ -64,16 +64,16 @@ def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, list[_Entry]
         for path in evidence.earlier.that_lost(name.text):
             for package in lost_by(path):
                 if means(name.text, package, is_code=name.is_code):
-                    departed[name].append(_Entry(path, package))
+                    departed[name].append(_Listed(path, package))
     return departed
 
 
-def _check(evidence: Evidence, citation: Citation, entries: list[_Entry]) -> Finding | None:
+def _check(evidence: Evidence, citation: Citation, entries: list[_Listed]) -> Finding | None:
     """Return a finding if a manifest near a citation had one of some entries while the citation stood."""
     near = [entry for entry in entries if speaks_for(citation, entry.path)]
     files = {entry.path for entry in near}
 
-    def listed_in(tree: Tree) -> _Entry | None:
+    def listed_in(tree: Tree) -> _Listed | None:
         return next((entry for entry in near if entry.package in evidence.names(tree, entry.path)), None)
 
     # A manifest that cannot be read, as in the middle of a merge, may list anything.
@@ -84,7 +84,7 @@ def _check(evidence: Evidence, citation: Citation, entries: list[_Entry]) -> Fin
     return _finding(evidence, citation, last, proof.ending) if proof and last else None
 
 
-def _finding(evidence: Evidence, citation: Citation, entry: _Entry, ending: Ending) -> Finding:
+def _finding(evidence: Evidence, citation: Citation, entry: _Listed, ending: Ending) -> Finding:
     path, package = entry
     before, after = (set(evidence.names(tree, path)) for tree in (ending.before, ending.after))
     arrived = sorted((after - before).intersection(evidence.names(evidence.today, path)))

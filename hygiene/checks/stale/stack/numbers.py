@@ -55,7 +55,7 @@ def is_pin_file(listing: Listing) -> bool:
     return bool(ecosystem and ecosystem.pins_tools)
 
 
-def rules_out(listing: Listing, package: str, stated: str) -> bool:
+def contradicts(listing: Listing, package: str, stated: str) -> bool:
     """Return whether all that a listing allows lies outside the series of a stated version."""
     series, next_series = _series(package, stated)
     # A manifest at 19.0.0-rc.1 is on 19.

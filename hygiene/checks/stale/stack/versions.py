@@ -7,7 +7,7 @@ from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.evidence import Evidence, is_about_a_migration
 from hygiene.checks.stale.stack.listings import CitedPackage
-from hygiene.checks.stale.stack.numbers import Numbers, allows, floors, gives, is_pin_file, numbers, rules_out, spelt
+from hygiene.checks.stale.stack.numbers import Numbers, allows, contradicts, floors, gives, is_pin_file, numbers, spelt
 from hygiene.checks.stale.stack.pins import check_pin, is_limit
 from hygiene.checks.stale.wording import Wording
 from hygiene.languages.technologies import technology_names
@@ -121,7 +121,7 @@ def _ruled_out(package: CitedPackage, citation: Citation, wording: Wording) -> F
     if not is_named_exactly or package.name in technology_names().servers:
         return None
     listings = _binding(package.today, stated)
-    if not listings or not all(rules_out(listing, package.name, stated) for listing in listings):
+    if not listings or not all(contradicts(listing, package.name, stated) for listing in listings):
         return None
     if not _is_our_own(wording) or package.is_only_in_a_part():
         return None
