@@ -17,7 +17,7 @@ class Marker(NamedTuple):
     path: str = ""
     likeness: str = ""  # a hash of its words, for when the key has changed and history does not say how
     lease: str = ""  # a hash of the lease that it asks about
-    covers: str = ""  # hashes of the several things that it lists, as `covering` joins them
+    covers: str = ""  # hashes of the several things that it lists, as `as_covers` joins them
     content: str = ""  # a hash of what we last wrote, so that a person's edit alone causes no write
     settled: str = ""  # why we closed it; a closed issue without this was closed by a person
     answers: str = ""  # only read: the first release wrote a digest's answers here as well as in the commit
@@ -85,7 +85,7 @@ def unstamped(body: str) -> str:
     return _MARKER.sub("", body).strip()
 
 
-def covering(hashes: Iterable[str]) -> str:
+def as_covers(hashes: Iterable[str]) -> str:
     """Return hashes as a marker's field `covers`."""
     return ".".join(hashes)
 

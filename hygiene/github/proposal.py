@@ -11,7 +11,7 @@ from hygiene.errors import HygieneError, Unreadable
 from hygiene.github.answers import ALL, RenewalAnswer
 from hygiene.github.branch import FileChanges
 from hygiene.github.decisions import Decision, swept_rule_of
-from hygiene.github.marker import Issue, Marker, covering, short_hash, stamped
+from hygiene.github.marker import Issue, Marker, as_covers, short_hash, stamped
 from hygiene.github.pages.parts import MAX_TEXT, name_of
 from hygiene.reports.escape import plain
 from hygiene.survey.items import Item, rule_key
@@ -59,7 +59,7 @@ def propose(survey: Survey, issue: Issue, fresh: Sequence[RenewalAnswer], earlie
         "author": _joined(", ", (answer.author for answer in answers)),
         "reason": _joined(" ", (answer.reason for answer in answers)),
     }
-    marker = Marker("answer", covers=covering(short_hash(answer.key) for answer in answers))
+    marker = Marker("answer", covers=as_covers(short_hash(answer.key) for answer in answers))
     text = _fill_template(survey, fields)[:MAX_TEXT]
     return Proposal(
         answers,

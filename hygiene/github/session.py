@@ -12,7 +12,7 @@ from hygiene.github.decisions import Decision, decisions_of
 from hygiene.github.finder import Finder
 from hygiene.github.identity import Identity
 from hygiene.github.ledger import Ledger
-from hygiene.github.pages.parts import Links
+from hygiene.github.pages.parts import Permalinks
 from hygiene.github.tracker import Tracker
 from hygiene.github.upstream import Upstream
 from hygiene.reports.actions import add_summary
@@ -49,7 +49,7 @@ class Session:
         label = self.survey.config.github.label
         self.cases = Cases(self.survey, self._upstream.look_up)
         self.remote = Remote(api, self.survey.tree.root)
-        self.links = Links(self.remote.url, self.remote.head or "HEAD")
+        self.links = Permalinks(self.remote.url, self.remote.head or "HEAD")
         self.identity = Identity(api, note, bot=options.bot, dry_run=options.dry_run)
         self.finder = Finder(api, self.identity, label)
         self.tracker = Tracker(api, self.identity, label, note)

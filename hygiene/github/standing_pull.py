@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hygiene.github.branch import Branch
-from hygiene.github.marker import Issue, Marker, covering, find_marker, of_kind, short_hash, stamped
+from hygiene.github.marker import Issue, Marker, as_covers, find_marker, of_kind, short_hash, stamped
 from hygiene.github.pages.parts import MAX_TEXT
 from hygiene.github.session import Session
 from hygiene.repo.draft import Draft
@@ -52,7 +52,7 @@ class StandingPull(NamedTuple):
         subjects, tree = sorted(set(offer.subjects)), offer.draft.base
         before = [(path, tree.read_bytes(path) if tree.exists(path) else False) for path in sorted(offer.draft.changes)]
         return Marker(
-            self.kind, covers=covering(subjects[:MAX_COVERED]), content=short_hash(subjects, offer.summary, before)
+            self.kind, covers=as_covers(subjects[:MAX_COVERED]), content=short_hash(subjects, offer.summary, before)
         )
 
     def _push_and_offer(self, session: Session, offer: Offer, marker: Marker, current: Issue | None) -> int | None:

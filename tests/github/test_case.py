@@ -137,7 +137,14 @@ def test_the_record_that_amends_it_is_not_crowded_out_by_younger_ones(folder):
     assert [each.split("`")[1] for each in evidence_of(folder, "3") if "later" in each] == ["0004"]
 
 
-LONG_RULE = "- Uploads go through the gateway." + " Each one is scanned, signed and stored twice." * 12
+SENTENCE = " Each one is scanned, signed and stored twice."
+LONG_RULE = "- Uploads go through the gateway." + SENTENCE * 12
+
+
+def test_among_several_sentences_the_one_in_question_is_named(folder):
+    folder.write({"AGENTS.md": f"-{SENTENCE * 4} Skip videos for now. {LEASE}\n"})
+    assert case_of(folder)["passage"] == "Skip videos for now."
+    assert case_of(folder.write({"AGENTS.md": f"- Scan all. Skip videos for now. {LEASE}\n"}))["passage"] == ""
 
 
 def test_a_long_rule_opens_with_the_passage_in_question_and_its_commit(hub):

@@ -34,6 +34,16 @@ def test_the_most_consequential_come_first(hub):
     assert asked(hub) == ["Topic 6", FOR_NOW[2:-1], "Topic 3", "Topic 5"]
 
 
+def test_the_decision_to_keep_records_comes_last(hub):
+    hub.push(old_adrs(2) | {"docs/adr/0000-adrs.md": adr("Record architecture decisions", day="2020-01-01")}).sync()
+    assert asked(hub) == ["Topic 1", "Topic 2", "Record architecture decisions"]
+
+
+def test_a_record_without_a_decision_is_quoted_by_its_reason(hub):
+    hub.push({"docs/adr/0001-topic.md": adr().partition("## Decision")[0]}).sync()
+    assert "> All our customers are in one country." in hub.digest.body
+
+
 def test_ended_leases_are_never_left_out(hub):
     hub.push(records(8) | {".hygiene.yaml": "github:\n  max_open_issues: 0\n  digest_size: 1\n"}).sync()
     assert all(f"Choice {number}" in hub.digest.body for number in range(1, 9))

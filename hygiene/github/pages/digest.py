@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from hygiene.checks.finding import Finding
 from hygiene.github.decisions import Decision
-from hygiene.github.marker import Marker, covering, short_hash
+from hygiene.github.marker import Marker, as_covers, short_hash
 from hygiene.github.pages import parts
-from hygiene.github.pages.parts import Links, Page
+from hygiene.github.pages.parts import Page, Permalinks
+from hygiene.languages import vocabulary
+from hygiene.languages.folding import fold
 from hygiene.reports.case.gather import Cases
 from hygiene.reports.case.model import Case, Location
 from hygiene.reports.escape import code, plain
@@ -40,17 +42,22 @@ class Waiting(NamedTuple):
 def most_consequential_first(decisions: Sequence[Decision], cases: Cases) -> list[Decision]:
     """Return merely old decisions in the order in which to ask: first what agents read and what names things gone."""
 
-    def weight(decision: Decision) -> tuple[int, int, date, str]:
+    def weight(decision: Decision) -> tuple[int, int, bool, date, str]:
         # A temporary statement is itself an instruction.
         citations = 1 if decision.statement else len(cases.citations(decision.item))
         gone = cases.count_gone(decision.item)
         signs = [sign for sign in (citations, gone, decision.statement) if sign]
-        return -len(signs), -(citations + gone), decision.since or date.max, decision.key
+        return -len(signs), -(citations + gone), _is_about_records(decision), decision.since or date.max, decision.key
 
     return sorted(decisions, key=weight)
 
 
-def digest_page(waiting: Waiting, cases: Cases, links: Links) -> Page:
+def _is_about_records(decision: Decision) -> bool:
+    """Whether it only decides to keep records, as the oldest ADR of most folders does."""
+    return bool(decision.record and vocabulary.pattern("records.logs").search(fold(decision.title)))
+
+
+def digest_page(waiting: Waiting, cases: Cases, links: Permalinks) -> Page:
     """Return the digest. Ended leases have first call on its room, and if it is short they are given by id alone."""
     in_full = {decision.key: cases.of(decision.item) for decision in waiting.old[:_MAX_OLD_IN_FULL]}
     suggested = _suggested(waiting.old, in_full)
@@ -91,7 +98,7 @@ def _marker(waiting: Waiting, listed: Sequence[Decision], cases: Sequence[Case])
     rows = [(each.handle, parts.name_of(each), parts.status_of(each, ended=True), each.item.path) for each in listed]
     counts = (len(waiting.ended), waiting.more_old, len(waiting.stale))
     content = short_hash(counts, rows, list(map(parts.gist_of, cases)))
-    return Marker("digest", covers=covering([*(each.question for each in listed), *stale]), content=content)
+    return Marker("digest", covers=as_covers([*(each.question for each in listed), *stale]), content=content)
 
 
 def _ended_section(named: Sequence[Decision], total: int, lines: dict[str, str]) -> Iterator[str]:
@@ -118,12 +125,14 @@ def _old_section(
     yield from _listing(in_brief, lines)
 
 
-def _old_entry(decision: Decision, case: Case, links: Links) -> str:
+def _old_entry(decision: Decision, case: Case, links: Permalinks) -> str:
     """Return the short form of an old decision's case."""
     place = links.to_file(parts.place_of(decision))
     # A record's first line is its title, which the heading has.
     words = case.wording.lines if decision.rule else case.wording.lines[2:]
-    quotation = parts.quoted([case.wording.passage] if case.wording.passage else _opening(words), _MAX_QUOTED_WIDTH)
+    if not words and decision.record:
+        words = tuple(decision.record.reason.splitlines())
+    quotation = parts.quoted([case.wording.passage] if case.wording.is_long else _opening(words), _MAX_QUOTED_WIDTH)
     facts = [f"- {place}: {parts.status_of(decision, ended=True)}"]
     if case.origin:
         facts.append(f"- Written {parts.origin_line(case.origin, links)}")
@@ -139,7 +148,7 @@ def _opening(lines: Sequence[str]) -> Sequence[str]:
     return lines[: min(_how_many_fit([len(line) for line in lines], _MAX_QUOTED_WIDTH) + 1, _MAX_QUOTED_LINES)]
 
 
-def _stale_section(findings: Sequence[Finding], links: Links) -> Iterator[str]:
+def _stale_section(findings: Sequence[Finding], links: Permalinks) -> Iterator[str]:
     if not findings:
         return
     yield "### Instructions that are no longer true"
@@ -167,7 +176,7 @@ def _answers_section(example: Decision, suggested: str) -> Iterator[str]:
     yield parts.how_to_answer(in_digest=True)
 
 
-def _lines_that_fit(decisions: Sequence[Decision], room: int, links: Links) -> dict[str, str]:
+def _lines_that_fit(decisions: Sequence[Decision], room: int, links: Permalinks) -> dict[str, str]:
     """Return a line for each of the first decisions, by key, while there is room left for the ids of all."""
     lines, sizes = [], []
     for decision in decisions:

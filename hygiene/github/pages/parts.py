@@ -8,7 +8,7 @@ from hygiene.documents.markdown import fenced
 from hygiene.github.decisions import Decision
 from hygiene.github.marker import Marker
 from hygiene.github.owners import Assignees
-from hygiene.reports.case.model import Case, Evidence, Location, Origin, Suggestion
+from hygiene.reports.case.model import Case, Exhibit, Location, Origin, Suggestion
 from hygiene.reports.escape import code, plain
 from hygiene.terminal import shortened
 
@@ -33,7 +33,7 @@ class Page(NamedTuple):
     is_provisional: bool = False  # GitHub could not be asked something, so it must not replace a page that knew
 
 
-class Links(NamedTuple):
+class Permalinks(NamedTuple):
     """Links to the files of one commit, and to commits."""
 
     repository_url: str
@@ -101,13 +101,13 @@ def quoted(lines: Iterable[str], width: int = 8000) -> str:
     return "\n".join(rows)
 
 
-def origin_line(origin: Origin, links: Links) -> str:
+def origin_line(origin: Origin, links: Permalinks) -> str:
     return (
         f"{origin.day} by {plain(origin.author, 80)}, in {links.to_commit(origin.commit)}: {plain(origin.subject, 200)}"
     )
 
 
-def evidence_line(evidence: Evidence, links: Links) -> str:
+def evidence_line(evidence: Exhibit, links: Permalinks) -> str:
     places = f": {links.to_places(evidence.locations)}" if evidence.locations else ""
     link = f" ([open it]({evidence.url}))" if evidence.url else ""
     return f"- {plain(evidence.text, 500)}{places}{link}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hygiene.github.decisions import Decision
 from hygiene.github.marker import Marker, short_hash
 from hygiene.github.pages import parts
-from hygiene.github.pages.parts import Links, Page
+from hygiene.github.pages.parts import Page, Permalinks
 from hygiene.records.model import Record
 from hygiene.reports.case.model import Case
 from hygiene.reports.escape import code, plain
@@ -22,13 +22,13 @@ def renewal_marker(decision: Decision) -> Marker:
     return Marker("renewal", decision.key, decision.item.path, decision.likeness, decision.lease)
 
 
-def renewal_page(decision: Decision, case: Case, links: Links) -> Page:
+def renewal_page(decision: Decision, case: Case, links: Permalinks) -> Page:
     """Return the page with a decision's case: its words, what is known of it, and the answer that this suggests."""
     details = list(_details(decision))
     suggested = parts.ready_to_paste([parts.command_for(case.suggestion)]) if case.suggestion else ""
     paragraphs = [
         _question(decision, case, links),
-        *_quotations(decision, case),
+        *_quotations(case),
         *details,
         _facts(decision, case, links),
         *_findings(case, suggested, links),
@@ -45,7 +45,7 @@ def renewal_page(decision: Decision, case: Case, links: Links) -> Page:
     )
 
 
-def _question(decision: Decision, case: Case, links: Links) -> str:
+def _question(decision: Decision, case: Case, links: Permalinks) -> str:
     noun = "rule" if decision.item.counts_as_rule else "decision"
     place = links.to_file(parts.place_of(decision))
     # A file's first heading is often just its name.
@@ -55,13 +55,13 @@ def _question(decision: Decision, case: Case, links: Links) -> str:
     return f"Does this {noun} still hold? It is in {place}."
 
 
-def _quotations(decision: Decision, case: Case) -> list[str]:
+def _quotations(case: Case) -> list[str]:
     """Return its words. A long rule is folded away under the passage that matters."""
     whole = parts.quoted(case.wording.lines)
     if not case.wording.passage:
         return [whole]
     passage = f"**The passage in question**\n{parts.quoted([case.wording.passage])}"
-    if not decision.rule:
+    if not case.wording.is_long:
         return [whole, passage]
     return [passage, "<details><summary>The whole rule</summary>", whole, "</details>"]
 
@@ -85,7 +85,7 @@ def _record_details(record: Record) -> Iterator[str]:
         yield f"**Owner:** {code(record.owner, 200)}"
 
 
-def _facts(decision: Decision, case: Case, links: Links) -> str:
+def _facts(decision: Decision, case: Case, links: Permalinks) -> str:
     lines = [_lease_line(decision, ended=decision.item.verdict.ended)]
     if case.origin:
         lines.append(f"**Written:** {parts.origin_line(case.origin, links)}")
@@ -95,7 +95,7 @@ def _facts(decision: Decision, case: Case, links: Links) -> str:
     return "\n\n".join(lines)
 
 
-def _findings(case: Case, suggested: str, links: Links) -> Iterator[str]:
+def _findings(case: Case, suggested: str, links: Permalinks) -> Iterator[str]:
     if case.evidence:
         yield "### What the repository says"
         yield "\n".join(parts.evidence_line(each, links) for each in case.evidence)

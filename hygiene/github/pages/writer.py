@@ -6,7 +6,7 @@ from hygiene.checks.finding import Finding
 from hygiene.github.decisions import Decision
 from hygiene.github.owners import Assignees, Logins, assignee_choices, logins
 from hygiene.github.pages.digest import Waiting, digest_page, most_consequential_first
-from hygiene.github.pages.parts import Links, Page
+from hygiene.github.pages.parts import Page, Permalinks
 from hygiene.github.pages.renewal import renewal_page
 from hygiene.repo.codeowners import CodeOwners
 from hygiene.reports.case.gather import Cases
@@ -15,7 +15,7 @@ from hygiene.reports.case.gather import Cases
 class Pages:
     """`stale` are the findings that the digest is to list."""
 
-    def __init__(self, cases: Cases, links: Links, codeowners: CodeOwners, stale: Sequence[Finding]) -> None:
+    def __init__(self, cases: Cases, links: Permalinks, codeowners: CodeOwners, stale: Sequence[Finding]) -> None:
         self._cases = cases
         self._links = links
         self._codeowners = codeowners

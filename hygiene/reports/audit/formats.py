@@ -93,19 +93,19 @@ def _age_counts(audit: Audit) -> list[tuple[str, int]]:
     return [(band, len(entries)) for band, entries in audit.by_age().items() if entries]
 
 
-class _Link(NamedTuple):
+class _LinkedCell(NamedTuple):
     text: str
     url: str  # of our own making; empty if there is none
 
 
-_Cell = str | int | _Link
+_Cell = str | int | _LinkedCell
 
 
 def as_markdown(audit: Audit) -> str:
     """Return the audit as tables, for an issue or a job's summary."""
 
-    def where(entry: AuditEntry) -> _Link:
-        return _Link(audit.place(entry), entry.url)
+    def where(entry: AuditEntry) -> _LinkedCell:
+        return _LinkedCell(audit.place(entry), entry.url)
 
     worst = [
         (where(each), each.text, each.problem, each.age, each.risk, ", ".join(each.owners)) for each in audit.worst
@@ -133,8 +133,8 @@ def as_markdown(audit: Audit) -> str:
 
 def _overview_cells(repository: AuditedRepository) -> list[_Cell]:
     worst = repository.worst
-    place = _Link(f"{worst.path}:{worst.line}", worst.url) if worst else ""
-    return [_Link(repository.name, repository.url), *repository.figures().values(), repository.whom_to_ask, place]
+    place = _LinkedCell(f"{worst.path}:{worst.line}", worst.url) if worst else ""
+    return [_LinkedCell(repository.name, repository.url), *repository.figures().values(), repository.whom_to_ask, place]
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[_Cell]]) -> str:
@@ -150,7 +150,7 @@ def _table_row(cells: Iterable[_Cell]) -> str:
 
 
 def _cell(cell: _Cell) -> str:
-    if not isinstance(cell, _Link):
+    if not isinstance(cell, _LinkedCell):
         return literal(str(cell), _CELL_WIDTH)
     text = literal(cell.text, _CELL_WIDTH)
     label = text.replace("[", r"\[").replace("]", r"\]")

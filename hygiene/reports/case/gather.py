@@ -6,7 +6,7 @@ from functools import cached_property
 from hygiene.checks.finding import Finding
 from hygiene.checks.registry import all_findings
 from hygiene.errors import Unreadable
-from hygiene.reports.case.model import Case, Evidence, IssueLookup, Location, Origin, Suggestion, Wording
+from hygiene.reports.case.model import Case, Exhibit, IssueLookup, Location, Origin, Quotation, Suggestion
 from hygiene.reports.case.of_issues import evidence_on_issues
 from hygiene.reports.case.of_records import RecordEvidence
 from hygiene.reports.case.of_rules import evidence_on_names
@@ -66,12 +66,12 @@ class Cases:
         places = [Location(path, rule.span.line) for path, rule in rules if _is_copy_of(item, rule)]
         return tuple(place for place in places if place != (item.path, item.line))
 
-    def _evidence(self, item: Item, wording: Wording, origin: Origin | None) -> Iterator[Evidence]:
+    def _evidence(self, item: Item, wording: Quotation, origin: Origin | None) -> Iterator[Exhibit]:
         """Yield what bears on an item, the most telling first."""
         met = item.verdict.met
         if met and met.kind != "closed":
             ground = item.verdict.evidence
-            yield Evidence(f"Its condition `{met}` is true: {ground}", points_to=Suggestion("retire", ground))
+            yield Exhibit(f"Its condition `{met}` is true: {ground}", points_to=Suggestion("retire", ground))
         yield from evidence_on_issues(item, self._source(item, wording), self._look_up)
         if isinstance(item, RuleItem):
             stale = self._stale_findings_in(item.path, wording.extent)
@@ -80,7 +80,7 @@ class Cases:
             yield from self._records.of(item)
         yield from evidence_on_technologies(self.survey, item, wording, origin)
 
-    def _source(self, item: Item, wording: Wording) -> str:
+    def _source(self, item: Item, wording: Quotation) -> str:
         """Return the text in which to look for links. A record's history and options link much that decides nothing."""
         if isinstance(item, RecordItem):
             return "\n".join([*wording.lines, item.record.reason, item.record.revisit_when, *item.record.evidence])

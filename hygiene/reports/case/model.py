@@ -12,14 +12,15 @@ class Location(NamedTuple):
         return f"{self.path}:{self.line}" if self.line else self.path
 
 
-class Wording(NamedTuple):
+class Quotation(NamedTuple):
     """An item in its own words."""
 
     lines: tuple[str, ...]  # Markdown, one for each paragraph, list item or line of code
     headings: tuple[str, ...] = ()  # that it stands under, outermost first
     extent: range = range(0)  # the lines of its file that a rule takes
     signature: str = ""  # some of its source on one line, by which history knows it
-    passage: str = ""  # on which its lease rests, if the lines lack it or it is lost among much else in them
+    passage: str = ""  # on which its lease rests, if the lines lack it or hold much else
+    is_long: bool = False  # the passage is so small a part of it that the rest is about other things
 
 
 class Origin(NamedTuple):
@@ -40,7 +41,7 @@ class Suggestion(NamedTuple):
     caveat: str = ""  # a sentence on what to look at first
 
 
-class Evidence(NamedTuple):
+class Exhibit(NamedTuple):
     """One thing that the repository or GitHub says of an item today."""
 
     text: str  # a sentence without its full stop, with names in backticks
@@ -52,10 +53,10 @@ class Evidence(NamedTuple):
 
 
 class Case(NamedTuple):
-    wording: Wording
+    wording: Quotation
     copies: tuple[Location, ...]  # the other places where a rule stands
     origin: Origin | None  # None if history cannot tell
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Exhibit, ...]
     suggestion: Suggestion | None  # None for what is retired or cannot be read
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hygiene.leases.grammar import issue_address
-from hygiene.reports.case.model import Evidence, IssueLookup, LinkedIssue, Suggestion
+from hygiene.reports.case.model import Exhibit, IssueLookup, LinkedIssue, Suggestion
 from hygiene.survey.items import Item, RuleItem
 from hygiene.terminal import shortened
 
@@ -16,7 +16,7 @@ _ISSUE = re.compile(
 )
 
 
-def evidence_on_issues(item: Item, source: str, look_up: IssueLookup | None) -> Iterator[Evidence]:
+def evidence_on_issues(item: Item, source: str, look_up: IssueLookup | None) -> Iterator[Exhibit]:
     """Yield the state of each issue that an item waits for, and then of those that its source only links."""
     awaited = [
         condition.subject for lease in item.leases for condition in lease.conditions if condition.kind == "closed"
@@ -29,16 +29,14 @@ def evidence_on_issues(item: Item, source: str, look_up: IssueLookup | None) -> 
             by_address.setdefault((address.repository.lower(), address.number), written)
     for written in list(by_address.values())[:MAX_ISSUES]:
         if not look_up:
-            yield Evidence(f"It links {written}, whose state only `hygiene github sync` looks up")
+            yield Exhibit(f"It links {written}, whose state only `hygiene github sync` looks up")
             continue
         issue = look_up(written)
         if issue.state == "unknown" and written not in awaited:
             continue
         title = f' ("{shortened(issue.title, 100)}")' if issue.title else ""
         answer = _answer_to(item, issue, written) if written in awaited else None
-        yield Evidence(
-            issue.words + title, points_to=answer, is_provisional=issue.state == "unreachable", url=issue.url
-        )
+        yield Exhibit(issue.words + title, points_to=answer, is_provisional=issue.state == "unreachable", url=issue.url)
 
 
 def _answer_to(item: Item, issue: LinkedIssue, written: str) -> Suggestion | None:

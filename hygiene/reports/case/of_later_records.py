@@ -11,7 +11,7 @@ from hygiene.languages import vocabulary
 from hygiene.languages.folding import fold
 from hygiene.records.model import Record
 from hygiene.references.model import Reference
-from hygiene.reports.case.model import Evidence, Location
+from hygiene.reports.case.model import Exhibit, Location
 from hygiene.terminal import shortened
 
 MAX_LATER_RECORDS = 3
@@ -21,7 +21,7 @@ _OBJECT = re.compile(r"(?:\S*[^\s.;]\s+){0,6}\S+")
 _VERBS = ("labels.supersedes", "records.amends")
 
 
-class Mention(NamedTuple):
+class CrossReference(NamedTuple):
     """A place where one record cites another."""
 
     record: Record  # that cites
@@ -29,11 +29,11 @@ class Mention(NamedTuple):
     change: str  # its words from the verb on, if it says there that it amends or supersedes the other
 
 
-def mention_in(record: Record, document: Document, reference: Reference) -> Mention:
+def mention_in(record: Record, document: Document, reference: Reference) -> CrossReference:
     """Return a record's reference to another as a mention."""
     line = reference.span.line
     block = next((block for block in document.blocks if block.line <= line <= block.last_line), None)
-    return Mention(record, line, _change_stated(block, reference.span) if block else "")
+    return CrossReference(record, line, _change_stated(block, reference.span) if block else "")
 
 
 def _change_stated(block: Block, citation: Span) -> str:
@@ -60,9 +60,9 @@ def _rest_of_line(block: Block, start: int) -> str:
     return text[start : next(on_later_lines, None)].rstrip()
 
 
-def later_mentions(mentions: Sequence[Mention], since: date | None) -> list[Mention]:
+def later_mentions(mentions: Sequence[CrossReference], since: date | None) -> list[CrossReference]:
     """Return the most telling mention by each record in force that is younger, the oldest record first."""
-    by_record: dict[Record, Mention] = {}
+    by_record: dict[Record, CrossReference] = {}
     for mention in sorted(mentions, key=lambda mention: (bool(mention.change), len(mention.change))):
         day = mention.record.date
         # What changes a record is younger than it, even on the same day.
@@ -72,14 +72,14 @@ def later_mentions(mentions: Sequence[Mention], since: date | None) -> list[Ment
     return sorted(by_record.values(), key=lambda mention: (mention.record.date, mention.record.id))
 
 
-def evidence_on_later_records(mentions: Sequence[Mention]) -> Iterator[Evidence]:
+def evidence_on_later_records(mentions: Sequence[CrossReference]) -> Iterator[Exhibit]:
     """Yield what later records say that they change; or, if none does, the youngest that cite it."""
     changing = [mention for mention in mentions if mention.change]
     for record, line, change in changing[-MAX_LATER_RECORDS:]:
-        yield Evidence(f'{_named(record)} says "{change}"', (Location(record.path, line),))
+        yield Exhibit(f'{_named(record)} says "{change}"', (Location(record.path, line),))
     if not changing:
         for record, line, _ in mentions[-MAX_LATER_RECORDS:]:
-            yield Evidence(f"{_named(record)} cites it", (Location(record.path, line),))
+            yield Exhibit(f"{_named(record)} cites it", (Location(record.path, line),))
 
 
 def _named(record: Record) -> str:

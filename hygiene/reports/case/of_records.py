@@ -16,8 +16,8 @@ from hygiene.records.model import Record
 from hygiene.references.model import PATH_KINDS, Reference
 from hygiene.references.reader import find_references
 from hygiene.repo.past import when
-from hygiene.reports.case.model import Evidence, Location, Suggestion
-from hygiene.reports.case.of_later_records import Mention, evidence_on_later_records, later_mentions, mention_in
+from hygiene.reports.case.model import Exhibit, Location, Suggestion
+from hygiene.reports.case.of_later_records import CrossReference, evidence_on_later_records, later_mentions, mention_in
 from hygiene.reports.case.origin import describe_commit
 from hygiene.survey.items import RecordItem
 from hygiene.survey.model import Survey
@@ -36,14 +36,14 @@ class RecordEvidence:
         self._documents: dict[str, Document] = {}
         self._references_by_path: dict[str, list[Reference]] = {}
 
-    def of(self, item: RecordItem) -> Iterator[Evidence]:
+    def of(self, item: RecordItem) -> Iterator[Exhibit]:
         yield from evidence_on_later_records(self._later(item))
         yield from self._on_paths(item)
         if citations := self.citations(item):
             times = {1: "once", 2: "twice"}.get(len(citations), f"{len(citations)} times")
-            yield Evidence(f"Instructions cite it {times}", tuple(citations[:MAX_CITATIONS]))
+            yield Exhibit(f"Instructions cite it {times}", tuple(citations[:MAX_CITATIONS]))
         else:
-            yield Evidence("No instruction file cites it")
+            yield Exhibit("No instruction file cites it")
 
     def changed_by(self, item: RecordItem) -> list[Record]:
         """Return the later records that say they change a record."""
@@ -63,20 +63,20 @@ class RecordEvidence:
         # A folder speaks for the files that were in it.
         return {path: removed for path, removed in gone.items() if posixpath.dirname(path) not in gone}
 
-    def _later(self, item: RecordItem) -> list[Mention]:
+    def _later(self, item: RecordItem) -> list[CrossReference]:
         return later_mentions(self._mentions.get(item.address, []), item.last_touched)
 
-    def _on_paths(self, item: RecordItem) -> Iterator[Evidence]:
+    def _on_paths(self, item: RecordItem) -> Iterator[Exhibit]:
         gone = self.gone(item)
         left = len([path for path in self._paths_in(item.record) if self._is_left(path)])
         if not gone:
             if left:
-                yield Evidence("Nothing that it names has been deleted since")
+                yield Exhibit("Nothing that it names has been deleted since")
             return
         of_all = f"of the {counted(len(gone) + left, 'path')} that it names"
         text = f"{len(gone)} {of_all} {'is' if len(gone) == 1 else 'are'} gone"
         still_there = f"{left} {of_all} {'is' if left == 1 else 'are'} still there"
-        yield Evidence(
+        yield Exhibit(
             text, points_to=Suggestion("retire", text) if len(gone) > left else Suggestion("renew", still_there)
         )
         by_commit: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
@@ -85,7 +85,7 @@ class RecordEvidence:
         for (commit_id, day), paths in by_commit.items():
             commit = describe_commit(self._survey, commit_id)
             subject = f': "{shortened(commit.subject, 120)}"' if commit else ""
-            yield Evidence(f"It names {', '.join(paths)}, removed {when(commit_id, day)}{subject}")
+            yield Exhibit(f"It names {', '.join(paths)}, removed {when(commit_id, day)}{subject}")
 
     def _is_left(self, path: str) -> bool:
         removed = self._removed.get(path)
@@ -101,9 +101,9 @@ class RecordEvidence:
         return dict(cited)
 
     @cached_property
-    def _mentions(self) -> dict[str, list[Mention]]:
+    def _mentions(self) -> dict[str, list[CrossReference]]:
         """Where other records cite each record, by its address."""
-        mentions: defaultdict[str, list[Mention]] = defaultdict(list)
+        mentions: defaultdict[str, list[CrossReference]] = defaultdict(list)
         for record in self._survey.records:
             for cited, reference in self._cited_by(record.path, self._references_in(record)):
                 if cited.address != record.address:

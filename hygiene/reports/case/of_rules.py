@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from hygiene.checks.finding import Finding
 from hygiene.languages.technologies import technology_names
 from hygiene.repo.paths import home_of
-from hygiene.reports.case.model import Evidence, Suggestion, Wording
+from hygiene.reports.case.model import Exhibit, Quotation, Suggestion
 from hygiene.survey.items import RuleItem
 from hygiene.survey.model import Survey
 
@@ -16,23 +16,25 @@ _CODE_SPAN = re.compile(r"`([\w./-]+)`")
 _FILE_NAME = re.compile(r"[\w./-]*\w\.[a-z]{1,5}")
 
 
-def evidence_on_names(survey: Survey, item: RuleItem, wording: Wording, stale: Sequence[Finding]) -> Iterator[Evidence]:
+def evidence_on_names(
+    survey: Survey, item: RuleItem, wording: Quotation, stale: Sequence[Finding]
+) -> Iterator[Exhibit]:
     """Yield the stale findings in a rule's lines. They speak for retiring it only if all it names is past repair."""
     file = next(file for file in survey.files if file.path == item.path)
     named = {reference.span for reference in file.references if reference.span.line in wording.extent}
     lost = [finding for finding in stale if not finding.repair and finding.level != "notice"]
     for finding in stale:
         if finding.repair:
-            yield Evidence(f"{finding.message}; `hygiene check --fix` repairs that")
+            yield Exhibit(f"{finding.message}; `hygiene check --fix` repairs that")
         elif finding in lost and len(lost) >= len(named):
-            yield Evidence(finding.message, points_to=Suggestion("retire", finding.message))
+            yield Exhibit(finding.message, points_to=Suggestion("retire", finding.message))
         else:
-            yield Evidence(finding.message)
+            yield Exhibit(finding.message)
     reported = " ".join(finding.message for finding in stale)
-    yield from _on_files(survey, item, wording.passage or item.rule.text, reported)
+    yield from _on_files(survey, item, wording.passage if wording.is_long else item.rule.text, reported)
 
 
-def _on_files(survey: Survey, item: RuleItem, text: str, reported: str) -> Iterator[Evidence]:
+def _on_files(survey: Survey, item: RuleItem, text: str, reported: str) -> Iterator[Exhibit]:
     """Yield whether each file that a rule names is there: in the folder that it names, else in its own."""
     spans = _CODE_SPAN.findall(text)
     folder = _folder_meant(survey, item, spans)
@@ -42,9 +44,9 @@ def _on_files(survey: Survey, item: RuleItem, text: str, reported: str) -> Itera
     for name in list(dict.fromkeys(names))[:MAX_FILES]:
         suffix = "/" + re.sub(r"^(?:\.{0,2}/)+", "", name)
         if any(file.endswith(suffix) for file in inside):
-            yield Evidence(f"`{folder}` has a `{name}`" if folder else f"`{name}` is there")
+            yield Exhibit(f"`{folder}` has a `{name}`" if folder else f"`{name}` is there")
         elif not survey.tree.exists(name):
-            yield Evidence(f"`{folder}` has no `{name}`" if folder else f"There is no `{name}`")
+            yield Exhibit(f"`{folder}` has no `{name}`" if folder else f"There is no `{name}`")
 
 
 def _folder_meant(survey: Survey, item: RuleItem, spans: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from hygiene.manifests.model import Listing
 from hygiene.repo import git
 from hygiene.repo.paths import home_of
 from hygiene.repo.tree import WorkingTree
-from hygiene.reports.case.model import Evidence, Location, Origin, Wording
+from hygiene.reports.case.model import Exhibit, Location, Origin, Quotation
 from hygiene.survey.items import Item, RuleItem
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted
@@ -42,7 +42,9 @@ _EXTENSIONS = {
 _NO_USERS = ("*.md", "*.mdc", "*.mdx", "*.rst", "*rules", "*.lock", "*-lock.*", "*.sum", "*.svg")
 
 
-def evidence_on_technologies(survey: Survey, item: Item, wording: Wording, origin: Origin | None) -> Iterator[Evidence]:
+def evidence_on_technologies(
+    survey: Survey, item: Item, wording: Quotation, origin: Origin | None
+) -> Iterator[Exhibit]:
     """Yield what is known of each technology that an item is about."""
     path = item.path if isinstance(item, RuleItem) else item.record.swept_from or item.path
     then = Manifests(survey.history.past.tree_at(origin.commit)) if origin else None
@@ -53,15 +55,15 @@ def evidence_on_technologies(survey: Survey, item: Item, wording: Wording, origi
         if version and usage:
             yield usage._replace(text=f"{usage.text}; {version}", gist=f"{usage.gist or usage.text}; {version}")
         elif version or usage:
-            yield usage or Evidence(version)
+            yield usage or Exhibit(version)
 
 
-def _gist(item: Item, wording: Wording) -> str:
+def _gist(item: Item, wording: Quotation) -> str:
     """Return the words that say what an item is about. A long text names much in passing."""
     opening = "\n".join(wording.lines)[:_OPENING_LENGTH]
     if not isinstance(item, RuleItem):
         return opening
-    if wording.passage:
+    if wording.is_long:
         return wording.passage
     sentences = [absolute.sentence for absolute in item.rule.absolutes if absolute.kind == "perishable"]
     if item.rule.temporary:
@@ -118,7 +120,7 @@ def _listing(manifests: Manifests, package: str, path: str) -> Listing | None:
     return [*locked, *declared][0]
 
 
-def _usage(survey: Survey, name: str, package: str, path: str) -> Evidence | None:
+def _usage(survey: Survey, name: str, package: str, path: str) -> Exhibit | None:
     """Return how many files use a technology, in the folder that a file speaks for. None if git cannot search it."""
     folder = home_of(path) if any(file.path == path for file in survey.whole.files) else ""
     where = f" in `{folder}/`" if folder else ""
@@ -147,8 +149,8 @@ def _files_with(survey: Survey, folder: str, *search: str) -> list[str]:
     return git.split_rows(git.ask(survey.tree.root, "grep", "-lIz", "--no-color", *search, "--", *paths))
 
 
-def _counted(opening: str, files: list[str], where: str) -> Evidence:
+def _counted(opening: str, files: list[str], where: str) -> Exhibit:
     if not files:
-        return Evidence(f"{opening} no file{where}")
+        return Exhibit(f"{opening} no file{where}")
     few = tuple(map(Location, files)) if len(files) <= _FEW_FILES else ()
-    return Evidence(f"{opening} {counted(len(files), 'file')}{where}", few, gist=opening)
+    return Exhibit(f"{opening} {counted(len(files), 'file')}{where}", few, gist=opening)

@@ -1,12 +1,12 @@
 """When an item was written, by whom, and what its commit said."""
 
 from hygiene.repo import git
-from hygiene.reports.case.model import Origin, Wording
+from hygiene.reports.case.model import Origin, Quotation
 from hygiene.survey.items import Item
 from hygiene.survey.model import Survey
 
 
-def origin_of(survey: Survey, item: Item, wording: Wording) -> Origin | None:
+def origin_of(survey: Survey, item: Item, wording: Quotation) -> Origin | None:
     """Return the commit that first had an item's words. A shallow clone would blame its own first commit."""
     if not survey.history.complete or not wording.signature:
         return None

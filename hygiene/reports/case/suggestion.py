@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hygiene.config import Config
 from hygiene.records.model import Record
-from hygiene.reports.case.model import Evidence, Suggestion, Wording
+from hygiene.reports.case.model import Exhibit, Quotation, Suggestion
 from hygiene.survey.items import Item, RuleItem
 
 _ONLY_THE_PASSAGE = (
@@ -13,7 +13,7 @@ _ONLY_THE_PASSAGE = (
 
 
 def suggestion_for(
-    item: Item, wording: Wording, evidence: Sequence[Evidence], changed_by: Sequence[Record], config: Config
+    item: Item, wording: Quotation, evidence: Sequence[Exhibit], changed_by: Sequence[Record], config: Config
 ) -> Suggestion | None:
     """Return the answer that the first telling evidence points to, and else a renewal. None if nothing can be asked."""
     if item.state in ("inactive", "invalid") or any(lease.kind == "permanent" for lease in item.leases):
@@ -21,7 +21,7 @@ def suggestion_for(
     suggestion = next((each.points_to for each in evidence if each.points_to), None) or _by_default(item, changed_by)
     if suggestion.verb == "renew" and not suggestion.term and item.verdict.met:  # it cannot be renewed as it is
         suggestion = Suggestion("retire", f"its condition `{item.verdict.met}` is true")
-    if suggestion.verb == "retire" and isinstance(item, RuleItem) and wording.passage:
+    if suggestion.verb == "retire" and wording.is_long:
         return Suggestion("edit", suggestion.ground, caveat=_ONLY_THE_PASSAGE)
     if suggestion.verb != "renew":
         return suggestion

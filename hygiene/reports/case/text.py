@@ -3,7 +3,7 @@
 import shlex
 from textwrap import indent
 
-from hygiene.reports.case.model import Case, Evidence, Suggestion
+from hygiene.reports.case.model import Case, Exhibit, Suggestion
 from hygiene.survey.items import Item
 from hygiene.terminal import inert, one_line, shell_word
 
@@ -45,7 +45,7 @@ def case_as_data(item: Item, case: Case) -> dict[str, object]:
     }
 
 
-def _line_of(evidence: Evidence) -> str:
+def _line_of(evidence: Exhibit) -> str:
     places = f": {', '.join(map(str, evidence.locations))}" if evidence.locations else ""
     return f"  - {one_line(evidence.text)}{places}"
 

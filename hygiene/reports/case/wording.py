@@ -9,8 +9,8 @@ from hygiene.documents.blocks import Block, Code, Document
 from hygiene.documents.markdown import fenced, parse
 from hygiene.errors import HygieneError
 from hygiene.records.model import Record
-from hygiene.reports.case.model import Wording
-from hygiene.rules.model import Absolute, Rule, Temporary
+from hygiene.reports.case.model import Quotation
+from hygiene.rules.model import Rule
 from hygiene.survey.items import Item, RecordItem, RuleItem
 from hygiene.survey.model import Survey
 from hygiene.sweep.record import read_places
@@ -20,12 +20,13 @@ MAX_LINES = 40
 _MAX_CODE_LINES = 15
 _INTRODUCTION_WIDTH = 300
 _SIGNATURE_WORDS = 12
-_EASY_TO_SCAN = 500  # characters
+_EASY_TO_SCAN = 150  # characters besides the sentence that calls for a lease
+_LONG_RULE = 500
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=。)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
 
 
-def wording_of(survey: Survey, item: Item) -> Wording:
+def wording_of(survey: Survey, item: Item) -> Quotation:
     """Return an item's words. If its file cannot be read again, they are only its title."""
     try:
         if isinstance(item, RuleItem):
@@ -34,27 +35,24 @@ def wording_of(survey: Survey, item: Item) -> Wording:
             return _of_swept_text(survey, item)
         return _of_record(survey, item)
     except HygieneError:
-        return Wording((item.title,))
+        return Quotation((item.title,))
 
 
-def _of_rule(document: Document, rule: Rule) -> Wording:
+def _of_rule(document: Document, rule: Rule) -> Quotation:
     block = next(block for block in document.blocks if block.line <= rule.span.line <= block.last_line)
     parts = [block, *_parts_under(document, block, rule.reach)]
     lines = _as_lines([*_introductions(block), *parts], first_in_full=block.line)
     last_line = parts[-1].extent[-1] if isinstance(parts[-1], Code) else parts[-1].last_line
     extent = range(block.line, last_line + 1)
-    crux = _buried_crux(rule)
-    if not crux:
-        return Wording(lines, rule.headings, extent, _signature(block.text))
-    # It may have been added to the block long after the rest.
-    source = document.lines[crux.span.line - 1][crux.span.column - 1 :]
-    return Wording(lines, rule.headings, extent, _signature(source), _in_context(crux.sentence, rule.text))
-
-
-def _buried_crux(rule: Rule) -> Temporary | Absolute | None:
-    """Return what in a rule calls for a lease, if that is a small part of it."""
+    whole = Quotation(lines, rule.headings, extent, _signature(block.text))
     crux = rule.temporary or next((absolute for absolute in rule.absolutes if absolute.kind == "perishable"), None)
-    return crux if crux and len(rule.text) - len(crux.sentence) > _EASY_TO_SCAN else None
+    if not crux or len(rule.text) - len(crux.sentence) <= _EASY_TO_SCAN:
+        return whole
+    if len(rule.text) - len(crux.sentence) <= _LONG_RULE:
+        return whole._replace(passage=crux.sentence)
+    # The passage may have been added long after the rest.
+    source = document.lines[crux.span.line - 1][crux.span.column - 1 :]
+    return whole._replace(signature=_signature(source), passage=_in_context(crux.sentence, rule.text), is_long=True)
 
 
 def _in_context(sentence: str, text: str) -> str:
@@ -64,24 +62,24 @@ def _in_context(sentence: str, text: str) -> str:
     return f"{shortened(previous, _INTRODUCTION_WIDTH)} {sentence}".lstrip()
 
 
-def _of_swept_text(survey: Survey, item: RecordItem) -> Wording:
+def _of_swept_text(survey: Survey, item: RecordItem) -> Quotation:
     place = read_places(survey.tree, item.path)[0]
     document = parse(dedent(place.text))
     if not document.blocks:
-        return Wording((item.title,))
+        return Quotation((item.title,))
     lead_in = (place.lead_in, "") if place.lead_in else ()
     lines = _as_lines(_in_order([*document.blocks, *document.code]))
-    return Wording((*lead_in, *lines), signature=_signature(document.blocks[0].text))
+    return Quotation((*lead_in, *lines), signature=_signature(document.blocks[0].text))
 
 
-def _of_record(survey: Survey, item: RecordItem) -> Wording:
+def _of_record(survey: Survey, item: RecordItem) -> Quotation:
     record = item.record
     words = [record.title]
     if record.decision and record.decision != record.title:
         words += ["", *_prose_of(record.decision)]
     deadline = _deadline_of(survey, record)
     passage = "" if deadline in record.decision else deadline
-    return Wording(tuple(words), signature=_signature(record.title), passage=passage)
+    return Quotation(tuple(words), signature=_signature(record.title), passage=passage)
 
 
 def _prose_of(summary: str) -> list[str]:
