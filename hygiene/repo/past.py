@@ -1,6 +1,7 @@
 """The repository as it was when a statement was written, and the commit that made the statement false."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -134,12 +135,15 @@ class Past:
         return origin
 
     def _arrival(self, path: str, says_it: _TextTest, before: Commit | None) -> Commit | None:
-        """Return the latest commit, before another, that brought some words into a file."""
+        """Return a commit, before another, that brought some words into a file."""
         log = self._history.log
         age = log.age(before.id) if before else -1
+        versions = [commit for commit in log.touching([path])[:_MAX_VERSIONS] if log.age(commit.id) > age]
+        # Halving finds the first version without the words. Where branches ran side by side, it may stop short.
+        first_without = bisect_left(versions, True, key=lambda commit: not says_it(self._text(commit.id, path)))
         earliest = None
-        for commit in log.touching([path])[:_MAX_VERSIONS]:
-            if log.age(commit.id) > age and says_it(self._text(commit.id, path)):
+        for commit in versions[max(first_without - 1, 0) :]:
+            if says_it(self._text(commit.id, path)):
                 earliest = commit
                 if not says_it(self._text(commit.parent, path)):
                     break

@@ -138,7 +138,7 @@ def test_git_is_asked_as_little_as_may_be(shop, calls):
     old = {f"old/m{number}.py": f"{number}" for number in range(30)}
     remove(shop.commit(old | {"AGENTS.md": "".join(f"- `{path}`\n" for path in old)}), "old")
     assert len(stale(shop)) == 30
-    assert calls.count("diff-tree") == 2
+    assert calls.count("diff-tree") == 3  # the commits since the last run, the log, and the renames
     calls.clear()
     assert len(stale(shop)) == 30
     assert calls == state_of_the_tree

@@ -1,6 +1,9 @@
 """Finds paths by how they end, as people cite `core/client.py` for `src/shop/core/client.py`."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 
 
 class SuffixIndex:
@@ -26,16 +29,24 @@ class SuffixIndex:
 
     def ending_in(self, suffix: str) -> list[str]:
         """Return the files and folders whose paths end in some whole names, in the order of the files."""
-        namesakes = self._namesakes(suffix)
         if "/" not in suffix:
-            return namesakes
-        return [path for path in namesakes if path == suffix or path.endswith(f"/{suffix}")]
+            return self._namesakes(suffix)
+        candidates = self._paths_by_ending.get(_last_two_names(suffix), [])
+        return [path for path in candidates if path == suffix or path.endswith(f"/{suffix}")]
 
     def files_at(self, path: str) -> list[str]:
         """Return the files in a folder, or a file itself."""
         if path in self._files_by_folder:
             return self._files_by_folder[path]
-        return [path] if path in self._namesakes(path) else []
+        return [path] if path in self._paths_by_ending.get(_last_two_names(path), []) else []
+
+    @cached_property
+    def _paths_by_ending(self) -> dict[str, list[str]]:
+        """The paths by their last two names, as thousands may share the last: README.md."""
+        paths = defaultdict(list)
+        for path in chain.from_iterable(self._paths_by_name.values()):
+            paths[_last_two_names(path)].append(path)
+        return paths
 
     def _namesakes(self, path: str) -> list[str]:
         return self._paths_by_name.get(path.rpartition("/")[2], [])
@@ -51,3 +62,7 @@ class SuffixIndex:
                 self._files_by_folder[path] = []
                 self._paths_by_name.setdefault(name, []).append(path)
         return list(wanted)
+
+
+def _last_two_names(path: str) -> str:
+    return "/".join(path.split("/")[-2:])

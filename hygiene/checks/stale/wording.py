@@ -133,7 +133,14 @@ def _without_list(words: str) -> str:
 
 
 def _holds(words: str, key: str) -> bool:
-    return any(cue in words for cue in _cues(key))
+    return _finder(key, words.isascii()).search(words) is not None
+
+
+@cache
+def _finder(key: str, in_ascii: bool) -> re.Pattern[str]:
+    """A pattern for any of a list's phrases. Most text is in ASCII, and can hold only the phrases that are."""
+    cues = [cue for cue in _cues(key) if cue.isascii() or not in_ascii]
+    return re.compile("|".join(map(re.escape, cues)) or "(?!)")
 
 
 @cache
