@@ -109,6 +109,18 @@ def test_decisions_that_run_together_are_never_hidden_as_one():
     assert "cannot be told apart" in record.doubts[0].cause
 
 
+SEVERAL = {
+    "numbers": "# 1. Queue\n\n{own}\n# 2. Region\n\nStatus: accepted\n",
+    "plain headings": "## Queue\n\n{own}\n## Region\n\nStatus: accepted\n",
+    "a second with no status": "# Queue\n\n{own}\n# Region\n\n## Decision\n\nOne is enough.\n",
+}
+
+
+@pytest.mark.parametrize("text", SEVERAL.values(), ids=SEVERAL)
+def test_a_decision_under_a_second_title_is_not_hidden_with_the_first(text):
+    assert leases(read(text.format(own="Status: accepted\nExpires: 2026-05-01\n"))) == ["review 2026-05-01"]
+
+
 REVISIT = {
     "the past": ("We revisited this when the team grew.", ""),
     "a denial": ("We will not revisit this if prices rise.", ""),

@@ -64,6 +64,12 @@ class Outline:
     def section_at(self, index: int) -> Section:
         return self.sections[bisect_right(self.sections, index, key=lambda section: section.heading) - 1]
 
+    def title_above(self, index: int) -> Section | None:
+        """The nearest heading above a line that ranks with the title, and is no mere label such as "Decision"."""
+        level = self.title.level if self.title else 0
+        above = (section for section in reversed(self.sections) if 0 <= section.heading < index)
+        return next((section for section in above if section.level <= level and not section.meaning), None)
+
     def is_heading(self, index: int) -> bool:
         return self.section_at(index).heading == index
 

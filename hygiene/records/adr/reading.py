@@ -27,7 +27,7 @@ _HEADER_ABOVE = 6
 _HEADER_BELOW = 7
 _SEVERAL = (
     "this holds several decisions that cannot be told apart, so it is left whole and its expiry only asks for a "
-    "review; give each decision a heading of the same level"
+    "review; give each decision a heading with an id, such as ADR-1"
 )
 
 
@@ -143,6 +143,9 @@ class Adr:
         """Whether the text holds more than one decision, so that no expiry in it can be that of the whole."""
         stated = [field for field in self.fields if field.meaning == "status" and field.form != "key"]
         statuses = {field.line_index: field.zone for field in stated if status_word(field.value)}
+        decisions = [section.heading for section in self.outline.sections if section.meaning == "decision"]
+        if len({self.outline.title_above(index) for index in (*statuses, *decisions)} - {None}) > 1:
+            return True
         if len(statuses) < 2:
             return False
         numbered = [section for section in self.outline.sections if names.has_adr_title(section.title)]
