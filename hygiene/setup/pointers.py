@@ -14,6 +14,7 @@ from hygiene.setup.files import appended, text_of
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.load import imported_paths
 from hygiene.survey.model import Survey
+from hygiene.sweep.conflicts import refuse_conflict
 
 BEGIN, END = "<!-- hygiene: begin -->", "<!-- hygiene: end -->"
 BLOCK = f"""\
@@ -144,6 +145,7 @@ def _add_block(setup: Setup, pointer: Pointer) -> bool:
         text = text_of(draft, path)
         if BEGIN in text or _is_link_as_text(draft, path, text):
             return False
+        refuse_conflict(draft, path)
         if not text and pointer.front_matter:
             text = f"---\n{pointer.front_matter}\n---\n"
         draft.write(path, _with_block(path, text))

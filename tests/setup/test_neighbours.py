@@ -59,6 +59,13 @@ def test_no_new_file_displaces_the_teams_own(repo, files, not_created, holder):
     assert snapshot(repo) == after
 
 
+def test_a_file_in_conflict_gets_no_block(repo):
+    text = "<<<<<<< ours\nBe brief.\n=======\nBe kind.\n>>>>>>> theirs\n"
+    repo.commit({"AGENTS.md": text})
+    assert "merge conflict" in init(repo).err
+    assert repo.read("AGENTS.md") == text
+
+
 def test_copilot_gets_an_entry_for_its_editor_and_for_its_command_line(repo):
     repo.commit({".github/copilot-instructions.md": OWN})
     init(repo)
