@@ -57,6 +57,8 @@ def details(item: Item) -> str:
     """Return an item's title, and a line for each of its other fields that has a value."""
     data = as_data(item)
     data["unknown"] = [f"{condition} ({why})" for condition, why in item.verdict.unknown]
+    if item.is_swept_rule:
+        del data["reason"]  # its body is the rule and its places, which are not for reading
     lines = [inert(one_line(item.title))]
     for name, value in data.items():
         if value and name != "title":
