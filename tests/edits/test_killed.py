@@ -59,3 +59,15 @@ def test_no_text_is_lost_and_a_second_run_finishes_the_job(folder, earlier, comm
         assert folder.run(*command.split()).code == 0
         assert files(folder) == finished, f"killed before step {fatal}"
     assert (fatal > 4, run.returncode, files(folder)) == (True, 0, finished)
+
+
+@pytest.mark.parametrize("command", ["init", "check --fix"])
+def test_a_second_run_clears_away_the_temporary_file(repo, command):
+    repo.commit({"AGENTS.md": "- Never use Gulp.\n"})
+    for fatal in itertools.count():
+        run = subprocess.run([sys.executable, "-c", DIES, str(fatal), *command.split()], capture_output=True)
+        assert run.returncode == 9
+        if any(path.endswith(".tmp") for path in files(repo)):
+            break
+    repo.run(*command.split())
+    assert not any(path.endswith(".tmp") for path in files(repo))
