@@ -20,6 +20,7 @@ awk '/^warnings/ && $3 >= 0.90 { met = 1 } END { exit !met }' "$CI_TMP/scores"
 
 "$SHARED/tools/score" records --min 0.98
 "$SHARED/tools/score" cases --min 1
+"$SHARED/tools/score" cases --data "$SHARED/cases/wanted.jsonl" --min 1
 "$SHARED/tools/score" references | tee "$CI_TMP/references"
 awk '/^found/ && $2 >= 18 && $7 <= 2 { met = 1 } END { exit !met }' "$CI_TMP/references"
 

@@ -29,7 +29,8 @@ def skill_names(text: str) -> Iterator[Mention]:
     """Yield what may be the name of a skill, a subagent or a command. Only history can tell whether it is."""
     for match in _CALLED.finditer(text):
         yield Mention("skill", match[1], *match.span(1))
+    speaks_of_skills = bool(_SPEAKS_OF_SKILLS.search(text))
     for match in _SET_OFF.finditer(text):
         group = 1 if match[1] else 2
-        if "-" in match[group] or _SPEAKS_OF_SKILLS.search(text):
+        if "-" in match[group] or speaks_of_skills:
             yield Mention("skill", match[group], *match.span(group))

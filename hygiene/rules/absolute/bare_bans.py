@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from hygiene.languages.technologies import COMMAND, technology_names
 from hygiene.languages.vocabulary import phrases
 from hygiene.languages.words import CODE, QUOTE
-from hygiene.rules.absolute.mentions import Mention, mentions
+from hygiene.rules.absolute.mentions import Name, mentions
 from hygiene.rules.absolute.orders import Order, find_orders, scope_of
 from hygiene.rules.absolute.sentences import Sentence
 
@@ -18,7 +18,7 @@ _LONGEST_SENTENCE = 40  # words; deep in a longer one, a ban is a detail of some
 _MOST_SENTENCES = 8  # that are searched for a replacement
 
 
-def is_bare_ban(sentence: Sentence, order: Order, banned: Mention, block: Sequence[Sentence]) -> bool:
+def is_bare_ban(sentence: Sentence, order: Order, banned: Name, block: Sequence[Sentence]) -> bool:
     """Whether the order forbids this name outright, and the sentences of its block offer nothing in its place."""
     if not order.bans or not _is_outright(sentence, order, banned):
         return False
@@ -30,7 +30,7 @@ def is_bare_ban(sentence: Sentence, order: Order, banned: Mention, block: Sequen
     return not any(_offers(other, own_clause if other is sentence else range(0), banned) for other in nearby)
 
 
-def _is_outright(sentence: Sentence, order: Order, banned: Mention) -> bool:
+def _is_outright(sentence: Sentence, order: Order, banned: Name) -> bool:
     """Whether the ban is about the whole technology, and not one command, place or way of using it."""
     if not _is_whole_name(sentence, banned) or _is_in_brackets(sentence, max(order.start, banned.first)):
         return False
@@ -63,11 +63,11 @@ def _end_of_names(sentence: Sentence, order: Order) -> int:
     return sentence.clause(names[-1].last).stop if names else 0
 
 
-def _is_plainly_a_name(sentence: Sentence, mention: Mention) -> bool:
+def _is_plainly_a_name(sentence: Sentence, mention: Name) -> bool:
     return mention.is_known or sentence.words[mention.first] == CODE
 
 
-def _is_whole_name(sentence: Sentence, banned: Mention) -> bool:
+def _is_whole_name(sentence: Sentence, banned: Name) -> bool:
     """Whether it surely names the whole of a technology that the project could be built with."""
     if banned.sort == COMMAND or banned.name in phrases("names.utilities"):
         return False
@@ -84,7 +84,7 @@ def _is_in_brackets(sentence: Sentence, position: int) -> bool:
     return before.count("(") > before.count(")")
 
 
-def _follows_a_rival(sentence: Sentence, banned: Mention, block: Sequence[Sentence]) -> bool:
+def _follows_a_rival(sentence: Sentence, banned: Name, block: Sequence[Sentence]) -> bool:
     """Whether the block has named another technology before: "Styles are Tailwind. Never use Bootstrap"."""
     for other in block:
         stop = banned.first if other is sentence else len(other.words)
@@ -99,7 +99,7 @@ def _follows_a_rival(sentence: Sentence, banned: Mention, block: Sequence[Senten
     return False
 
 
-def _offers(sentence: Sentence, own_clause: range, banned: Mention) -> bool:
+def _offers(sentence: Sentence, own_clause: range, banned: Name) -> bool:
     """Whether a clause that bans nothing says what to use, in words or by a name."""
     others = (other for other in mentions(sentence, 0, len(sentence.words)) if other.name != banned.name)
     offers = [other.first for other in others if _is_offered(sentence, other, banned)]
@@ -112,7 +112,7 @@ def _offers(sentence: Sentence, own_clause: range, banned: Mention) -> bool:
     return False
 
 
-def _is_offered(sentence: Sentence, other: Mention, banned: Mention) -> bool:
+def _is_offered(sentence: Sentence, other: Name, banned: Name) -> bool:
     """Whether a name opens a part of its sentence, or stands in one that does not speak of what is banned."""
     part = sentence.part(other.first)
     if other.first == part.start:
@@ -128,6 +128,6 @@ def _is_spelt_as_product(word: str) -> bool:
     return word[0].isupper() and not word.isupper() and not (word.isalpha() and word.istitle()) and "-" not in word
 
 
-def _rivals(sentence: Sentence, stop: int, banned: Mention) -> list[Mention]:
+def _rivals(sentence: Sentence, stop: int, banned: Name) -> list[Name]:
     """The other technologies that the sentence names before a position."""
     return [other for other in mentions(sentence, 0, stop) if other.is_known and other.name != banned.name]

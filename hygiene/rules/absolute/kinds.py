@@ -27,7 +27,7 @@ class Surroundings(NamedTuple):
     lead_in: Sentence | None = None
 
 
-class _State(NamedTuple):
+class _Ground(NamedTuple):
     """A state of affairs that an order rests on."""
 
     words: str  # as written: "for now"
@@ -56,7 +56,7 @@ def _worst(absolutes: list[Absolute]) -> Absolute:
     return worst._replace(names=tuple(names))
 
 
-def _judge_order(sentence: Sentence, order: Order, surroundings: Surroundings, state: _State | None) -> Absolute:
+def _judge_order(sentence: Sentence, order: Order, surroundings: Surroundings, state: _Ground | None) -> Absolute:
     scope = scope_of(sentence, order)
     choice = find_choice(sentence, order, scope, surroundings.lead_in)
     held = _held_by(sentence, order, scope)
@@ -88,7 +88,7 @@ def _judge_order(sentence: Sentence, order: Order, surroundings: Surroundings, s
     )
 
 
-def _kind(choice: TechnologyChoice, danger: str, state: _State | None) -> tuple[Kind, str]:
+def _kind(choice: TechnologyChoice, danger: str, state: _Ground | None) -> tuple[Kind, str]:
     """An order's kind, and the phrase that decides it."""
     if choice.technology:
         return "perishable", choice.phrase
@@ -112,7 +112,7 @@ def _bans_upgrade(sentence: Sentence, order: Order, scope: range) -> bool:
     return order.bans and sentence.has("versions.upgrades", scope)
 
 
-def _state(sentence: Sentence, surroundings: Surroundings) -> _State | None:
+def _state(sentence: Sentence, surroundings: Surroundings) -> _Ground | None:
     """The state of affairs that the sentence, one beside it or its lead-in gives as the ground for an order."""
     # "If you find that it is broken, ..." supposes a state, and reports none.
     reasons = [sentence]
@@ -124,7 +124,7 @@ def _state(sentence: Sentence, surroundings: Surroundings) -> _State | None:
     for key in _KEYS_OF_STATES:
         for reason in reasons:
             if match := stated(reason, key):
-                return _State(reason.written(match.start, match.end), match.phrase, key != "kinds.old_states")
+                return _Ground(reason.written(match.start, match.end), match.phrase, key != "kinds.old_states")
     return None
 
 

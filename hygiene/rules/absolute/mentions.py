@@ -15,7 +15,7 @@ _LONGEST_NAME = 4  # words
 _MOST_JOINED_NAMES = 8
 
 
-class Mention:
+class Name:
     """A name in its sentence. Phrases see it as one word, which says what sort of name it is."""
 
     def __init__(self, sentence: Sentence, position: int, sort: str) -> None:
@@ -99,7 +99,7 @@ class Mention:
         return ""
 
 
-def mentions(sentence: Sentence, start: int, stop: int) -> Iterator[Mention]:
+def mentions(sentence: Sentence, start: int, stop: int) -> Iterator[Name]:
     """The words in this range that may name a technology."""
     grammar = sentence.phrasebook.lists.allowed_by("<grammar>").single
     for position in range(start, stop):
@@ -107,7 +107,7 @@ def mentions(sentence: Sentence, start: int, stop: int) -> Iterator[Mention]:
         if word in MARKS or word in grammar or not word.isascii():
             continue
         if sort := _sort_of_name(sentence, position):
-            yield Mention(sentence, position, sort)
+            yield Name(sentence, position, sort)
 
 
 def _sort_of_name(sentence: Sentence, position: int) -> str:

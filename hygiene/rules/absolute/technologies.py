@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hygiene.rules.absolute.mentions import DIRECT_OBJECT, Mention, mentions
+from hygiene.rules.absolute.mentions import DIRECT_OBJECT, Name, mentions
 from hygiene.rules.absolute.orders import Order
 from hygiene.rules.absolute.sentences import Sentence
 
@@ -15,7 +15,7 @@ class TechnologyChoice(NamedTuple):
 
     bans: bool
     technology: str = ""
-    mention: Mention | None = None  # the order's own object: that technology, or else the first of the `names`
+    mention: Name | None = None  # the order's own object: that technology, or else the first of the `names`
     names: tuple[str, ...] = ()  # objects that only a manifest could show to be technologies
     phrase: str = ""  # what showed the technology to be chosen
 

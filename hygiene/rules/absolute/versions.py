@@ -7,7 +7,7 @@ from hygiene.languages.phrasebook import PhraseMatch
 from hygiene.languages.technologies import COMMAND, technology_names
 from hygiene.languages.words import CODE, PART_MARKS
 from hygiene.leases.model import Condition
-from hygiene.rules.absolute.mentions import Mention, mentions
+from hygiene.rules.absolute.mentions import Name, mentions
 from hygiene.rules.absolute.sentences import Sentence
 
 _NUMBER = r"v?(\d{1,4}(?:\.\d{1,4}){0,2})(?:\.[x*])*"
@@ -67,7 +67,7 @@ def _number_at(sentence: Sentence, position: int) -> str:
     return version[1] if version else ""
 
 
-def _with_version(sentence: Sentence, mention: Mention) -> _NamedVersion | None:
+def _with_version(sentence: Sentence, mention: Name) -> _NamedVersion | None:
     """The name with the version that is joined to it, or that follows before another name does."""
     if not _may_have_a_version(sentence, mention):
         return None
@@ -83,7 +83,7 @@ def _with_version(sentence: Sentence, mention: Mention) -> _NamedVersion | None:
     return None
 
 
-def _may_have_a_version(sentence: Sentence, mention: Mention) -> bool:
+def _may_have_a_version(sentence: Sentence, mention: Name) -> bool:
     """Whether it is a known name, or an unknown one that is written as a package or with a version such as 2.1."""
     if mention.name in technology_names().never_versioned:
         return False
