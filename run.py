@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Runs this checkout with nothing but Python: `run.py test` runs the tests, and anything else goes to `hygiene`.
+"""Runs this checkout with nothing but Python. The first run installs the package into .venv.
 
-The first run installs the package into .venv.
+`run.py test` runs the tests, `run.py demo` checks the example, and anything else goes to `hygiene`.
 """
 
 import subprocess
@@ -34,6 +34,8 @@ def main(arguments: list[str]) -> int:
         install("[test]")
         return subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments[1:]], cwd=ROOT)
     install("")
+    if arguments[:1] == ["demo"]:
+        return subprocess.call([PYTHON, ROOT / "examples/demo.py", *arguments[1:]])
     return subprocess.call([PYTHON, "-m", "hygiene", *arguments])
 
 

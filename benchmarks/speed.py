@@ -1,4 +1,8 @@
-"""Times the `hygiene` on PATH beside agnix and skillsaw, and prints Markdown tables. Needs Linux or macOS."""
+"""Times the `hygiene` on PATH beside agnix and skillsaw, and prints Markdown tables. Needs Linux or macOS.
+
+Given clones of real repositories, it times copies of them. Given none, it times generated repositories, to show how
+time grows with their size.
+"""
 
 import argparse
 import os
@@ -8,100 +12,156 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from trees import build
 
-COMPARED = {
-    "one 10 KB file": {"files": 1},
-    "100 files": {"files": 100},
-    "1,000 files": {"files": 1000},
-    "5 files among 100,000": {"files": 5, "others": 100_000},
-}
-OURS_ONLY = {
-    "one 90 KB file": {"files": 1, "size": 90_000},
-    "one 900 KB file": {"files": 1, "size": 900_000},
-    "100 records": {"records": 100},
-    "1,000 records with history": {"records": 1000},
-}
-TENFOLD = (
-    ("100 files", "1,000 files"),
-    ("one 90 KB file", "one 900 KB file"),
-    ("100 records", "1,000 records with history"),
-)
 PEERS = {"agnix": ["agnix", "."], "skillsaw": ["skillsaw", "lint", "--no-progress", "."]}
-SECONDS_FOR_EACH = 6
+# Each has the generated repository's shape, and the measure that is then taken tenfold.
+GROWTH = {
+    "instruction files": ({"files": 100}, "files"),
+    "statements in one file": ({"files": 1, "size": 90_000}, "size"),
+    "other files": ({"files": 5, "others": 10_000}, "others"),
+    "commits": ({"files": 5, "commits": 1000}, "commits"),
+    "records": ({"records": 100}, "records"),
+}
+PROBE = "speed_probe.py"  # a source file that nothing cites
+SECONDS_FOR_EACH = 20
+FEWEST_ROUNDS, MOST_ROUNDS = 3, 11
+
+# A child's peak memory starts at its parent's, so each run goes through this small launcher.
+LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, use = os.wait4(child.pid, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, use.ru_maxrss)
+"""
 
 
 class Timing(NamedTuple):
-    wall: float  # milliseconds
-    cpu: float
+    milliseconds: float
     megabytes: float
 
-    def __str__(self) -> str:
-        return f"{self.wall:,.0f} ({self.cpu:,.0f})"
+
+Timings = dict[str, Timing]
 
 
-def once(command: list[str], folder: Path, cache: Path) -> Timing:
-    """Time one run.
+class Subject:
+    """A repository of our own to run commands in, with a cache beside it."""
 
-    It goes through a small launcher: a child's peak memory starts at its parent's, and this process built the trees.
-    """
-    launcher = (
-        "import os, subprocess, sys, time; start = time.perf_counter();"
-        "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL);"
-        "_, status, use = os.wait4(child.pid, 0);"
-        "wall = time.perf_counter() - start;"
-        "print(os.waitstatus_to_exitcode(status), wall, use.ru_utime + use.ru_stime, use.ru_maxrss)"
-    )
-    env = os.environ | {"HYGIENE_CACHE_DIR": str(cache), "HYGIENE_TODAY": "2026-12-25", "DO_NOT_TRACK": "1"}
-    said = subprocess.check_output([sys.executable, "-c", launcher, *command], cwd=folder, env=env)
-    code, wall, cpu, peak = map(float, said.split())
-    if code not in (0, 1):
-        sys.exit(f"{' '.join(command)} exited {code:.0f} in {folder}")
-    return Timing(wall * 1000, cpu * 1000, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.cache = root.with_name(f"{root.name}.cache")
+        self._edits = 0
+        self.git("status")  # a copy's index must learn the files' new times
+        self.stage_an_edit()
+        self.commit()
+
+    def git(self, *arguments: str) -> None:
+        settings = ["-c", "user.name=b", "-c", "user.email=b@example.com", "-c", f"core.hooksPath={os.devnull}"]
+        subprocess.run(
+            ["git", *settings, "-c", "gc.auto=0", *arguments], cwd=self.root, check=True, capture_output=True
+        )
+
+    def stage_an_edit(self) -> None:
+        self._edits += 1
+        (self.root / PROBE).write_text(f"probe = {self._edits}\n")
+        self.git("add", "-f", PROBE)
+
+    def commit(self) -> None:
+        self.git("commit", "-m", "Probe")
+
+    def time(self, *command: str, **variables: str) -> Timing:
+        env = os.environ | {"HYGIENE_CACHE_DIR": str(self.cache), "DO_NOT_TRACK": "1"} | variables
+        said = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command], cwd=self.root, env=env)
+        code, seconds, peak = map(float, said.split())
+        if code not in (0, 1):
+            sys.exit(f"{' '.join(command)} exited {code:.0f} in {self.root}")
+        return Timing(seconds * 1000, peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+    def one_round(self, peers: dict[str, list[str]]) -> Timings:
+        """Time a first check, the hook on a commit, the check after that commit, and the peers."""
+        shutil.rmtree(self.cache, ignore_errors=True)
+        timings = {"cold": self.time("hygiene", "check")}
+        self.stage_an_edit()
+        timings["hook"] = self.time("hygiene", "check", "--pre-commit", PROBE, GIT_INDEX_FILE=".git/index")
+        self.commit()
+        timings["warm"] = self.time("hygiene", "check")
+        return timings | {name: self.time(*command) for name, command in peers.items()}
+
+    def medians(self, peers: dict[str, list[str]]) -> Timings:
+        """Return the median of each timing. The commands take turns, so that a busy moment slows them alike."""
+        rounds: list[Timings] = []
+        until = time.monotonic() + SECONDS_FOR_EACH
+        while len(rounds) < FEWEST_ROUNDS or (time.monotonic() < until and len(rounds) < MOST_ROUNDS):
+            rounds.append(self.one_round(peers))
+        return {name: median_of([timings[name] for timings in rounds]) for name in rounds[0]}
 
 
-def measure(commands: dict[str, list[str]], folder: Path, cache: Path) -> dict[str, Timing]:
-    """The median timing of each command. They take turns, so that a busy moment slows them alike."""
-    runs: dict[str, list[Timing]] = {name: [] for name in commands}
-    until = time.monotonic() + SECONDS_FOR_EACH * len(commands)
-    while len(runs["cold"]) < 3 or (time.monotonic() < until and len(runs["cold"]) < 21):
-        shutil.rmtree(cache, ignore_errors=True)
-        for name, command in commands.items():
-            runs[name].append(once(command, folder, cache))
-    return {name: Timing(*map(statistics.median, zip(*timings, strict=True))) for name, timings in runs.items()}
+def median_of(timings: list[Timing]) -> Timing:
+    return Timing(*map(statistics.median, zip(*timings, strict=True)))
 
 
-def report(results: dict[str, dict[str, Timing]]) -> None:
-    pairs = (("skillsaw", "cold"), ("agnix", "cold"), ("agnix", "warm"))
-    header = ["wall ms (CPU ms)", "cold", "warm", *PEERS, *map(" / ".join, pairs), "peak MB"]
+def print_table(header: list[str], rows: list[list[str]]) -> None:
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for tree, row in results.items():
-        ratios = [f"{row[peer].wall / row[ours].wall:.1f}" if peer in row else "" for peer, ours in pairs]
-        cells = [str(row.get(name, "")) for name in ("cold", "warm", *PEERS)]
-        print(f"| {' | '.join([tree, *cells, *ratios])} | {max(row['cold'].megabytes, row['warm'].megabytes):.0f} |")
-    bare, warm = (results["one 10 KB file"][name] for name in ("python", "warm"))
-    print(f"\nA bare Python start takes {bare} ms; warm on one file is {warm.wall / bare.wall:.1f} times that.")
-    for small, large in TENFOLD:
-        print(f"Cold, {large} / {small}: {results[large]['cold'].wall / results[small]['cold'].wall:.1f}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")
+
+
+def time_clones(clones: list[Path], scratch: Path, peers: dict[str, list[str]]) -> None:
+    results = {}
+    for clone in clones:
+        print(clone, file=sys.stderr)
+        copy = shutil.copytree(clone, scratch / clone.name, symlinks=True)
+        results[clone.name] = Subject(copy).medians(peers)
+        shutil.rmtree(copy)
+
+    def milliseconds(name: str) -> Callable[[Timings], float]:
+        return lambda timings: timings[name].milliseconds
+
+    def ratio(ours: str, peer: str) -> Callable[[Timings], float]:
+        return lambda timings: timings[ours].milliseconds / timings[peer].milliseconds
+
+    columns = {f"{name}, ms": (milliseconds(name), ",.0f") for name in ("hook", "warm", "cold", *peers)}
+    for ours, peer in (("hook", "agnix"), ("warm", "agnix"), ("cold", "skillsaw")) if peers else ():
+        columns[f"{ours} / {peer}"] = (ratio(ours, peer), ".1f")
+    columns["cold, MB"] = (lambda timings: timings["cold"].megabytes, ".0f")
+    rows = [[name, *(format(value(one), form) for value, form in columns.values())] for name, one in results.items()]
+    medians = [format(statistics.median(map(value, results.values())), form) for value, form in columns.values()]
+    print_table(["repository", *columns], [*rows, ["median", *medians]])
+
+
+def time_growth(scratch: Path) -> None:
+    rows = []
+    for name, (shape, measure) in GROWTH.items():
+        print(name, file=sys.stderr)
+        timings = []
+        for factor in (1, 10):
+            root = scratch / f"{measure}-{factor}"
+            build(root, **shape | {measure: shape[measure] * factor})
+            timings.append(Subject(root).medians({}))
+        small, large = ([one[run].milliseconds for run in ("cold", "warm")] for one in timings)
+        cells = [f"{few:,.0f} to {many:,.0f} ({many / few:.1f} times)" for few, many in zip(small, large, strict=True)]
+        rows.append([name, f"{shape[measure]:,} {'bytes' if measure == 'size' else ''}".strip(), *cells])
+    print_table(["ten times the", "from", "cold, ms", "warm, ms"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="*", type=lambda path: Path(path).resolve(), metavar="CLONE")
     parser.add_argument("--no-peers", action="store_true", help="time hygiene alone")
-    peers = {} if parser.parse_args().no_peers else PEERS
+    arguments = parser.parse_args()
+    peers = PEERS if arguments.clones and not arguments.no_peers else {}
     if missing := [name for name in ("hygiene", *peers) if not shutil.which(name)]:
         sys.exit(f"not on PATH: {', '.join(missing)}")
-    ours = {"cold": ["hygiene", "check"], "warm": ["hygiene", "check"], "python": [sys.executable, "-c", "pass"]}
-    results = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for number, (name, shape) in enumerate((COMPARED | OURS_ONLY).items()):
-            print(name, file=sys.stderr)
-            build(folder := Path(scratch, str(number)), **shape)
-            results[name] = measure(ours | (peers if name in COMPARED else {}), folder, Path(scratch, "cache"))
-    report(results)
+        if arguments.clones:
+            time_clones(arguments.clones, Path(scratch), peers)
+        else:
+            time_growth(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -83,14 +83,23 @@ def record(dice: random.Random, number: int) -> str:
     return f"# {number}. One {dice.choice(THINGS)}\n\n{date}## Status\n\nAccepted\n\n{''.join(sections)}"
 
 
-def build(root: Path, files: int = 0, size: int = 10_000, others: int = 0, records: int = 0) -> None:
-    """Make a repository: instruction files and other files in one commit, then each record in a commit of its own."""
+def source_edit(dice: random.Random, number: int) -> dict[str, str]:
+    """Return what one commit changes: a module, which defines a function that the instructions may cite."""
+    function = f"def {dice.choice(VERBS)}_{dice.choice(THINGS)}():\n    return {number}\n"
+    return {f"src/{dice.choice(THINGS)}s/m{number % 5}.py": function}
+
+
+def build(root: Path, files: int = 0, size: int = 10_000, others: int = 0, records: int = 0, commits: int = 0) -> None:
+    """Make a repository: instruction files and other files in one commit, then a commit for each record and edit."""
     dice = random.Random(1)
     first = {f"packages/p{n}/AGENTS.md" if n else "AGENTS.md": instructions(dice, size) for n in range(files)}
     first |= {f"src/m{n % 100}/d{n % 2000}/f{n}.{'md' if n % 20 == 0 else 'ts'}": "" for n in range(others)}
-    commits = [first, *({f"docs/adr/{n:04}-choice.md": record(dice, n)} for n in range(1, records + 1))]
+    edits = [source_edit(dice, n) for n in range(commits)]
+    for edit in edits[:20]:  # so that some cited functions are there at first, and go later
+        first |= edit
+    history = [first, *({f"docs/adr/{n:04}-choice.md": record(dice, n)} for n in range(1, records + 1)), *edits]
     stream = []
-    for number, changes in enumerate(commits):
+    for number, changes in enumerate(history):
         stream.append(
             f"commit refs/heads/main\ncommitter b <b@example.com> {1_700_000_000 + number * 3600} +0000\ndata 0\n"
         )

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from hygiene.errors import HygieneError
     from hygiene.recall.api import recall_blocks
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["HygieneError", "__version__", "check", "list_items", "recall_blocks"]
 _HOMES = {"HygieneError": "errors", "check": "api", "list_items": "api", "recall_blocks": "recall.api"}
 

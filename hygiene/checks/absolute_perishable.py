@@ -43,7 +43,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             remedies = ["a tool writes this text: change it at its source, or accept it with hygiene baseline"]
         elif order.absolute.needs_lease:
             lease = lease_to_paste(conditions, survey)
-            remedies = [f"say when to look at it again: {lease}", "or give it a review date: hygiene check --fix"]
+            remedies = [f"say when to look at it again: {lease}", "or let `hygiene check --fix` write a review date"]
         else:
             remedies = ["if it may change, give it a lease: hygiene explain lease", _MEANT_TO_LAST]
         finding = order_finding(order, _message(order), *remedies)

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: OWNER/rule-hygiene@v0.1.0
+      - uses: OWNER/rule-hygiene@v0.2.0
 
   sync:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
@@ -35,7 +35,7 @@ jobs:
         with:
           fetch-depth: 0 # renames and ages come from history
           persist-credentials: false
-      - uses: OWNER/rule-hygiene@v0.1.0
+      - uses: OWNER/rule-hygiene@v0.2.0
 
   command:
     if: >-
@@ -51,4 +51,4 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: OWNER/rule-hygiene@v0.1.0
+      - uses: OWNER/rule-hygiene@v0.2.0

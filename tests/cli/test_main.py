@@ -110,7 +110,7 @@ def test_text_output(repo, monkeypatch):
         " 2 |   moment.js",
         "   |   ^^^^^^^^^",
         "   = say when to look at it again: <!-- hygiene: review 2027-06-23 -->",
-        "   = or give it a review date: hygiene check --fix",
+        "   = or let `hygiene check --fix` write a review date",
         "",
         'AGENTS.md:3:3: notice[absolute-convention]: no condition on "Never abbreviate names."',
         "",

@@ -1,8 +1,12 @@
 """The manual is run, so that it stays true."""
 
 import json
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
 import jsonschema
 import pytest
@@ -39,18 +43,29 @@ def test_python_runs(shop, page):
     assert names.get("failing") or names.get("context")
 
 
-def test_the_readme_shows_real_output(shop):
+def test_the_readmes_first_command_shows_its_findings(folder):
+    assert blocks("README.md", "sh")[0].startswith("python3 run.py demo ")
+    demo = subprocess.run([sys.executable, ROOT / "examples/demo.py"], capture_output=True, text=True, check=True)
     (shown,) = blocks("README.md", "text")
-    result = shop.run("check")
     for paragraph in shown.strip().split("\n\n"):
-        assert paragraph in result.out + result.err
+        assert paragraph in demo.stdout
 
 
-def test_the_readmes_first_command_finds_the_examples_faults(folder, monkeypatch):
-    first = blocks("README.md", "sh")[0].splitlines()[0]
-    monkeypatch.chdir(ROOT)
-    result = folder.run(*shlex.split(first, comments=True)[2:])
-    assert (result.code, "moment.js" in result.out) == (0, True)
+def test_the_walkthrough_runs_from_start_to_end(folder):
+    shutil.copytree(ROOT / "examples", folder.root / "clone/examples")
+    identity = {f"GIT_{role}_{key}": "a@example.com" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    script = f'hygiene() {{ {shlex.quote(sys.executable)} -m hygiene "$@"; }}\n'
+    script += "".join(blocks("docs/walkthrough.md", "sh"))
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=folder.root / "clone", env=os.environ | identity, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert blocks("docs/walkthrough.md", "text")[0] in done.stdout
+    rules = (folder.root / "shop/AGENTS.md").read_text()
+    assert "`node tools/seed.js`" in rules
+    assert "moment.js. <!-- hygiene: review" in rules
+    assert "React 18" not in rules
+    assert "2026-09-01" not in (folder.root / "shop/docs/adr/0003-ship-within-one-country.md").read_text()
 
 
 def test_the_page_of_checks_is_generated(folder):

@@ -36,10 +36,10 @@ def test_cached_and_cold_output_are_the_same(shop, command):
 
 def test_no_verdict_is_cached(shop):
     before = shop.findings()
-    assert "condition-met AGENTS.md:8" in before
+    assert "condition-met AGENTS.md:9" in before
     assert not any(finding.startswith("review-due") for finding in shop.findings("--today", "2025-06-01"))
     shop.write({"package.json": '{"dependencies": {"react-select": "5.0.0"}}'})
-    assert set(before) - set(shop.findings()) == {"condition-met AGENTS.md:8"}
+    assert set(before) - set(shop.findings()) == {"condition-met AGENTS.md:9"}
 
 
 def test_an_edit_that_keeps_size_and_time_is_seen(repo):
