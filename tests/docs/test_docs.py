@@ -75,12 +75,13 @@ def test_the_page_of_checks_is_generated(folder):
 def test_the_schema_and_the_page_of_config_match_the_reader():
     schema = json.loads((ROOT / "docs/config.schema.json").read_text("utf-8"))
     keys = schema["properties"]
-    assert set(keys) == set(Config._fields)
+    settings = set(Config._fields) - {"sources"}  # that one says which file set each key
+    assert set(keys) == settings
     assert set(keys["github"]["properties"]) == set(GitHubConfig._fields)
     assert set(keys["lifetimes"]["properties"]) == set(DEFAULT_LIFETIMES)
     assert schema["$defs"]["levels"]["propertyNames"]["enum"] == list(CHECKS)
     page = (ROOT / "docs/config.md").read_text("utf-8")
-    assert all(f"{key}`" in page or key == "github" for key in Config._fields + GitHubConfig._fields)
+    assert all(f"{key}`" in page or key == "github" for key in (*settings, *GitHubConfig._fields))
     (example,) = blocks("docs/config.md", "yaml")
     jsonschema.validate(yaml.safe_load(example), schema)
     assert parse_config(example).github.max_open_issues == 5
