@@ -104,7 +104,7 @@ def lease_to_paste(conditions: tuple[Condition, ...], survey: Survey) -> str:
 
 
 def _message(statement: TemporaryStatement, today: date) -> str:
-    words = one_line(f"{statement.rule.lead_in} {statement.temporary.words}", _MAX_QUOTED)
+    words = f"{statement.rule.lead_in} {one_line(statement.temporary.words, _MAX_QUOTED)}".lstrip()
     if statement.written is None or statement.written >= today:
         return f'this is temporary, and has no lease: "{words}"'
     return f'this has been temporary for {_length((today - statement.written).days)}, and has no lease: "{words}"'
