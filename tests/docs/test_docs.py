@@ -82,7 +82,7 @@ def test_the_schema_and_the_page_of_config_match_the_reader():
     assert schema["$defs"]["levels"]["propertyNames"]["enum"] == list(CHECKS)
     page = (ROOT / "docs/config.md").read_text("utf-8")
     assert all(f"{key}`" in page or key == "github" for key in (*settings, *GitHubConfig._fields))
-    (example,) = blocks("docs/config.md", "yaml")
+    example = blocks("docs/config.md", "yaml")[0]
     jsonschema.validate(yaml.safe_load(example), schema)
     assert parse_config(example).github.max_open_issues == 5
     with pytest.raises(jsonschema.ValidationError):
