@@ -58,6 +58,7 @@ class Scripts:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._by_path: dict[str, ScriptFile | None] = {}
+        self._by_tool: dict[Tool, list[ScriptFile]] = {}
 
     def nearest(self, tool: Tool, path: str) -> ScriptFile | None:
         """Return a tool's file in the nearest folder above a path that has one."""
@@ -69,8 +70,10 @@ class Scripts:
 
     def everywhere(self, tool: Tool) -> list[ScriptFile]:
         """Return all of a tool's files, but for those of installed packages."""
-        files = (self.at(path) for path in self._paths if posixpath.basename(path) in FILE_NAMES[tool])
-        return [file for file in files if file]
+        if tool not in self._by_tool:
+            files = (self.at(path) for path in self._paths if posixpath.basename(path) in FILE_NAMES[tool])
+            self._by_tool[tool] = [file for file in files if file]
+        return self._by_tool[tool]
 
     def at(self, path: str) -> ScriptFile | None:
         """Return what a file defines; None if it is not there. An unreadable file may define anything."""

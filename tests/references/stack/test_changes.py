@@ -257,6 +257,11 @@ def test_words_may_come_before_the_code(repo, name):
     assert message in found
 
 
+def test_an_archive_tells_of_its_day(repo):
+    repo.commit(REACT[0] | {".claude/rules/archive/stack.md": "- React 18\n", ".claude/rules/stack.md": "- React 18\n"})
+    assert [finding["path"] for finding in stale(repo.commit(REACT[1]))] == [".claude/rules/stack.md"]
+
+
 def test_a_later_patch_is_a_notice(repo):
     stage(repo, "Stack: React 18.2.0", (uses(react="18.2.0"), uses(react="18.2.1"))).commit()
     assert [finding["level"] for finding in stale(repo)] == ["notice"]

@@ -6,6 +6,7 @@ from hygiene.errors import Unreadable
 from hygiene.manifests.lookup import Manifests
 from hygiene.manifests.projects import read_manifest
 from hygiene.repo.tree import WorkingTree
+from tests.leases.test_conditions import ask
 
 POM = """<project xmlns="http://maven.apache.org/POM/4.0.0">
   <parent>
@@ -75,3 +76,29 @@ def test_broken_xml_names_its_line(path):
     with pytest.raises(Unreadable, match="not XML: mismatched tag") as raised:
         read_manifest(path, "<project>\n</other>")
     assert raised.value.line == 2
+
+
+COMPOSER = {"composer.json": '{"require": {"php": "^8.2", "acme/till": "~1.2"}}'}
+COMPOSER_LOCK = {"composer.lock": '{"packages": [{"name": "acme/till", "version": "v1.6.0"}]}'}
+MIX = {"mix.exs": '[elixir: "~> 1.15"]\n# {:old, "~> 3.0"}\n[{:till, "~> 1.2 or ~> 2.0"}]'}
+MIX_LOCK = {"mix.lock": '%{\n  "till": {:hex, :till, "1.6.0", "0a1b", [:mix], [], "hexpm"},\n}'}
+PUBSPEC = {"pubspec.yaml": "dependencies:\n  flutter: {sdk: flutter}\n  till: ^1.2.0\n"}
+PUBSPEC_LOCK = {
+    "pubspec.lock": "packages:\n  flutter: {source: sdk, version: 0.0.0}\n  till: {source: hosted, version: 1.6.0}\n"
+}
+CONDITIONS = {
+    "Composer's tilde allows a later minor": (COMPOSER, "acme/till >= 1.5", None),
+    "Composer's tilde allows no later major": (COMPOSER, "acme/till >= 2", False),
+    "Composer's lock": (COMPOSER | COMPOSER_LOCK, "acme/till >= 1.5", True),
+    "PHP": (COMPOSER | COMPOSER_LOCK, "php >= 8.1", True),
+    "Mix's alternatives": (MIX, "till >= 2", None),
+    "Mix's lock": (MIX | MIX_LOCK, "till >= 1.5", True),
+    "a comment in mix.exs": (MIX, "old >= 1", None),
+    "Dart's lock": (PUBSPEC | PUBSPEC_LOCK, "till >= 1.5", True),
+    "what comes with Flutter": (PUBSPEC | PUBSPEC_LOCK, "flutter >= 3", None),
+}
+
+
+@pytest.mark.parametrize(("files", "terms", "holds"), CONDITIONS.values(), ids=CONDITIONS)
+def test_condition(repo, files, terms, holds):
+    assert ask(WorkingTree(repo.write(files).root), f"dependency {terms}").truth is holds

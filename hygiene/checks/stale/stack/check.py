@@ -1,5 +1,6 @@
 """Sends each citation of the stack to the check for its kind."""
 
+import re
 from collections.abc import Iterator
 
 from hygiene.checks.finding import Finding
@@ -16,6 +17,8 @@ from hygiene.checks.stale.stack.settings import check_setting
 from hygiene.checks.stale.stack.versions import check_version
 from hygiene.checks.stale.statements import Statements
 
+# What is kept in such a folder tells of the stack of its day.
+_ARCHIVE = re.compile(r"(?i)(?:^|/)[_.]?archived?/")
 _ONE_AT_A_TIME = {
     "version": check_version,
     "number": check_version,
@@ -29,7 +32,8 @@ _ONE_AT_A_TIME = {
 def check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     """Yield the findings about the stack, at most one for each place, and for each cause on a line."""
     seen: set[object] = set()
-    for finding in _findings(Evidence(statements.survey), citations):
+    in_force = [citation for citation in citations if not _ARCHIVE.search(citation.path)]
+    for finding in _findings(Evidence(statements.survey), in_force):
         line = finding.path, finding.span.line
         marks = {(line, finding.span.column), (line, finding.cause)}
         if seen.isdisjoint(marks):

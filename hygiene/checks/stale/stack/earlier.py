@@ -5,6 +5,7 @@ Only a name or a number in a lost line can have gone out of date, so no other ne
 
 from collections import defaultdict
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from hygiene.checks.stale.stack.spellings import keys_in, name_key
 from hygiene.checks.stale.statements import Statements
@@ -16,39 +17,46 @@ _MAX_STATES = 3000
 _SAMPLE_SIZE = 10
 
 
+class Loss(NamedTuple):
+    """Some lines that a manifest had in a tree, and in no later one."""
+
+    path: str
+    tree: Tree
+    lines: str
+
+
 class EarlierManifests:
     def __init__(self, statements: Statements) -> None:
         self._statements = statements
         self._history = statements.survey.history
 
+    def losses_of(self, name: str) -> list[Loss]:
+        """Return the losses that hold a name, in any of its spellings."""
+        return self._losses_by_key.get(name_key(name), [])
+
     def that_lost(self, name: str) -> list[str]:
-        """Return the manifests that have lost a line with a name, in any of its spellings."""
-        return self._paths_by_key.get(name_key(name), [])
+        """Return the manifests that have lost a line with a name."""
+        return sorted({loss.path for loss in self.losses_of(name)})
 
     @cached_property
-    def lost_lines(self) -> dict[str, str]:
-        """By manifest, the lines that it had and has no more."""
-        lost = {}
-        for path, trees in self.trees.items():
-            lines = {line for tree in trees for line in self._statements.text(tree, path).split("\n")}
-            lost[path] = "\n".join(lines.difference(self._statements.lines(path)))
-        return lost
-
-    @cached_property
-    def trees(self) -> dict[str, list[Tree]]:
-        """By manifest, a tree for each of its states in which an instruction file may have been written."""
-        trees = defaultdict(list)
+    def losses(self) -> list[Loss]:
+        losses = []
+        later_lines: dict[str, set[str]] = {}  # by manifest
         for path, tree in (self._states_under_review() + self._committed_states())[:_MAX_STATES]:
-            trees[path].append(tree)
-        return dict(sorted(trees.items()))
+            if path not in later_lines:
+                later_lines[path] = set(self._statements.lines(path))
+            if lines := set(self._statements.text(tree, path).split("\n")) - later_lines[path]:
+                later_lines[path] |= lines
+                losses.append(Loss(path, tree, "\n".join(lines)))
+        return losses
 
     @cached_property
-    def _paths_by_key(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path, lines in self.lost_lines.items():
-            for key in keys_in(lines):
-                paths[key].append(path)
-        return paths
+    def _losses_by_key(self) -> dict[str, list[Loss]]:
+        by_key = defaultdict(list)
+        for loss in self.losses:
+            for key in keys_in(loss.lines):
+                by_key[key].append(loss)
+        return by_key
 
     def _states_under_review(self) -> list[tuple[str, Tree]]:
         """Return the manifests of the last commit and of the base of --diff, which even a shallow clone has."""

@@ -5,13 +5,13 @@ from functools import cache, cached_property
 
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.earlier import EarlierManifests, is_manifest, sample
+from hygiene.checks.stale.stack.nearness import ByFolder
 from hygiene.checks.stale.statements import Proof, Statements
 from hygiene.errors import Unreadable
 from hygiene.manifests.model import Manifest
 from hygiene.manifests.programs import programs
 from hygiene.manifests.projects import ecosystem_of, read_manifest
 from hygiene.repo.past import Test
-from hygiene.repo.paths import home_of
 from hygiene.repo.tree import Tree
 from hygiene.survey.model import Survey
 
@@ -64,14 +64,9 @@ class Evidence(Statements):
         """Today's manifests."""
         return [path for path in self.today.files if is_manifest(path)]
 
-
-def speaks_for(citation: Citation, path: str) -> bool:
-    """Return whether a file belongs to a folder above or below the one that a citation speaks for."""
-    ecosystem = ecosystem_of(path)
-    project = ecosystem.project_folder(path) if ecosystem and ecosystem.project_folder else None
-    folders = (home_of(citation.path), home_of(path) if project is None else project)
-    outer, inner = sorted(folders, key=len)
-    return not outer or f"{inner}/".startswith(f"{outer}/")
+    @cached_property
+    def manifests_by_folder(self) -> ByFolder:
+        return ByFolder(self.manifest_paths)
 
 
 def is_about_a_migration(citation: Citation) -> bool:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, is_about_a_migration, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence, is_about_a_migration
+from hygiene.checks.stale.stack.nearness import speaks_for
 from hygiene.checks.stale.stack.spellings import is_everyday, means, name_key, squashed
 from hygiene.checks.stale.stack.traces import still_in_use
 from hygiene.repo.past import Ending
@@ -44,33 +44,27 @@ def _name(citation: Citation) -> _Name:
     return _Name(citation.reference.target, citation.reference.detail == "code")
 
 
-def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, list[_Listed]]:
+def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, set[_Listed]]:
     """Return the names that only earlier manifests list, each with those entries."""
-    suspects = [name for name in names if evidence.earlier.that_lost(name.text) and not is_everyday(name.text)]
+    suspects = [name for name in names if evidence.earlier.losses_of(name.text) and not is_everyday(name.text)]
     if not suspects:
         return {}
     listed = {package for path in evidence.manifest_paths for package in evidence.names(evidence.today, path)}
     all_listed = " ".join(map(squashed, listed))
-
-    @cache
-    def lost_by(path: str) -> list[str]:
-        earlier = {package for tree in evidence.earlier.trees[path] for package in evidence.names(tree, path)}
-        return sorted(earlier - listed)
-
-    departed = defaultdict(list)
+    departed = defaultdict(set)
     for name in suspects:
         if name_key(name.text) in all_listed:
             continue
-        for path in evidence.earlier.that_lost(name.text):
-            for package in lost_by(path):
+        for loss in evidence.earlier.losses_of(name.text):
+            for package in set(evidence.names(loss.tree, loss.path)) - listed:
                 if means(name.text, package, is_code=name.is_code):
-                    departed[name].append(_Listed(path, package))
+                    departed[name].add(_Listed(loss.path, package))
     return departed
 
 
-def _check(evidence: Evidence, citation: Citation, entries: list[_Listed]) -> Finding | None:
+def _check(evidence: Evidence, citation: Citation, entries: set[_Listed]) -> Finding | None:
     """Return a finding if a manifest near a citation had one of some entries while the citation stood."""
-    near = [entry for entry in entries if speaks_for(citation, entry.path)]
+    near = [entry for entry in sorted(entries) if speaks_for(citation, entry.path)]
     files = {entry.path for entry in near}
 
     def listed_in(tree: Tree) -> _Listed | None:

@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence
+from hygiene.checks.stale.stack.nearness import speaks_for
 from hygiene.checks.stale.stack.numbers import floors
 from hygiene.checks.stale.stack.spellings import is_everyday, means
 from hygiene.languages.technologies import technology_names

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence
+from hygiene.checks.stale.stack.nearness import speaks_for
 from hygiene.checks.stale.wording import Wording
 from hygiene.repo.tree import Tree
 

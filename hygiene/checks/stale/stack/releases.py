@@ -2,7 +2,7 @@
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence
 from hygiene.checks.stale.wording import Wording
 from hygiene.repo.tree import Tree
 
@@ -10,6 +10,8 @@ from hygiene.repo.tree import Tree
 def check_release(evidence: Evidence, citation: Citation) -> Finding | None:
     """Return a finding if the text gives a version as the project's current one, and its manifest has left it."""
     stated = citation.reference.detail
+    if not any(stated in loss.lines for loss in evidence.earlier.losses):
+        return None
     wording = evidence.wording(citation)
     if _tells_of_the_past(wording):
         return None
@@ -18,9 +20,7 @@ def check_release(evidence: Evidence, citation: Citation) -> Finding | None:
     def at_that_version(tree: Tree) -> list[str]:
         return [path for path in paths if evidence.manifest(tree, path).version == stated]
 
-    if at_that_version(evidence.today) or not any(
-        stated in evidence.earlier.lost_lines.get(path, "") for path in paths
-    ):
+    if not paths or at_that_version(evidence.today):
         return None
     proof = evidence.prove(citation, paths, lambda tree: bool(at_that_version(tree)))
     if not proof:
@@ -36,8 +36,8 @@ def check_release(evidence: Evidence, citation: Citation) -> Finding | None:
 def _manifests_meant(evidence: Evidence, citation: Citation, wording: Wording) -> list[str]:
     """Return the manifests of the package that stands before the number or, after "Version:" and its kin, all."""
     name = citation.reference.target.lower()
-    manifests = {path: evidence.manifest(evidence.today, path) for path in evidence.manifest_paths}
-    released = [path for path, manifest in manifests.items() if manifest.version and speaks_for(citation, path)]
+    manifests = {path: evidence.manifest(evidence.today, path) for path in evidence.manifests_by_folder.near(citation)}
+    released = [path for path, manifest in manifests.items() if manifest.version]
     named = [path for path in released if name and manifests[path].name.lower() == name]
     if named:
         return named

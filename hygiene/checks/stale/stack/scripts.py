@@ -7,7 +7,8 @@ from functools import cache
 
 from hygiene.checks.finding import Cause, Finding
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.evidence import Evidence, speaks_for
+from hygiene.checks.stale.stack.evidence import Evidence
+from hygiene.checks.stale.stack.nearness import ByFolder
 from hygiene.languages.loader import ENGLISH, language
 from hygiene.manifests.scripts import FILE_NAMES, ScriptFile, Scripts, Tool
 from hygiene.references.commands import ANY_PACKAGE
@@ -16,40 +17,10 @@ from hygiene.repo.paths import home_of
 from hygiene.repo.tree import Tree
 
 # `pnpm NAME` also runs commands of its own and any installed program, so only these are taken for scripts.
-_USUAL_SCRIPTS = (
-    "build",
-    "dev",
-    "format",
-    "lint",
-    "preview",
-    "test",
-    "typecheck",
-    "type-check",
-    "e2e",
-    "coverage",
-    "clean",
-)
+_USUAL_SCRIPTS = "build clean coverage dev e2e format lint preview test type-check typecheck"
 _OWN_COMMANDS = ("bun build", "bun test", "pnpm clean", "npm run env", "npm run start", "npm run restart")
 # These stay commands of the package manager, whether or not a script shares their name.
-_BUILT_IN = (
-    "add",
-    "audit",
-    "create",
-    "exec",
-    "init",
-    "install",
-    "link",
-    "pack",
-    "publish",
-    "remove",
-    "run",
-    "setup",
-    "update",
-    "upgrade",
-    "version",
-    "outdated",
-    "list",
-)
+_BUILT_IN = "add audit create exec init install link list outdated pack publish remove run setup update upgrade version"
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w:./-]*")
 _NOUNS: dict[Tool, str] = {
     "npm": "script",
@@ -77,7 +48,7 @@ class _Command:
             return False
         if self.tool != "npm" or self.says_run:
             return True
-        return self.name == "test" if self.program == "npm" else self.name not in _BUILT_IN
+        return self.name == "test" if self.program == "npm" else self.name not in _BUILT_IN.split()
 
     def must_name_a_script(self) -> bool:
         """Return whether its last word can be nothing else, such as a file or an installed program."""
@@ -85,17 +56,14 @@ class _Command:
             return False
         if self.tool != "npm" or self.program == "npm" or (self.says_run and self.program == "pnpm"):
             return True
-        return ":" in self.name or self.name in _USUAL_SCRIPTS
+        return ":" in self.name or self.name in _USUAL_SCRIPTS.split()
 
     def words_for(self, script: str) -> str:
         """Return what must stand in the place of its name to run another script: `npm test`, but `npm run check`."""
         if self.tool != "npm" or self.says_run:
             return script
-        is_taken = script in _BUILT_IN or f"{self.program} {script}" in _OWN_COMMANDS
+        is_taken = script in _BUILT_IN.split() or f"{self.program} {script}" in _OWN_COMMANDS
         return f"run {script}" if self.program == "npm" or is_taken else script
-
-    def runs_with(self, file: ScriptFile) -> bool:
-        return file.defines(self.name) or (self.program != "npm" and self.name in file.packages)
 
 
 def check_scripts(evidence: Evidence, citations: list[Citation]) -> Iterator[Finding]:
@@ -114,6 +82,7 @@ class _Checker:
         self._evidence = evidence
         self._scripts_in = cache(Scripts)
         self._today = self._scripts_in(evidence.today)
+        self._runs_anywhere = cache(self._find_if_it_runs)
         self._files_ever = cache(self._find_files_ever)
 
     def is_undefined(self, command: _Command) -> bool:
@@ -123,12 +92,12 @@ class _Checker:
         file = self._file_meant(command)
         if file and (file.defines(command.name) or self._has_implicit_rule(file, command)):
             return False
-        return not any(map(command.runs_with, self._today.everywhere(command.tool)))
+        return not self._runs_anywhere(command.tool, command.program, command.name)
 
     def removed(self, command: _Command) -> Finding | None:
         """Return a finding if history shows that a script was there, and has gone, alone or with its file."""
         citation = command.citation
-        paths = [path for path in self._files_ever(command.tool) if speaks_for(citation, path)]
+        paths = self._files_ever(command.tool).near(citation)
         # With no file left for the runner, it is enough that the last one may have defined it, as by a pattern.
         is_runner_gone = not citation.reference.detail and not self._today.everywhere(command.tool)
 
@@ -190,11 +159,16 @@ class _Checker:
         is_certain = len(same) == 1 and same[0] in today.commands and _PLAIN_NAME.fullmatch(same[0])
         return same[0] if is_certain else ""
 
-    def _find_files_ever(self, tool: Tool) -> list[str]:
+    def _find_if_it_runs(self, tool: Tool, program: str, name: str) -> bool:
+        """Return whether any file defines a name, or lists a package whose program `yarn NAME` would run."""
+        files = self._today.everywhere(tool)
+        return any(file.defines(name) or (program != "npm" and name in file.packages) for file in files)
+
+    def _find_files_ever(self, tool: Tool) -> ByFolder:
         """Return a tool's files of today and of the past."""
         former = [path for path in self._evidence.former_files if posixpath.basename(path) in FILE_NAMES[tool]]
         ours = sorted(path for path in former if "node_modules/" not in path)
-        return [file.path for file in self._today.everywhere(tool)] + ours
+        return ByFolder([file.path for file in self._today.everywhere(tool)] + ours)
 
     def _file_meant(self, command: _Command) -> ScriptFile | None:
         """Return the file that a command would read: in the folder of its `cd`, else the nearest to the citing file."""

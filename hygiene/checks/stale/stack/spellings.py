@@ -32,12 +32,14 @@ def is_everyday(name: str) -> bool:
 
 def keys_in(text: str) -> set[str]:
     """Return the key of each name in a manifest's lines, and of each part by which prose may call it."""
-    keys: set[str] = set()
-    for name in set(re.findall(r"[@A-Za-z][\w@./:-]+", text)):
-        parts = re.split(r"[/:]", _GO_MAJOR.sub("", name))
-        families = [part.partition("-")[0] for part in parts[1:]]
-        keys.update(map(name_key, (name, *parts, *families, "/".join(parts[-2:]), name.rpartition(".")[2])))
-    return keys
+    return {key for package in set(re.findall(r"[@A-Za-z][\w@./:-]+", text)) for key in _keys_of(package)}
+
+
+@lru_cache(maxsize=2**15)
+def _keys_of(package: str) -> frozenset[str]:
+    parts = re.split(r"[/:]", _GO_MAJOR.sub("", package))
+    families = [part.partition("-")[0] for part in parts[1:]]
+    return frozenset(map(name_key, (package, *parts, *families, "/".join(parts[-2:]), package.rpartition(".")[2])))
 
 
 @lru_cache(maxsize=2**15)
