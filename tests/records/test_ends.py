@@ -179,3 +179,9 @@ def test_an_expiry_can_be_asked_for():
 
 def test_renewing_a_range_moves_its_end():
     assert "2026-02-01 - 2027-06-01" in renewed(adr(f"{HEAD}- Valid until: 2026-02-01 - 2026-08-01"))
+
+
+@pytest.mark.parametrize(("section", "expected"), [("Appendix", ([], 1)), ("Consequences", (["expiry 2027-02-01"], 0))])
+def test_an_expiry_in_the_last_lines_must_close_the_argument(section, expected):
+    record = read(adr("Status: accepted", f"\n## {section}\n\nWe bought a certificate.\n\nExpires: 2027-02-01\n"))
+    assert (leases(record), len(record.doubts)) == expected

@@ -163,7 +163,7 @@ def _find_title(sections: list[Section]) -> Section | None:
     return None
 
 
-class _Heading(NamedTuple):
+class _HeadingLine(NamedTuple):
     line_index: int
     level: int
     title: str
@@ -179,19 +179,19 @@ def _find_sections(lines: list[str], front_lines: int, syntax: Syntax) -> list[S
     ]
 
 
-def _find_headings(lines: list[str], front_lines: int, syntax: Syntax) -> list[_Heading]:
+def _find_headings(lines: list[str], front_lines: int, syntax: Syntax) -> list[_HeadingLine]:
     """The headings, after an empty one that stands for the top of the file."""
-    headings = [_Heading(-1, 0, "", front_lines)]
+    headings = [_HeadingLine(-1, 0, "", front_lines)]
     # In reStructuredText, each new kind of underline opens the next level.
     levels = {} if syntax == "rst" else {"=": 1, "-": 2}
     for index, line in enumerate(lines):
         marked = _HEADING.match(line)
         if marked and syntax != "rst":
             title = _ANCHOR_OR_CLOSING_MARKS.sub("", line[marked.end() :].rstrip()[:_LONGEST_TITLE])
-            headings.append(_Heading(index, len(marked["marks"]), title.strip(), index + 1))
+            headings.append(_HeadingLine(index, len(marked["marks"]), title.strip(), index + 1))
         elif _UNDERLINE.match(line) and _is_underlined_title(lines, index - 1, headings[-1].body_start, syntax):
             level = levels.setdefault(line[0], len(levels) + 1)
-            headings.append(_Heading(index - 1, level, lines[index - 1].strip(), index + 1))
+            headings.append(_HeadingLine(index - 1, level, lines[index - 1].strip(), index + 1))
     return headings
 
 

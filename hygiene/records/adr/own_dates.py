@@ -12,6 +12,7 @@ from hygiene.records.adr.values import dates_in, has_letters
 
 SHORT_LINE = 40
 _CLOSING_LINES = 8
+_CONCLUDING = ("decision", "reason", "consequences")
 _BULLET = re.compile(r"\s*[-*+] ")
 
 
@@ -53,6 +54,9 @@ def is_introduced(field: Field, outline: Outline, fields: list[Field]) -> bool:
         last += 1
     if any(other.meaning in ("status", "date") and first <= other.line_index <= last for other in fields):
         return False
+    # An expiry may sign off the decision, but not its context or an appendix.
+    if field.zone == "body" and outline.section_at(field.line_index).meaning not in _CONCLUDING:
+        return True
     if _is_among_data(field, range(first, last + 1), outline, fields):
         return True
     labelled = {other.line_index for other in fields}

@@ -202,7 +202,7 @@ class Timeline:
         """Note a date that is not read as a lease, unless it is too near the decision to be one."""
         dates = dates_in(field.value, self.order)
         latest = max(self.days, default=None)
-        if not dates or field.zone not in ("head", "foot"):
+        if not dates or (field.zone not in ("head", "foot") and field.meaning != "expires"):
             return
         if latest and dates[0].last and (dates[0].last - latest).days <= _SIGN_OFF_DAYS:
             return
