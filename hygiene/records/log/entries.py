@@ -55,12 +55,12 @@ class FoundEntry:
 
 
 @dataclass
-class _Branch:
+class _NestedSection:
     """A heading, with those below it."""
 
     section: Section
     stop: int = 0
-    children: list["_Branch"] = field(default_factory=list)
+    children: list["_NestedSection"] = field(default_factory=list)
 
 
 class LogLayout:
@@ -108,7 +108,7 @@ class LogLayout:
             nodes += (child for child in node.children if child is self._root or not _is_aside(child.section))
         return [line for line in lines if any(map(str.isalpha, line))]
 
-    def _title_node(self) -> _Branch | None:
+    def _title_node(self) -> _NestedSection | None:
         """The first heading, if it is the title of the whole file and no entry."""
         if not self._top.children:
             return None
@@ -119,14 +119,14 @@ class LogLayout:
         is_lone_entry = first.section.level > 1 and (heading.id or heading.day)
         return None if is_lone_entry else first
 
-    def _within(self, node: _Branch, plain_levels: frozenset[int]) -> list[FoundEntry]:
+    def _within(self, node: _NestedSection, plain_levels: frozenset[int]) -> list[FoundEntry]:
         found = self._rows(node)
         for child in node.children:
             if not _is_aside(child.section):
                 found += self._at(child, plain_levels)
         return found
 
-    def _at(self, node: _Branch, plain_levels: frozenset[int]) -> list[FoundEntry]:
+    def _at(self, node: _NestedSection, plain_levels: frozenset[int]) -> list[FoundEntry]:
         """The entry that a heading opens, or those that it groups. One of `plain_levels` needs no mark."""
         outer = self._as_entry(node)
         if outer.heading.is_placeholder or (outer.heading.is_plain and self._is_blank_form(node)):
@@ -137,22 +137,22 @@ class LogLayout:
             return [replace(entry, group_day=entry.group_day or outer.heading.day) for entry in inner]
         return [outer]
 
-    def _is_blank_form(self, node: _Branch) -> bool:
+    def _is_blank_form(self, node: _NestedSection) -> bool:
         """Whether a section only shows how to write an entry, with "YYYY-MM-DD" for its date."""
         return not node.children and not self._blank_dates.isdisjoint(node.section.body)
 
-    def _as_entry(self, node: _Branch) -> FoundEntry:
+    def _as_entry(self, node: _NestedSection) -> FoundEntry:
         return FoundEntry(
             read_heading(node.section.title), self._extent(node), self._parts(node), level=node.section.level
         )
 
-    def _parts(self, node: _Branch) -> frozenset[str]:
+    def _parts(self, node: _NestedSection) -> frozenset[str]:
         body = node.section.body
         first, stop = (bisect_left(self._fields, (index, "")) for index in (body.start, body.stop))
         labelled = (meaning for _, meaning in self._fields[first:stop])
         return frozenset((*labelled, *(child.section.meaning for child in node.children)))
 
-    def _extent(self, node: _Branch) -> range:
+    def _extent(self, node: _NestedSection) -> range:
         """A section's lines, without what parts it from the next, and without the footer of the file."""
         start, stop = node.section.heading, node.stop
         if stop == len(self._lines):
@@ -165,14 +165,14 @@ class LogLayout:
     def _is_filler(self, index: int) -> bool:
         return bool(_BETWEEN_ENTRIES.fullmatch(self._lines[index]) or _BREAK.fullmatch(self._visible[index]))
 
-    def _start_of_footer(self, node: _Branch) -> int:
+    def _start_of_footer(self, node: _NestedSection) -> int:
         while node.children:
             node = node.children[-1]
         filled = [index for index in node.section.body if self._lines[index].strip()]
         breaks = (index for index in filled[-_FOOTER_LINES:] if _BREAK.fullmatch(self._visible[index]))
         return next(breaks, node.stop)
 
-    def _rows(self, node: _Branch) -> list[FoundEntry]:
+    def _rows(self, node: _NestedSection) -> list[FoundEntry]:
         found = []
         for table in find_tables(self._visible, node.section.body):
             if table.holds_decisions():
@@ -205,13 +205,13 @@ class LogLayout:
         return " ".join(prose[:2])
 
 
-def _heading_tree(sections: list[Section], line_count: int) -> _Branch:
-    top = _Branch(sections[0], line_count)
+def _heading_tree(sections: list[Section], line_count: int) -> _NestedSection:
+    top = _NestedSection(sections[0], line_count)
     open_nodes = [top]
     for section in sections[1:]:
         while len(open_nodes) > 1 and open_nodes[-1].section.level >= section.level:
             open_nodes.pop().stop = section.heading
-        node = _Branch(section, line_count)
+        node = _NestedSection(section, line_count)
         open_nodes[-1].children.append(node)
         open_nodes.append(node)
     return top
