@@ -31,6 +31,7 @@ ReferenceKind = Literal[
     "count",
 ]
 CODE_SPAN = re.compile(r"`([^`\n]{1,200})`")
+IN_SAMPLE = "sample"  # the detail of a symbol in a block of sample code
 PATH_KINDS = ("link", "import", "path", "entry", "argument")
 # A `target` is one of Cargo's.
 # A `number` follows a name without the form of a version, a `pin` is a limit, and a `release` may be the project's own.

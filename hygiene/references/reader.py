@@ -82,7 +82,7 @@ def _outside(mentions: list[Mention], ranges: list[tuple[int, int]]) -> list[Men
 
 def _references_in_code(code: Code, lines: list[str]) -> Iterator[Reference]:
     rows = code.text.split("\n")
-    for index, mention in (*_mentions_in_code(code, rows), *symbols_in_code(rows)):
+    for index, mention in (*_mentions_in_code(code, rows), *symbols_in_code(rows, code.info)):
         line = code.line + index
         width = len(lines[line - 1])
         # In a list or a quote, a row of code lacks the start of its line.

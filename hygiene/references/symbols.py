@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.references.model import CODE_SPAN, Mention
+from hygiene.references.model import CODE_SPAN, IN_SAMPLE, Mention
 from hygiene.references.paths import has_extension
 
 _NAME = re.compile(
@@ -18,8 +18,9 @@ _COMMAND = re.compile(
     rf"\s*+(?:\$ )?(?:(?:uv|poetry) run |npx |[\w./-]*/)?(?P<program>[a-z][\w-]++) "
     rf"(?P<first>{_WORD})(?: \{{?(?P<second>{_WORD}))?"
 )
-_OWN_VARIABLE = re.compile(r"(?m)^\s*(?:const|let|var|val) (\w+)")
+_OWN_VARIABLE = re.compile(r"(?m)^\s*(?:export )?(?:const|let|var|val) (\w+)")
 _ADDRESS = re.compile(r"https?://\S+|\]\([^)\n]{0,300}\)")
+_SETTINGS_LANGUAGES = ("yaml", "yml", "toml", "ini", "env")
 _SHORTEST = 5
 _LONGEST = 100
 _LONGEST_ROW = 300
@@ -37,8 +38,9 @@ def symbols_in_prose(text: str) -> Iterator[Mention]:
         yield from _names(match, stands_alone=(match.start(), end) in whole_spans)
 
 
-def symbols_in_code(rows: list[str]) -> Iterator[tuple[int, Mention]]:
+def symbols_in_code(rows: list[str], language: str) -> Iterator[tuple[int, Mention]]:
     """Yield the first use of each name in a code block, with the index of its row. Its own variables are left out."""
+    detail = "" if language.lower().startswith(_SETTINGS_LANGUAGES) else IN_SAMPLE
     seen = set(_OWN_VARIABLE.findall("\n".join(rows)))
     for index, row in enumerate(rows):
         yield from ((index, mention) for mention in _subcommands(row, 0, _LONGEST_ROW))
@@ -48,7 +50,7 @@ def symbols_in_code(rows: list[str]) -> Iterator[tuple[int, Mention]]:
             for mention in _names(match, stands_alone=False):
                 if mention.target not in seen:
                     seen.add(mention.target)
-                    yield index, mention._replace(detail="block")
+                    yield index, mention._replace(detail=detail)
 
 
 def _subcommands(text: str, start: int, end: int) -> Iterator[Mention]:

@@ -95,6 +95,12 @@ def test_a_skill_that_keeps_its_name_elsewhere(repo, new):
     assert messages(repo) == []
 
 
+def test_a_command_that_the_product_has_too(repo):
+    repo.commit({"CLAUDE.md": "Try `/bake`.\n", ".claude/commands/bake.md": "Bake.\n", "bot.js": "on('/bake');\n"})
+    remove(repo, ".claude")
+    assert messages(repo) == []
+
+
 def test_a_record_number_whose_file_was_deleted(repo):
     text = "Follow ADR-0002.\n\nFollow ADR-0009 of the mill.\n"
     repo.commit({"AGENTS.md": text, "docs/adr/0002-night.md": ADR.format(2, "")})

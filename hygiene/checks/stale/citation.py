@@ -38,6 +38,10 @@ class Citation(NamedTuple):
         """Return how the path that it means ends: the target without any leading `/`, `./` or `../`."""
         return _suffix(self.spellings[0])
 
+    def with_its_slash(self, path: str) -> str:
+        """Return a path with a final `/` if the citation has one."""
+        return f"{path}/" if self.reference.target.endswith("/") else path
+
     def finding(self, message: str, *remedies: str) -> Finding:
         """Return a finding at the reference's place."""
         identity = fingerprint(self._subject())

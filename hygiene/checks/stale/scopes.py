@@ -64,7 +64,7 @@ def _finding(statements: Statements, citation: Citation, is_whole_scope: bool) -
     proof = statements.prove(citation, watched, lambda tree: any(map(tree.exists, watched))) if former else None
     if not proof:
         return None
-    effect = "agents never load this rule" if is_whole_scope else "it brings this rule in nowhere"
+    effect = "agents never load this rule" if is_whole_scope else "it matches nothing"
     message = f"{glob} lost its last file {proof.ending.when}, so {effect}"
     folder = _fixed_part(glob)
     removed = _removal_of(statements, folder)

@@ -9,7 +9,9 @@ from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.statements import Statements
 from hygiene.documents.frontmatter import read_front_matter
 from hygiene.errors import Unreadable
+from hygiene.repo import git
 from hygiene.repo.discovery import kind_of
+from hygiene.repo.grep import lines_with
 
 
 def check_skills(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
@@ -56,12 +58,24 @@ def _is_in_plugin(path: str) -> bool:
     return posixpath.basename(posixpath.dirname(path)) in ("skills", "agents", "commands", "prompts")
 
 
+def _is_the_products_own(statements: Statements, name: str) -> bool:
+    """Return whether a plain word after a slash is also a route or a command of the project's own program."""
+    if "-" in name:
+        return False
+    try:
+        return bool(
+            lines_with(statements.today, [f"{quote}/{name}" for quote in "'\"`"], ["*.md", "*.mdc", ".*"], "-w")
+        )
+    except git.GitError:
+        return True
+
+
 def _finding(statements: Statements, citation: Citation, files: list[str]) -> Finding | None:
     wording = statements.wording(citation)
     if not wording.expects_it() or wording.is_example():
         return None
     proof = statements.prove(citation, files, lambda tree: any(map(tree.exists, files)))
-    if not proof:
+    if not proof or _is_the_products_own(statements, citation.reference.target):
         return None
     name, file = citation.reference.target, next(filter(proof.ending.before.exists, files))
     new_file = statements.survey.history.renamed_to(file)

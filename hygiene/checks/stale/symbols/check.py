@@ -12,6 +12,7 @@ from hygiene.checks.stale.statements import Statements
 from hygiene.checks.stale.symbols.definitions import Definition, bare
 from hygiene.checks.stale.symbols.ending import DefinitionTrail
 from hygiene.checks.stale.symbols.search import FormerSource, held_anywhere, not_in_source
+from hygiene.references.model import IN_SAMPLE
 from hygiene.repo import git
 from hygiene.repo.tree import Tree
 
@@ -36,7 +37,7 @@ def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator
     suspects = [citation for citation in citations if _name(citation) in unfound]
     former_source = FormerSource(history)
     defined = _once_defined(statements, former_source, suspects)
-    relied_on = {citation: found for citation, found in defined.items() if _is_relied_on(statements, citation)}
+    relied_on = {citation: found for citation, found in defined.items() if _is_relied_on(statements, citation, found)}
     try:
         gone = _gone(statements, relied_on)
     except git.GitError:
@@ -60,7 +61,11 @@ def _of_own_programs(statements: Statements, citations: list[Citation]) -> list[
     return [one for one in citations if one.reference.kind != "subcommand" or one.reference.detail in ours]
 
 
-def _is_relied_on(statements: Statements, citation: Citation) -> bool:
+def _is_relied_on(statements: Statements, citation: Citation, found: _Defined) -> bool:
+    # Sample code is full of keys and strings that only happen to be in the source too.
+    is_in_sample = citation.reference.detail == IN_SAMPLE and not _name(citation).startswith("--")
+    if is_in_sample and found.definition.form != "code":
+        return False
     if _PLACEHOLDER.search(_name(citation)):
         return False
     wording = statements.wording(citation)
@@ -124,9 +129,7 @@ def _findings(statements: Statements, gone: dict[Citation, _Defined]) -> Iterato
         marks = {(citation.path, span.line, mark) for mark in (name, span.column, span.end_column)}
         if reported.isdisjoint(marks):
             message, remedy, cause = explain(name, first_seen.setdefault(name, found))
-            debug = (
-                f"{citation.reference.detail or 'prose'} {found.definition.form}: {found.definition.line.strip()}",
-            )
+            debug = (f"defined by: {found.definition.line.strip()}",)
             yield citation.finding(message, remedy)._replace(cause=cause, debug=debug)
         reported |= marks
 
@@ -137,10 +140,7 @@ def _explain(statements: Statements, name: str, found: _Defined) -> tuple[str, s
     definition, ending = trail.follow(*found)
     cause = Cause(name, definition.path, bare(name))
     if new_name := trail.new_name(definition, ending):
-        return (
-            f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}",
-            f"write {new_name}",
-            cause,
-        )
+        message = f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}"
+        return message, f"write {new_name}", cause
     message = f"{name} was removed from {definition.path} {ending.when}, and no source file holds it now"
     return message, "name what took its place, or drop the mention", cause

@@ -130,6 +130,7 @@ def _form(path: str, shape: str, name: str, lines_around: str) -> str:
     is_plain_word = name.isalnum() and name.islower()
     if is_plain_word or path.endswith(".sh"):  # such text is anywhere, and a script quotes other programs' names
         return ""
-    if _FIELD.match(shape):
+    is_local_variable = "=" in shape.partition(":")[0] and not name[0].isupper()
+    if _FIELD.match(shape) and not is_local_variable:
         return "key"
     return "text" if _QUOTED.search(shape) else ""
