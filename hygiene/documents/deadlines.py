@@ -75,7 +75,7 @@ def find_limits(text: str, order: DayOrder | None = None) -> list[TimeLimit]:
             continue
         is_bare_year = found.end - found.start == len("2026")
         for cued in _find_cues(folded, found.start, found.end, _DATE_CUES, is_bare_year):
-            purpose = _Surroundings(folded, cued).purpose()
+            purpose = _WordsAroundDate(folded, cued).purpose()
             if purpose:
                 limits.append(TimeLimit(cued.start, cued.end, found, purpose))
                 break
@@ -88,7 +88,7 @@ def find_delays(text: str, since: date) -> list[TimeLimit]:
     limits = []
     for duration in find_durations(folded)[:_MOST_DATES]:
         for cued in _find_cues(folded, duration.start, duration.end, ("delay",)):
-            sentence = _Surroundings(folded, cued)
+            sentence = _WordsAroundDate(folded, cued)
             reviews_itself = sentence.purpose() == "review" and sentence.has("itself", sentence.before + sentence.after)
             if reviews_itself and not counts_from_an_event(folded[cued.end :]):
                 period = DateMatch(duration.start, duration.end, first=since, last=duration.after(since))
@@ -183,7 +183,7 @@ def _run_together(left: str, right: str) -> bool:
     return is_spaced(left[-1:]) and is_spaced(right[:1])
 
 
-class _Surroundings:
+class _WordsAroundDate:
     """The folded words around a cued date, which tell what the date is for."""
 
     def __init__(self, folded: str, cued: _CuedDate) -> None:

@@ -22,7 +22,7 @@ _SLOT = "stale references"
 _MAX_COMMITS = 100
 
 
-class _Run(NamedTuple):
+class _EarlierRun(NamedTuple):
     """An earlier run over the whole repository."""
 
     commit: str
@@ -67,7 +67,7 @@ class _Memory:
         return results
 
     def _updated(
-        self, earlier: _Run, changes: Changes, citations: list[Citation], judge: Judge
+        self, earlier: _EarlierRun, changes: Changes, citations: list[Citation], judge: Judge
     ) -> Iterator[Finding | Note]:
         """Yield the earlier findings on the lines that nothing has touched, and fresh ones for the others."""
         unchanged = set(earlier.files) - changes.paths
@@ -90,7 +90,7 @@ class _Memory:
         if touched:
             yield from judge([citation for citation in citations if _line(citation) in touched])
 
-    def _changes_since(self, earlier: _Run, uncommitted: dict[str, Changes]) -> Changes:
+    def _changes_since(self, earlier: _EarlierRun, uncommitted: dict[str, Changes]) -> Changes:
         """Return all that lies between an earlier run and this one."""
         both = earlier.uncommitted | uncommitted
         changes = joined(both[mark] for mark in earlier.uncommitted.keys() ^ uncommitted.keys())
@@ -127,19 +127,19 @@ class _Memory:
             return repr(difference)
         return repr((difference, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
-    def _load(self) -> _Run | None:
+    def _load(self) -> _EarlierRun | None:
         payload = self._cache.get(_SLOT, self._key)
         if not payload:
             return None
         commit, uncommitted, files, findings, notes = json.loads(payload)
         changes = {mark: _changes(stored) for mark, stored in uncommitted.items()}
-        return _Run(commit, changes, files, list(map(_finding, findings)), notes)
+        return _EarlierRun(commit, changes, files, list(map(_finding, findings)), notes)
 
     def _save(self, uncommitted: dict[str, Changes], results: list[Finding | Note]) -> None:
         files = [file.path for file in self._survey.files]
         findings = [result for result in results if isinstance(result, Finding)]
         notes = sorted({result.text for result in results if isinstance(result, Note)})
-        run = _Run(self._tip, uncommitted, files, findings, notes)
+        run = _EarlierRun(self._tip, uncommitted, files, findings, notes)
         self._cache.put(_SLOT, self._key, json.dumps(run, default=sorted).encode())
 
 

@@ -16,12 +16,12 @@ from hygiene.repo.tree import Tree
 _MAX_SUCCESSORS = 3
 
 
-class _Name(NamedTuple):
+class _CitedName(NamedTuple):
     text: str
     is_code: bool  # it stands in a code span or a command
 
 
-class _Listed(NamedTuple):
+class _ListedPackage(NamedTuple):
     """A package, as a manifest spelt it."""
 
     path: str
@@ -40,11 +40,11 @@ def check_libraries(evidence: Evidence, citations: list[Citation]) -> Iterator[F
             yield finding
 
 
-def _name(citation: Citation) -> _Name:
-    return _Name(citation.reference.target, citation.reference.detail == "code")
+def _name(citation: Citation) -> _CitedName:
+    return _CitedName(citation.reference.target, citation.reference.detail == "code")
 
 
-def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, set[_Listed]]:
+def _departed(evidence: Evidence, names: set[_CitedName]) -> dict[_CitedName, set[_ListedPackage]]:
     """Return the names that only earlier manifests list, each with those entries."""
     suspects = [name for name in names if evidence.earlier.losses_of(name.text) and not is_everyday(name.text)]
     if not suspects:
@@ -58,16 +58,16 @@ def _departed(evidence: Evidence, names: set[_Name]) -> dict[_Name, set[_Listed]
         for loss in evidence.earlier.losses_of(name.text):
             for package in set(evidence.names(loss.tree, loss.path)) - listed:
                 if means(name.text, package, is_code=name.is_code):
-                    departed[name].add(_Listed(loss.path, package))
+                    departed[name].add(_ListedPackage(loss.path, package))
     return departed
 
 
-def _check(evidence: Evidence, citation: Citation, entries: set[_Listed]) -> Finding | None:
+def _check(evidence: Evidence, citation: Citation, entries: set[_ListedPackage]) -> Finding | None:
     """Return a finding if a manifest near a citation had one of some entries while the citation stood."""
     near = [entry for entry in sorted(entries) if speaks_for(citation, entry.path)]
     files = {entry.path for entry in near}
 
-    def listed_in(tree: Tree) -> _Listed | None:
+    def listed_in(tree: Tree) -> _ListedPackage | None:
         return next((entry for entry in near if entry.package in evidence.names(tree, entry.path)), None)
 
     # A manifest that cannot be read, as in the middle of a merge, may list anything.
@@ -78,7 +78,7 @@ def _check(evidence: Evidence, citation: Citation, entries: set[_Listed]) -> Fin
     return _finding(evidence, citation, last, proof.ending) if proof and last else None
 
 
-def _finding(evidence: Evidence, citation: Citation, entry: _Listed, ending: Ending) -> Finding:
+def _finding(evidence: Evidence, citation: Citation, entry: _ListedPackage, ending: Ending) -> Finding:
     path, package = entry
     before, after = (set(evidence.names(tree, path)) for tree in (ending.before, ending.after))
     arrived = sorted((after - before).intersection(evidence.names(evidence.today, path)))
