@@ -12,16 +12,20 @@ def lines_with(tree: Tree, texts: Iterable[str], excluded: Iterable[str], *optio
     """Return the lines that hold any of some texts, but not from files that match a pattern. Raises GitError."""
     patterns = [argument for text in sorted(texts) for argument in ("-e", text)]
     pathspecs = [f":(exclude){pattern}" for pattern in excluded]
-    lines = []
-    for state in _states(tree):
+
+    def search(state: str) -> list[str]:
         try:
             found = git.read(tree.root, "grep", "-hIF", "--no-color", *options, *patterns, state, "--", *pathspecs)
         except git.GitError as error:
-            if str(error) != _NO_MATCH:
-                raise
-        else:
-            lines += found.split("\n")
-    return lines
+            if str(error) == _NO_MATCH:
+                return []
+            # The clone lacks some file's content, but all of the index is checked out.
+            if state == "--cached" and not git.is_sparse(tree.root):
+                return search("--untracked")
+            raise
+        return found.split("\n")
+
+    return [line for state in _states(tree) for line in search(state)]
 
 
 def _states(tree: Tree) -> list[str]:

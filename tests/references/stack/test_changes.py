@@ -123,6 +123,7 @@ STALE = {
         REACT,
         "asks for react ^19.1.0; it changed from ^18.2.0",
     ),
+    "beside other APIs": ("Shop is a React 18 client for S3-compatible stores.", REACT, "this says React 18"),
     "padded table": ("| Part | Version |\n|---|---|\n| React      | 18 |", REACT, "this says React 18"),
     "table with a purpose": ("| Name | For | Version |\n|-|-|-|\n| React | views | 18.2 |", REACT, "says React 18.2"),
     "remark after the name": ("- React (client only): ^18", REACT, "this says React 18"),
@@ -260,6 +261,27 @@ def test_words_may_come_before_the_code(repo, name):
 def test_an_archive_tells_of_its_day(repo):
     repo.commit(REACT[0] | {".claude/rules/archive/stack.md": "- React 18\n", ".claude/rules/stack.md": "- React 18\n"})
     assert [finding["path"] for finding in stale(repo.commit(REACT[1]))] == [".claude/rules/stack.md"]
+
+
+@pytest.mark.parametrize("name", ["amid other words", "library", "script"])
+def test_a_shallow_clone_says_what_it_cannot_tell(repo, name):
+    text, change, _ = STALE[name]
+    tip = stage(repo, text, change).commit().git("rev-parse", "HEAD")
+    [note] = repo.write({".git/shallow": f"{tip}\n"}).run("check", "--format", "json").json["notes"]
+    assert note.startswith("shallow clone: cannot tell if cited versions")
+
+
+def test_a_broken_manifest_is_no_silent_pass(repo):
+    repo.commit({"AGENTS.md": "- React 18\n", "package.json": "{,}", "requirements.txt": ""})
+    [note] = repo.run("check", "--format", "json").json["notes"]
+    assert note.startswith("package.json cannot be read")
+
+
+def test_the_index_may_lack_a_file(repo):
+    stage(repo.commit({"logo.bin": "large"}), "Tests: Jest", JEST)
+    blob = repo.git("rev-parse", ":logo.bin")
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert len(stale(repo, "--staged")) == 1
 
 
 def test_a_later_patch_is_a_notice(repo):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from hygiene.checks.finding import Finding
+from hygiene.checks.finding import Finding, Note
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.bans import check_bans
+from hygiene.checks.stale.stack.blind_spots import blind_spots
 from hygiene.checks.stale.stack.cargo import check_cargo_target
 from hygiene.checks.stale.stack.evidence import Evidence
 from hygiene.checks.stale.stack.libraries import check_libraries
@@ -29,16 +30,18 @@ _ONE_AT_A_TIME = {
 }
 
 
-def check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
+def check_stack(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
     """Yield the findings about the stack, at most one for each place, and for each cause on a line."""
     seen: set[object] = set()
     in_force = [citation for citation in citations if not _ARCHIVE.search(citation.path)]
-    for finding in _findings(Evidence(statements.survey), in_force):
+    evidence = Evidence(statements.survey)
+    for finding in _findings(evidence, in_force):
         line = finding.path, finding.span.line
         marks = {(line, finding.span.column), (line, finding.cause)}
         if seen.isdisjoint(marks):
             yield finding
         seen |= marks
+    yield from blind_spots(evidence, in_force)
 
 
 def _findings(evidence: Evidence, citations: list[Citation]) -> Iterator[Finding]:

@@ -22,14 +22,19 @@ class Evidence(Statements):
     def __init__(self, survey: Survey) -> None:
         super().__init__(survey)
         self.earlier = EarlierManifests(self)
+        self.lacked_proof = False  # for some statement that is not true today
         self._parsed = cache(_parsed)
         self._names = cache(self._find_names)
 
     def prove(self, citation: Citation, files: Iterable[str], holds: Test) -> Proof | None:
         """Return the proof that something held while a citation stood, even if the words came before the code."""
         files = list(files)
-        if proof := super().prove(citation, files, holds):
-            return proof
+        proof = super().prove(citation, files, holds) or self._prove_later(citation, files, holds)
+        self.lacked_proof |= bool(files) and not proof
+        return proof
+
+    def _prove_later(self, citation: Citation, files: list[str], holds: Test) -> Proof | None:
+        """Return the proof from one of a few commits that changed the files after the words were written."""
         history = self.survey.history
         origin = history.past.origin(citation.path, self.words(citation))
         if not origin:
@@ -50,14 +55,17 @@ class Evidence(Statements):
 
     def _find_names(self, path: str, text: str) -> list[str]:
         manifest = self._parsed(path, text)
-        if not manifest:
+        if not manifest or not text:
             return []
         names = [dependency.name for dependency in manifest.dependencies if dependency.direct]
         return list(filter(None, [*names, manifest.name, *programs(path, text)]))
 
     def is_unreadable(self, path: str) -> bool:
         """Return whether a manifest is there today, and cannot be read."""
-        return self.today.exists(path) and not self._parsed(path, self.text(self.today, path))
+        try:
+            return self.today.exists(path) and not self._parsed(path, self.today.read(path))
+        except Unreadable:
+            return True
 
     @cached_property
     def manifest_paths(self) -> list[str]:
@@ -76,6 +84,6 @@ def is_about_a_migration(citation: Citation) -> bool:
 
 def _parsed(path: str, text: str) -> Manifest | None:
     try:
-        return read_manifest(path, text) if text else None
+        return read_manifest(path, text) if text else Manifest([])
     except Unreadable:
         return None

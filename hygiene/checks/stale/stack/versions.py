@@ -143,7 +143,7 @@ def _may_be_in_use(package: CitedPackage, wording: Wording) -> bool:
     """Return whether the words neither move from or to a version, nor date something by it."""
     if wording.just_before("dated") or wording.opens_clause("general") or wording.shortly_before("forbidden"):
         return False
-    if wording.in_sentence("supported") and package.name not in technology_names().runtimes:
+    if wording.shortly_before("supported") and package.name not in technology_names().runtimes:
         return False
     return not (wording.in_sentence("transition") or wording.above("transition"))
 
