@@ -57,7 +57,8 @@ class _Memory:
         earlier = self._load()
         uncommitted = self._uncommitted(earlier.uncommitted if earlier else {})
         changes = self._changes_since(earlier, uncommitted) if earlier else EVERYTHING
-        if not earlier or changes.reaches_all:
+        # A note may be about a manifest that has been mended since.
+        if not earlier or changes.reaches_all or (earlier.notes and changes.reaches_stack):
             results = list(judge(citations))
         else:
             results = list(self._updated(earlier, changes, citations, judge))

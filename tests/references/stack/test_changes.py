@@ -275,6 +275,7 @@ def test_a_broken_manifest_is_no_silent_pass(repo):
     repo.commit({"AGENTS.md": "- React 18\n", "package.json": "{,}", "requirements.txt": ""})
     [note] = repo.run("check", "--format", "json").json["notes"]
     assert note.startswith("package.json cannot be read")
+    assert repo.write(REACT[0]).run("check", "--format", "json").json["notes"] == []
 
 
 def test_the_index_may_lack_a_file(repo):
