@@ -19,9 +19,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from hygiene.checks.finding import Finding, LeaseRepair
-from hygiene.documents.span import Span
-from hygiene.leases.grammar import Statement
 from hygiene.leases.model import Condition, Lease
+from hygiene.repo.ages import days_written
 from hygiene.rules.model import Rule, Temporary
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted, one_line
@@ -41,35 +40,29 @@ class TemporaryStatement(NamedTuple):
 
 def temporary_statements(survey: Survey) -> list[TemporaryStatement]:
     """Every temporary statement that no lease covers and whose words give no date, in the order of the files."""
-    return [
-        TemporaryStatement(file.path, rule, rule.temporary, _written(survey, file.path, rule, rule.temporary))
+    found = [
+        (file.path, rule, rule.temporary)
         for file in survey.files
         for rule in file.rules
         if rule.temporary and not rule.covered and not rule.leases
     ]
+    words = [(path, _telling_words(survey, path, rule, temporary)) for path, rule, temporary in found]
+    days = days_written(survey.history, survey.cache, words)
+    return [TemporaryStatement(*statement, _date(day)) for statement, day in zip(found, days, strict=True)]
 
 
-def _written(survey: Survey, path: str, rule: Rule, temporary: Temporary) -> date | None:
-    """The day since which the file has held the telling words. Re-wrapping them, or editing around them, keeps it."""
-    if not survey.history.complete:
-        return None
+def _telling_words(survey: Survey, path: str, rule: Rule, temporary: Temporary) -> str:
+    """The words by which a statement is dated. Re-wrapping them, or editing around them, keeps its age."""
     lines = survey.tree.read(path).split("\n")
-    words = _source(lines, temporary.span)
-    if len(words) < _SHORTEST_UNIQUE:
-        words = _source(lines, rule.span)
-    origin = survey.history.past.origin(path, words)
+    words = temporary.span.text_in(lines)
+    return words if len(words) >= _SHORTEST_UNIQUE else rule.span.text_in(lines)
+
+
+def _date(day: str) -> date | None:
     try:
-        return date.fromisoformat(origin.day) if origin else None
-    except ValueError:  # git accepts years that no calendar has
+        return date.fromisoformat(day)
+    except ValueError:  # none is known, or it is in a year that git accepts and no calendar has
         return None
-
-
-def _source(lines: list[str], span: Span) -> str:
-    """The text in a span, as the file has it."""
-    within = lines[span.line - 1 : span.end_line]
-    within[-1] = within[-1][: span.end_column - 1]
-    within[0] = within[0][span.column - 1 :]
-    return "\n".join(within)
 
 
 def check(survey: Survey) -> Iterator[Finding]:
@@ -99,6 +92,8 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 def lease_to_paste(conditions: tuple[Condition, ...], survey: Survey) -> str:
     """The comment for a review on these conditions. A day stands beside them, in case none ever comes true."""
+    from hygiene.leases.grammar import Statement
+
     days = min(survey.config.temporary_after, (date.max - survey.today).days)
     return Statement(Lease("review", 0, survey.today + timedelta(days), conditions)).comment()
 

@@ -1,14 +1,17 @@
 """The markers that a merge conflict leaves in a Markdown file."""
 
 import re
+from typing import TYPE_CHECKING
 
-from hygiene.documents.blocks import Document
 from hygiene.documents.span import Problem
+
+if TYPE_CHECKING:
+    from hygiene.documents.blocks import Document
 
 _MARKER = re.compile(r"(<{7,}|>{7,})(?: .*)?")
 
 
-def find_conflicts(document: Document) -> list[range]:
+def find_conflicts(document: "Document") -> list[range]:
     """Return the numbers of the lines of each conflict, with those of its markers.
 
     A marker that has lost its partner counts too. A code block may show markers as an example, so one that holds

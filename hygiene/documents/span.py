@@ -16,6 +16,12 @@ class Span(NamedTuple):
         """A whole line, where no narrower place is known."""
         return cls(line, 1, line, 1)
 
+    def text_in(self, lines: list[str]) -> str:
+        """The text that it covers in a file's lines."""
+        covered = lines[self.line - 1 : self.end_line]
+        covered[-1] = covered[-1][: self.end_column - 1]
+        return "\n".join(covered)[self.column - 1 :]
+
 
 class Problem(NamedTuple):
     """Something that could not be read, and why."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from hygiene.checks import baseline
 from hygiene.checks.finding import Finding, Replacement, TextRepair
-from hygiene.documents.span import Span
 from hygiene.edits.fix import repair_text
 from hygiene.github.marker import Issue, short_hash
 from hygiene.github.session import Session
@@ -57,12 +56,6 @@ def _subject(finding: Finding) -> str:
 def _entry(session: Session, finding: Finding) -> str:
     """Return where a repair is, what it changes, and its proof."""
     lines = session.survey.tree.read(finding.path).split("\n")
-    changes = [f"{code(_text_at(lines, span), 200)} → {code(text, 200)}" for span, text in _replacements(finding)]
+    changes = [f"{code(span.text_in(lines), 200)} → {code(text, 200)}" for span, text in _replacements(finding)]
     place = session.links.to_places([Location(finding.path, finding.span.line)])
     return f"{place}: {', '.join(dict.fromkeys(changes))}\n  - {plain(finding.message, 400)}"
-
-
-def _text_at(lines: list[str], span: Span) -> str:
-    rows = lines[span.line - 1 : span.end_line]
-    rows[-1] = rows[-1][: span.end_column - 1]
-    return "\n".join(rows)[span.column - 1 :]

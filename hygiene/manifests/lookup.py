@@ -8,7 +8,7 @@ from hygiene.config import Config
 from hygiene.errors import Unreadable
 from hygiene.manifests.installed import Copy, installed_copies, requests_of
 from hygiene.manifests.model import DEVELOPMENT, Listing
-from hygiene.manifests.projects import Project, find_projects, holds_manifest, unread_manifests
+from hygiene.manifests.projects import Project, find_projects, holds_manifest, is_manifest, unread_manifests
 from hygiene.repo import checkout
 from hygiene.repo.discovery import is_instruction_file, is_skipped
 from hygiene.repo.paths import folders_above, home_of
@@ -56,6 +56,11 @@ class Manifests:
         projects = self._around(path)
         is_asked_for = any(project.depends_directly_on(name) for project in projects)
         return is_asked_for and not any(project.is_called(name) for project in projects)
+
+    def sources(self) -> set[str]:
+        """Return the files on which the answers of `is_direct` so far depend."""
+        included = {path for projects in self._related.values() for project in projects for path in project.manifests}
+        return included.union(filter(is_manifest, self.tree.files))
 
     @cached_property
     def left_out(self) -> frozenset[str]:

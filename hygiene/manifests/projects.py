@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Container, Iterable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from hygiene.errors import Unreadable
@@ -198,6 +198,13 @@ def ecosystem_of(path: str) -> Ecosystem | None:
     """Return the ecosystem of a manifest or a lock; None for any other file."""
     home = _home(path)
     return home[1] if home else None
+
+
+@lru_cache(maxsize=2**16)
+def is_manifest(path: str) -> bool:
+    """Return whether a file is one of the project's manifests, which its locks are not."""
+    ecosystem = ecosystem_of(path)
+    return bool(ecosystem and path.rpartition("/")[2] not in ecosystem.lock_readers and "node_modules/" not in path)
 
 
 def read_manifest(path: str, text: str) -> Manifest | None:

@@ -1,13 +1,17 @@
 """How two states of a repository differ, file by file."""
 
+import hashlib
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hygiene.errors import Unreadable
 from hygiene.repo import git
 from hygiene.repo.history import UNCOMMITTED, History
-from hygiene.repo.tree import WorkingTree
+from hygiene.repo.tree import Tree, WorkingTree
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-renames")
+_SHA1_LENGTH = 40
 _PLAIN_MODES = {"000000", "100644", "100755"}
 
 
@@ -36,7 +40,21 @@ def uncommitted(history: History) -> list[FileDifference]:
     if not tip or tip == tree.revision:
         return []
     state = [] if isinstance(tree, WorkingTree) else ["--cached"]
-    return list(_parse(git.read(tree.root, "diff-index", *_RAW, *state, tip, "--")))
+    listed = _parse(git.read(tree.root, "diff-index", *_RAW, *state, tip, "--"))
+    return [difference for difference in listed if not _only_seems_changed(tree, difference)]
+
+
+def _only_seems_changed(tree: Tree, difference: FileDifference) -> bool:
+    """Return whether git lists a file merely for its new time, as it does every file of a copied checkout."""
+    if difference.status != "M" or difference.new_blob:
+        return False
+    path = difference.path
+    try:
+        content = os.fsencode(os.readlink(f"{tree.root}/{path}")) if tree.is_link(path) else tree.read_bytes(path)
+    except Unreadable:
+        return False
+    algorithm = "sha1" if len(difference.old_blob) == _SHA1_LENGTH else "sha256"
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest() == difference.old_blob
 
 
 def commits_between(root: str, one: str, other: str, most: int) -> list[FileDifference] | None:

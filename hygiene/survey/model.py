@@ -18,7 +18,9 @@ from hygiene.repo.history import History
 from hygiene.repo.tree import Tree
 from hygiene.rules.model import Absolute, Ignore, InstructionFile, Rule
 from hygiene.survey.copies import Copy
+from hygiene.survey.dependencies import DirectDependencies
 from hygiene.survey.items import Item, RecordItem, RuleItem, State, entry_key, rule_key
+from hygiene.survey.technologies import in_context
 
 if TYPE_CHECKING:
     from hygiene.leases.conditions import Conditions
@@ -120,13 +122,16 @@ class Survey:
 
     @cached_property
     def uncovered_orders(self) -> tuple[UncoveredOrder, ...]:
-        return tuple(
-            UncoveredOrder(file.path, rule, self._in_context(absolute, file.path))
+        dependencies = DirectDependencies(self.tree, self.cache, lambda: self.manifests)
+        orders = tuple(
+            UncoveredOrder(file.path, rule, in_context(absolute, dependencies, file.path))
             for file in self.files
             for rule in file.rules
             if not rule.covered
             for absolute in rule.absolutes
         )
+        dependencies.save()
+        return orders
 
     def is_swept(self, item: Item) -> bool:
         """Whether an item has been taken out of agents' sight: moved out of its file, or listed in the ignore files."""
@@ -206,18 +211,6 @@ class Survey:
         from hygiene.repo.hiding import Hidden
 
         return Hidden(self.tree)
-
-    def _in_context(self, absolute: Absolute, path: str) -> Absolute:
-        """The order in the light of the repository's own dependencies."""
-        if absolute.kind == "convention" and absolute.names:
-            from hygiene.survey.technologies import with_technology
-
-            absolute = with_technology(absolute, self.manifests, path)
-        if absolute.bans_technology and absolute.names_purpose:
-            from hygiene.survey.technologies import unless_in_use
-
-            absolute = unless_in_use(absolute, self.manifests, path)
-        return absolute
 
 
 def _is_active(record: Record) -> bool:

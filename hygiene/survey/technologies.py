@@ -3,27 +3,36 @@
 import re
 
 from hygiene.languages.technologies import technology_names
-from hygiene.manifests.lookup import Manifests
 from hygiene.rules.model import Absolute
+from hygiene.survey.dependencies import DirectDependencies
 
 
-def with_technology(absolute: Absolute, manifests: Manifests, path: str) -> Absolute:
+def in_context(absolute: Absolute, dependencies: DirectDependencies, path: str) -> Absolute:
+    """The order in the light of the repository's own dependencies."""
+    if absolute.kind == "convention":
+        absolute = _with_technology(absolute, dependencies, path)
+    if absolute.bans_technology and absolute.names_purpose:
+        absolute = _unless_in_use(absolute, dependencies, path)
+    return absolute
+
+
+def _with_technology(absolute: Absolute, dependencies: DirectDependencies, path: str) -> Absolute:
     """The order as a perishable one, if one of its unknown names is a direct dependency for the file at this path."""
     for name in absolute.names:
+        if not dependencies.include(name, path) or name in technology_names().everyday_packages:
+            continue
         written = re.search(rf"(`?)({re.escape(name)})", absolute.sentence, re.IGNORECASE)
         backtick, spelling = written.groups() if written else ("", name)
         # "Never use retries" is about retrying, whatever package has that name.
-        if not backtick and _is_plain_plural(spelling):
-            continue
-        if name not in technology_names().everyday_packages and manifests.is_direct(name, path):
+        if backtick or not _is_plain_plural(spelling):
             return absolute.resting_on(spelling, "a manifest lists it")
     return absolute
 
 
-def unless_in_use(absolute: Absolute, manifests: Manifests, path: str) -> Absolute:
+def _unless_in_use(absolute: Absolute, dependencies: DirectDependencies, path: str) -> Absolute:
     """The ban as no bare one if the project depends on its object: "Never use Redux for forms" beside Redux."""
     package = technology_names().package_name(absolute.technology.lower().replace(" ", "-"))
-    return absolute._replace(is_bare_ban=False) if manifests.is_direct(package, path) else absolute
+    return absolute._replace(is_bare_ban=False) if dependencies.include(package, path) else absolute
 
 
 def _is_plain_plural(word: str) -> bool:

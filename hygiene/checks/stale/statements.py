@@ -36,10 +36,7 @@ class Statements:
 
     def words(self, citation: Citation) -> str:
         """Return the text that a citation underlines."""
-        span = citation.reference.span
-        lines = self.lines(citation.path)[span.line - 1 : span.end_line]
-        lines[-1] = lines[-1][: span.end_column - 1]
-        return "\n".join(lines)[span.column - 1 :]
+        return citation.reference.span.text_in(self.lines(citation.path))
 
     def wording(self, citation: Citation) -> Wording:
         """Return the words around a citation."""

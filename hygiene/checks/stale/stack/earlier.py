@@ -4,12 +4,12 @@ Only a name or a number in a lost line can have gone out of date, so no other ne
 """
 
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from hygiene.checks.stale.stack.spellings import keys_in, name_key
 from hygiene.checks.stale.statements import Statements
-from hygiene.manifests.projects import ecosystem_of
+from hygiene.manifests.projects import is_manifest
 from hygiene.repo.change_log import Commit
 from hygiene.repo.tree import Tree
 
@@ -90,10 +90,3 @@ class EarlierManifests:
 def sample(commits: list[Commit]) -> list[Commit]:
     """Return a few commits, spread evenly."""
     return commits[:: len(commits) // _SAMPLE_SIZE + 1]
-
-
-@cache
-def is_manifest(path: str) -> bool:
-    """Return whether a file is one of the project's manifests, which its locks are not."""
-    ecosystem = ecosystem_of(path)
-    return bool(ecosystem and path.rpartition("/")[2] not in ecosystem.lock_readers and "node_modules/" not in path)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from hygiene.checks.stale.citation import Citation
-from hygiene.checks.stale.stack.earlier import EarlierManifests, is_manifest, sample
+from hygiene.checks.stale.stack.earlier import EarlierManifests, sample
 from hygiene.checks.stale.stack.nearness import ByFolder
 from hygiene.checks.stale.statements import Proof, Statements
 from hygiene.errors import Unreadable
 from hygiene.manifests.model import Manifest
 from hygiene.manifests.programs import programs
-from hygiene.manifests.projects import ecosystem_of, read_manifest
+from hygiene.manifests.projects import ecosystem_of, is_manifest, read_manifest
 from hygiene.repo.past import Test
 from hygiene.repo.tree import Tree
 from hygiene.survey.model import Survey
