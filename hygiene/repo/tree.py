@@ -80,6 +80,7 @@ class WorkingTree(Tree):
         self._root_prefix = os.path.join(self.root, "")
         self.named_outside: set[str] = set()  # files beyond the root that the user named outright
         self._resolved: dict[str, str | None] = {"": ""}
+        self._plain_folders: dict[str, bool] = {}
 
     @classmethod
     def around(cls, path: str | os.PathLike[str]) -> "WorkingTree":
@@ -139,10 +140,20 @@ class WorkingTree(Tree):
     def _follow_links(self, path: str) -> str | None:
         if "\0" in path:
             return None
+        folder, _, name = path.rpartition("/")
+        # The files of a folder share the work of following its links.
+        if self._is_plain_folder(folder) and name not in ("", ".", "..") and not self.is_link(path):
+            return path
         real = os.path.realpath(self.absolute(path))
         if not (real + os.sep).startswith(self._root_prefix):
             return None
         return real[len(self._root_prefix) :].replace(os.sep, "/")
+
+    def _is_plain_folder(self, folder: str) -> bool:
+        """Return whether a folder's path is its real one, with no link or `..` on the way."""
+        if folder not in self._plain_folders:
+            self._plain_folders[folder] = os.path.realpath(self.absolute(folder)) == self.absolute(folder)
+        return self._plain_folders[folder]
 
     def exists(self, path: str) -> bool:
         # Following links is the costly part, and most paths that are asked about are not there at all.

@@ -18,7 +18,9 @@ T = TypeVar("T")
 Parser = Callable[[str, str], T]  # of a file's path and its text
 ParsedRecord = tuple[RecordFile, tuple[Ignore, ...]]
 
-MIN_FILES_FOR_WORKERS = 64  # fewer are parsed in about the time that workers take to start
+# Less is parsed in about the time that workers take to start.
+MIN_FILES_FOR_WORKERS = 64
+MIN_BYTES_FOR_WORKERS = 150_000
 MAX_WORKERS = 8
 
 
@@ -69,12 +71,13 @@ class FileParser:
 def parse_each(parser: Parser[T], files: Mapping[str, bytes], *, parallel: bool) -> list[T | Problem]:
     """Parse files, in order. If workers cannot start, or one of them dies, the files are parsed here instead."""
     attempt = partial(_attempt, parser)
-    if parallel and len(files) >= MIN_FILES_FOR_WORKERS:
+    is_much = len(files) >= MIN_FILES_FOR_WORKERS or sum(map(len, files.values())) >= MIN_BYTES_FOR_WORKERS
+    if parallel and is_much and len(files) > 1:
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
         try:
             with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), initializer=_end_with_parent) as pool:
-                return list(pool.map(attempt, files, files.values(), chunksize=4))
+                return list(pool.map(attempt, files, files.values(), chunksize=2))
         except (BrokenExecutor, NotImplementedError, OSError):
             pass
     return list(map(attempt, files, files.values()))
