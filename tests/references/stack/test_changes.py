@@ -99,6 +99,7 @@ QUIET = {
     "a global install": ("Run `yarn global add serve`.", YARN),
     "a lock that is only not committed": ("Run `yarn install`.", (YARN[0], {"yarn.lock": None})),
     "a manager's name in prose": ("Read the notes first; npm test runs are slow.", (scripts(a="b"), scripts(c="d"))),
+    "a script or its like": ("Run `npm run verify` or equivalent.", RENAMED),
     "a script that became a program": ("Run `yarn knip`.", (scripts(knip="knip"), uses(knip="^5"))),
     "a script that moved to a package": (
         "Run `pnpm verify`.",
