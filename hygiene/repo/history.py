@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hygiene.repo.past import Past
 
 UNCOMMITTED = ""  # stands for the commit of a change that has none yet
+SINCE_BASE = "since base"  # stands for the commits between the base of --diff and the tip of a shallow clone
 SHALLOW_CLONE = "shallow clone"
 PARTIAL_CLONE = "partial clone"
 
@@ -141,6 +142,19 @@ class History:
         options = ("--cached", "-z", "-M", "--name-status", "--diff-filter=DR")
         return dict(_parse_changes(git.ask(self.tree.root, "diff-index", *options, self.tip, "--") or ""))
 
+    @cached_property
+    def deletions_since_base(self) -> dict[str, str]:
+        """Each file that the base of --diff has and a shallow clone's tip lacks, with its new path or else ""."""
+        base = self.tree.compared_with
+        if not (base and self.tip and self.shallow) or base.revision == self.tip:
+            return {}
+        # A partial clone lacks the contents in which to see a rename.
+        for renames in ("-M", "--no-renames"):
+            options = ("-r", "-z", renames, "--name-status", "--diff-filter=DR")
+            if listing := git.ask(self.tree.root, "diff-tree", *options, base.revision, self.tip, "--"):
+                return dict(_parse_changes(listing))
+        return {}
+
     # Renames
 
     def renamed_to(self, path: str) -> str | None:
@@ -176,9 +190,11 @@ class History:
 
     def _renames_in(self, commits: set[str]) -> dict[str, dict[str, str]]:
         """Return, for each commit, the old paths with their new ones."""
-        renames = {commit: self._load(f"renames {commit}") for commit in commits - {UNCOMMITTED}}
+        renames = {commit: self._load(f"renames {commit}") for commit in commits - {UNCOMMITTED, SINCE_BASE}}
         if UNCOMMITTED in commits:
             renames[UNCOMMITTED] = self.staged_deletions
+        if SINCE_BASE in commits:
+            renames[SINCE_BASE] = self.deletions_since_base
         unread = sorted(commit for commit, known in renames.items() if known is None)
         if not unread:
             return renames

@@ -95,3 +95,11 @@ def test_of_two_deletions_the_one_that_the_author_knew_is_cited(repo):
 def test_a_copied_skill_does_not_mean_what_was_deleted_before_it_came(repo):
     remove(repo.commit({"plans/a.md": PAGE, "a.py": ""}), "plans")
     assert messages(repo.commit({".claude/agents/planner.md": "Look in `plans/`.\n"})) == []
+
+
+def test_a_file_that_was_cut_in_two_is_not_repaired(repo):
+    rows = [f"step_{number} = {number}\n" for number in range(30)]
+    repo.commit({"AGENTS.md": "See `src/steps.py`.\n", "src/steps.py": "".join(rows)}).git("rm", "-q", "src/steps.py")
+    repo.commit({"src/early.py": "".join(rows[:20]), "src/late.py": "".join(rows[20:])})
+    assert repo.run("check", "--fix").code == 1
+    assert repo.read("AGENTS.md") == "See `src/steps.py`.\n"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from hygiene.checks.stale.statements import Statements
 from hygiene.checks.stale.suffix_index import SuffixIndex
 from hygiene.repo.change_log import Commit
-from hygiene.repo.history import UNCOMMITTED
+from hygiene.repo.history import SINCE_BASE, UNCOMMITTED
 from hygiene.repo.past import when
+from hygiene.repo.tree import Tree
 
 # Once committed by mistake, these outnumber a project's own files and repeat their names.
 _NOT_OURS = (
@@ -21,6 +22,7 @@ _NOT_OURS = (
     "/third_party/",
 )
 _MAX_COMPARED = 200  # files of one commit
+_SPLIT_OFF = 0.2  # of a file's lines
 
 
 class RemovedPath(NamedTuple):
@@ -30,7 +32,8 @@ class RemovedPath(NamedTuple):
 
     def describe(self, path: str) -> str:
         """Return a sentence on what became of it."""
-        removal = when(self.deletion.id, self.deletion.day)
+        commit = self.deletion
+        removal = f"after {commit.parent[:9]}" if commit.id == SINCE_BASE else when(commit.id, commit.day)
         if self.moved_to:
             return f"{path} was moved {removal}, and is now {self.moved_to}"
         return f"{path} was removed {removal}"
@@ -47,6 +50,10 @@ class RemovedPaths:
         for commit in self._history.log.commits:
             for file in filter(_is_ours, commit.deleted()):
                 self._latest.setdefault(file, commit)
+        if base := statements.today.compared_with:
+            unseen = Commit(SINCE_BASE, parent=base.revision)
+            for file in filter(_is_ours, self._history.deletions_since_base):
+                self._latest.setdefault(file, unseen)
         self.index = SuffixIndex(self._latest, names)  # the latest first
 
     def trace(self, paths: set[str]) -> dict[str, RemovedPath]:
@@ -68,13 +75,8 @@ class RemovedPaths:
 
     def _is_sole_successor(self, old: str, new: str) -> bool:
         """Return whether a file was not split, and no other that came with its deletion has its name or its text."""
-        deletion, past, text = self._latest[old], self._history.past, self._statements.text
-        if deletion.id == UNCOMMITTED:
-            before, after = past.tree_at(self._history.tip or ""), self._statements.today
-            added = sorted(after.file_set - before.file_set)
-        else:
-            before, after = past.tree_at(deletion.parent), past.tree_at(deletion.id)
-            added = [path for status, path in deletion.changes() if status == "A"]
+        text = self._statements.text
+        before, after, added = self._around(self._latest[old])
         stem, extension = posixpath.splitext(old)
         if new.startswith(f"{stem}/") or not text(before, old).strip():
             return False
@@ -83,7 +85,18 @@ class RemovedPaths:
         if len(namesakes) > sum(not after.exists(path) for path in old_namesakes[:_MAX_COMPARED]):
             return False
         alike = [path for path in added if path.endswith(extension)][:_MAX_COMPARED]
-        return sum(text(after, path) == text(before, old) for path in alike) <= 1
+        if sum(text(after, path) == text(before, old) for path in alike) > 1:
+            return False
+        return not _was_split(text(before, old), [text(after, path) for path in alike])
+
+    def _around(self, deletion: Commit) -> tuple[Tree, Tree, list[str]]:
+        """Return the trees before and after a deletion, and the files that came with it."""
+        past = self._history.past
+        if deletion.id in (UNCOMMITTED, SINCE_BASE):
+            before, after = past.tree_at(deletion.parent or self._history.tip or ""), self._statements.today
+            return before, after, sorted(after.file_set - before.file_set)
+        added = [path for status, path in deletion.changes() if status == "A"]
+        return past.tree_at(deletion.parent), past.tree_at(deletion.id), added
 
     def _last_files(self, path: str) -> list[str]:
         """Return the files that a folder held until its latest deletion, or a file itself."""
@@ -92,6 +105,14 @@ class RemovedPaths:
 
     def _deleted_in(self, file: str) -> str | None:
         return self._latest[file].id if file in self._latest else None
+
+
+def _was_split(text: str, new_texts: list[str]) -> bool:
+    """Return whether a fair part of a text's lines went to another file than the one that got most of them."""
+    lines = set(text.split("\n")) - {""}
+    shares = [lines.intersection(new.split("\n")) for new in new_texts]
+    largest = max(shares, key=len, default=set())
+    return any(len(share - largest) >= _SPLIT_OFF * len(lines) for share in shares)
 
 
 def _destination(path: str, files: list[str], renamed: dict[str, str]) -> str:
