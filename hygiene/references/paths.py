@@ -17,7 +17,10 @@ _EXTENSIONS = frozenset(_EXTENSION_LIST.split())
 # Scanning for the first mark and looking back from it is several times faster than trying at every word.
 _MARK = re.compile(r"[/.\\](?:(?<=/)|(?=[\w./]))(?:[\w./\\+-]++|(?<=/)(?:\[[\w.\[\]-]{1,40}\]|\([\w-]{1,40}\)(?=/)))*+")
 _BACKWARDS = re.compile(r"[\w-]*+")
-_LINE_NUMBER = re.compile(r"(?::L?|#L|`?,? \(?(?:at )?lines? ~?)(\d{1,6})(?!\d)")
+_LINE_NUMBER = re.compile(r"(?::L?|#L|`?,? \(?(?:(?:at )?lines? ~?|L))(\d{1,6})(?!\d)")
+_LINE_OF = re.compile(r"\b[Ll]ines? (\d{1,6})(?:[-–]\d+)? (?:of|in) `?$")
+_ANCHOR = re.compile(r"(?<=\.md)#(?!L\d)([\w-]+)")
+_WITHOUT_EXTENSION = re.compile(r"`((?:Docker|Container|Make|[Jj]ust|Rake|Gem|Proc|Jenkins|Vagrant|Brew|Pip)file)`")
 _SIGILS = frozenset("@$~%+")
 _PLACEHOLDER_EDGES = frozenset("*}>)]:<")
 # The scripts that put spaces between words.
@@ -33,13 +36,24 @@ def paths_in_prose(text: str) -> Iterator[Mention]:
         is_in_code = ticks % 2 == 1
         if is_in_code or _is_surely_a_path(mention.target):
             yield mention
+    if "file`" in text:
+        yield from (Mention("path", name[1], *name.span(1)) for name in _WITHOUT_EXTENSION.finditer(text))
+
+
+def cited_anchors(text: str, paths: list[Mention]) -> Iterator[Mention]:
+    """Yield each page that has a heading's anchor behind it, with the anchor as its detail."""
+    for path in paths:
+        if anchor := _ANCHOR.match(text, path.end):
+            yield Mention("anchor", path.target, path.start, anchor.end(), anchor[1])
 
 
 def cited_lines(text: str, paths: list[Mention]) -> Iterator[Mention]:
-    """Yield each path that has a line's number behind it, with the number as its detail. Of a range, the first."""
+    """Yield each path that has a line's number beside it, with the number as its detail. Of a range, the first."""
     for path in paths:
         if number := _LINE_NUMBER.match(text, path.end):
             yield Mention("line", path.target, path.start, number.end(), number[1])
+        elif number := _LINE_OF.search(text, max(path.start - len("lines 100000-200000 of `"), 0), path.start):
+            yield Mention("line", path.target, number.start(), path.end, number[1])
 
 
 def path_words(text: str) -> Iterator[Mention]:

@@ -11,7 +11,7 @@ from hygiene.references.diagrams import read_diagram
 from hygiene.references.links import imports, links
 from hygiene.references.model import Mention, Reference, covered_offsets
 from hygiene.references.names import record_numbers, skill_names
-from hygiene.references.paths import cited_lines, paths_in_prose
+from hygiene.references.paths import cited_anchors, cited_lines, paths_in_prose
 from hygiene.references.scopes import scope_globs
 from hygiene.references.symbols import symbols_in_code, symbols_in_prose
 from hygiene.references.technologies import stack_names
@@ -42,14 +42,14 @@ def _references_in_block(block: Block) -> Iterator[Reference]:
 def _mentions_in_block(block: Block) -> list[Mention]:
     text = block.text.replace("\xa0", " ")
     paths = list(paths_in_prose(text))
-    mentions = [*paths, *symbols_in_prose(text), *skill_names(text)]
+    mentions = [*paths, *symbols_in_prose(text), *cited_anchors(text, paths), *counts(text, paths)]
+    mentions += skill_names(text, block.heading.text if block.heading else "")
     mentions += stack_names(text)
     mentions += commands_in_prose(text)
     if _DIGIT.search(text):
         mentions += stated_versions(text)
         mentions += record_numbers(text)
         mentions += cited_lines(text, paths)
-        mentions += counts(text, paths)
     if "](" in text or "]: " in text or "@" in text:
         explicit = [*links(block), *imports(block)]
         # A link's label may spell its target shorter, or name a file somewhere else.

@@ -20,6 +20,8 @@ def scope_globs(lines: list[str]) -> Iterator[Reference]:
         front_matter = read_front_matter(lines)
     except Unreadable:
         return
+    if front_matter.text("alwaysApply").lower() == "true":  # Cursor then reads no glob
+        return
     for entry in filter(None, map(front_matter.get, SCOPE_KEYS)):
         for glob in _GLOB.findall(entry.text):
             span = _place_of(glob, lines, range(entry.line, entry.last_line + 1))

@@ -10,6 +10,21 @@ _NAME = re.compile(
     r"(?<![\w/\\.<{*-])(--)?([A-Za-z_]\w*+(?:(?:\.|::|-)[A-Za-z_]\w*+)*+)(?![/\\*<{-]\w|[*{/])", re.ASCII
 )
 _NAMESPACED = re.compile(r"[A-Z]\w*(?:::[A-Z]\w*)+")
+# In a code span, the marks around these say that they are names.
+_MARKED = re.compile(
+    r"""(?x)
+      <([A-Z][a-z]\w++)(?=[ />,])       # <Component />, Wrapper<Type>
+    | \b([A-Z][a-z]\w++)(?=<\w)         # Generic<T>
+    | \$\{([A-Z][A-Z\d_]++)\}           # ${VARIABLE}
+    | \\([A-Z][a-z]\w++)`               # Name\Space\Class
+    | \.(\w++)/\d`                      # Module.function/2
+    | `(?:\w++\.)?(\w{4,}+)\([^`]*\)`   # call(argument)
+    """,
+    re.ASCII,
+)
+_BOLD = re.compile(r"\*\*([A-Za-z_]\w++)(?:\(\))?\*\*", re.ASCII)
+_COMMENT = re.compile(r"\s*(?:#|//|--|/\*) ")
+_HOW_NOT_TO = re.compile(r"(?i)\W*?(?:[❌✗🚫]|(?:bad|wrong|incorrect|avoid|don't|do not|never|old|before(?=\W*$|:))\b)")
 _PART = re.compile(r"\w+(?:-\w+)*")
 # No word of a human language has an underscore or a capital inside it, but for a few brands.
 _JOINED = re.compile(r"[^\W_]_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -33,16 +48,28 @@ def symbols_in_prose(text: str) -> Iterator[Mention]:
     whole_spans = {span.span(1) for span in CODE_SPAN.finditer(text)}
     for start, end in sorted(whole_spans):
         yield from _subcommands(text, start, end)
+    names: list[Mention] = []
     for match in _NAME.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):
         end = match.end() + len("()") * text.startswith("()", match.end())
-        yield from _names(match, stands_alone=(match.start(), end) in whole_spans)
+        names += _names(match, stands_alone=(match.start(), end) in whole_spans)
+    yield from dict.fromkeys([*names, *_marked_names(text, sorted(whole_spans))])
+
+
+def _marked_names(text: str, code_spans: list[tuple[int, int]]) -> Iterator[Mention]:
+    """Yield the names between marks that elsewhere make a word part of a path, a pattern or a placeholder."""
+    marked = [match for start, end in code_spans for match in _MARKED.finditer(text, start - 1, end + 1)]
+    bold = [match for match in _BOLD.finditer(text) if _JOINED.search(match[1])] if "**" in text else []
+    for match in (*marked, *bold):
+        group = match.lastindex or 0
+        if any(map(str.isalpha, match[group])):
+            yield Mention("symbol", match[group], *match.span(group))
 
 
 def symbols_in_code(rows: list[str], language: str) -> Iterator[tuple[int, Mention]]:
     """Yield the first use of each name in a code block, with the index of its row. Its own variables are left out."""
     detail = "" if language.lower().startswith(_SETTINGS_LANGUAGES) else IN_SAMPLE
     seen = set(_OWN_VARIABLE.findall("\n".join(rows)))
-    for index, row in enumerate(rows):
+    for index, row in _rows_to_follow(rows):
         yield from ((index, mention) for mention in _subcommands(row, 0, _LONGEST_ROW))
         if len(row) > _LONGEST_ROW or not ("--" in row or _JOINED.search(row)):
             continue
@@ -51,6 +78,16 @@ def symbols_in_code(rows: list[str], language: str) -> Iterator[tuple[int, Menti
                 if mention.target not in seen:
                     seen.add(mention.target)
                     yield index, mention._replace(detail=detail)
+
+
+def _rows_to_follow(rows: list[str]) -> Iterator[tuple[int, str]]:
+    """Yield the rows of sample code with their indexes, but not from a comment such as "Bad" up to the next one."""
+    is_warned_of = False
+    for index, row in enumerate(rows):
+        if _COMMENT.match(row):
+            is_warned_of = bool(_HOW_NOT_TO.match(row))
+        if not is_warned_of:
+            yield index, row
 
 
 def _subcommands(text: str, start: int, end: int) -> Iterator[Mention]:

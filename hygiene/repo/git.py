@@ -103,6 +103,9 @@ def excludes_file(root: Folder) -> str | None:
 
 
 def is_sparse(root: Folder) -> bool:
+    own_folder = os.path.join(root, ".git")
+    if os.path.isdir(own_folder) and not os.path.exists(os.path.join(own_folder, "info", "sparse-checkout")):
+        return False  # without patterns, the setting does nothing
     return ask(root, "config", "--bool", "core.sparseCheckout") == "true"
 
 

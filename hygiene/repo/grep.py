@@ -15,7 +15,7 @@ def lines_with(tree: Tree, texts: Iterable[str], excluded: Iterable[str], *optio
 
     def search(state: str) -> list[str]:
         try:
-            found = git.read(tree.root, "grep", "-hIF", "--no-color", *options, *patterns, state, "--", *pathspecs)
+            found = git.read(tree.root, "grep", "-haF", "--no-color", *options, *patterns, state, "--", *pathspecs)
         except git.GitError as error:
             if str(error) == _NO_MATCH:
                 return []
@@ -23,7 +23,8 @@ def lines_with(tree: Tree, texts: Iterable[str], excluded: Iterable[str], *optio
             if state == "--cached" and not git.is_sparse(tree.root):
                 return search("--untracked")
             raise
-        return found.split("\n")
+        # With -I, git would also pass over the text files that .gitattributes keeps out of diffs.
+        return [line for line in found.split("\n") if "\0" not in line]
 
     return [line for state in _states(tree) for line in search(state)]
 

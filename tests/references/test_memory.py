@@ -86,3 +86,17 @@ def test_a_commit_that_touches_nothing_cited_is_not_judged(repo, monkeypatch):
     monkeypatch.delattr(path_check, "check_paths")
     assert len(before) == 1
     assert stale(repo.commit({"web/a.ts": "let b;\n"})) == before
+
+
+def test_an_edit_that_git_does_not_report_is_judged(repo):
+    repo.commit(FILES).git("rm", "-q", "docs/ovens.md")
+    assert [finding["line"] for finding in stale(repo.commit())] == [1]
+    repo.git("update-index", "--assume-unchanged", "AGENTS.md")
+    assert [finding["line"] for finding in stale(repo.write({"AGENTS.md": f"# Kitchen\n\n{AGENTS}"}))] == [3]
+
+
+def test_what_a_sparse_checkout_hid_is_judged_once_it_is_in_sight(repo):
+    repo.commit(FILES).commit({"docs/bread.md": "# Bread\n"}).git("sparse-checkout", "set", "src")
+    assert "sparse checkout: cannot check" in repo.run("check").err
+    repo.git("sparse-checkout", "disable")
+    assert [finding["line"] for finding in stale(repo)] == [1]

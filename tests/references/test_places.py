@@ -28,13 +28,28 @@ def test_an_anchor_that_is_kept_by_hand_still_leads_there(repo):
     assert messages(repo.commit({"g.md": '<a id="baking-bread"></a>\n\n## Loaves\n'})) == []
 
 
+@pytest.mark.parametrize(
+    ("cited", "page", "is_stale"),
+    [
+        ("`g.md#step-2`", "## Step\n", True),
+        ("[a](g.md#step-1)", "## Step\n", True),
+        ("[a](g.md#step-1)", "## Step\n\n### Step\n", False),
+        ("[a](g.md#step-2)", "<h2>Step 2</h2>\n", False),
+    ],
+)
+def test_numbered_and_repeated_headings(repo, cited, page, is_stale):
+    repo.commit({"AGENTS.md": f"See {cited}.\n", "g.md": "## Step\n\n## Step\n\n## Step 2\n"})
+    assert lines_of(repo.commit({"g.md": page})) == [1] * is_stale
+
+
 def test_a_heading_of_the_same_page(repo):
     repo.commit({"AGENTS.md": "See [below](#ovens).\n\n## Ovens\n"})
     assert lines_of(repo.commit({"AGENTS.md": "See [below](#ovens).\n\n## Stoves\n"})) == [1]
 
 
 @pytest.mark.parametrize(
-    "cited", ["`src/oven.py:40`", "oven.py:40-45", "[it](src/oven.py#L40)", "`src/oven.py` (line 40)"]
+    "cited",
+    ["`src/oven.py:40`", "oven.py:40-45", "[it](src/oven.py#L40)", "`src/oven.py` (line 40)", "line 40 of `oven.py`"],
 )
 def test_a_line_past_the_end(repo, cited):
     text = f"Heat is set at {cited}.\n\nSee `src/oven.py:3` and `src/oven.py:900`.\n"
@@ -69,6 +84,27 @@ def test_a_glob_for_a_kind_of_file_matters_only_if_it_is_the_last(repo):
     assert messages(repo) == []
     remove(repo, "b.ts")
     assert ["never load" in message for message in messages(repo)] == [True, True]
+
+
+def test_the_globs_of_a_rule_that_always_applies_do_nothing(repo):
+    repo.commit({".cursor/rules/a.mdc": "---\nglobs: web/**\nalwaysApply: true\n---\n\nBe brief.\n", "web/a.ts": "1"})
+    remove(repo, "web")
+    assert messages(repo) == []
+
+
+def test_ways_to_call_for_a_subagent(repo):
+    calls = ["Ask the taster agent.", "Ask @agent-taster.", 'Pass `subagent_type: "taster"`.', "Run `/review`."]
+    text = "\n\n".join([*calls, "## Subagents", "- `taster`\n"])
+    repo.commit({"CLAUDE.md": text, ".claude/agents/taster.md": "Taste.\n", ".claude/commands/review.md": "Look.\n"})
+    remove(repo, ".claude")
+    assert lines_of(repo) == [1, 3, 5, 11]
+
+
+def test_a_deleted_record_in_a_list_of_numbers(repo):
+    records = {f"docs/adr/000{number}-night.md": ADR.format(number, "") for number in (1, 2)}
+    repo.commit({"AGENTS.md": "Follow ADRs 0001 and 0002.\n"} | records)
+    remove(repo, "docs/adr/0002-night.md")
+    assert [message[:20] for message in messages(repo)] == ["ADR-0002 was removed"]
 
 
 CALLS = {
@@ -122,6 +158,9 @@ def test_a_record_that_another_says_it_supersedes(repo):
         ("The 6 recipes in `recipes/` are tested.", True),
         ("`recipes/` (6 files)", True),
         ("```\n├── recipes/   # 6 tested recipes\n└── a.py\n```", True),
+        ("The six recipes in `./recipes` are tested.", True),
+        ("Keep `recipes/` under 6 files.", False),
+        ("Files in `recipes/` are indented by 6 spaces.", False),
         ("There are about 6 recipes in `recipes/`.", False),
         ("There are 6+ recipes in `recipes/`.", False),
         ("The 9 steps in `recipes/` are tested.", False),

@@ -26,6 +26,22 @@ DEFINED = {
     "key in a block": ("shop/a.ts", "interface A {\n  max_coins: 1\n}\n", "\n\n```yaml\nmax_coins: 3\n```\n\n"),
     "flag": ("shop/cli.py", 'parser.add_argument("--dry-till")\n', "--dry-till"),
     "subcommand": ("shop/cli.py", 'commands.add_parser(\n    "tally", help="")\n', "`shop tally`"),
+    "component": ("shop/a.tsx", "export function Drawer() {}\n", "`<Drawer open />`"),
+    "generic type": ("shop/a.ts", "export type Receipt<T> = T;\n", "`Receipt<T>`"),
+    "plain word that is called": ("shop/db.py", "def settle(coins):\n    pass\n", "`settle(coins)`"),
+    "name in bold": ("shop/db.py", "def open_till():\n    pass\n", "**open_till**"),
+    "Elixir function": ("lib/a.ex", "  def count_coins(till) do\n", "`Till.count_coins/1`"),
+    "PHP class": ("src/A.php", "abstract class TillAction {}\n", "`Shop\\Till\\TillAction`"),
+    "member of an enum": ("shop/lib.rs", "enum Fault {\n    Jam,\n    NoCoins,\n}\n", "`NoCoins`"),
+    "method of an interface": ("com/example/A.java", "interface A {\n    List<Coin> allCoins();\n}\n", "`allCoins()`"),
+    "method of a Go interface": ("shop/a.go", "type A interface {\n\tShutAll(n int) error\n}\n", "`ShutAll`"),
+    "C type": ("shop/a.h", "typedef struct {\n  int n;\n} till_t;\n", "`till_t`"),
+    "table": ("db/shop.sql", "create table till_rolls (id int);\n", "`till_rolls`"),
+    "variable in braces": ("shop/A.cs", 'Run(Environment.GetEnvironmentVariable("TILL_PORT"));\n', "`${TILL_PORT}`"),
+    "variable in a command": (".env.example", "TILL_PORT=1\n", "\n\n```sh\nTILL_PORT=2 ./run\n```\n\n"),
+    "key among others": ("config.json", '{"a": 1, "maxCoins": 3}\n', "`maxCoins`"),
+    "flag with a short form": ("shop/cli.js", "cli.option('-d, --dry-till <n>');\n", "`--dry-till`"),
+    "flag of a script": ("shop/run.sh", "case $1 in\n  --dry-till) dry=1;;\nesac\n", "`--dry-till`"),
     "Windows line ends": ("shop/till.go", "const (\r\n\tTillShut\r\n)\r\n", "`TillShut`"),
 }
 NOT_DEFINED = {
@@ -39,6 +55,9 @@ NOT_DEFINED = {
     "vendored": ("vendor/lib/a.go", "func CountCoins() {}\n", "`CountCoins`"),
     "generated": ("shop/api.gen.ts", "export class TillApi {}\n", "`TillApi`"),
     "a tool's setting": ("charts/values.yaml", "replicaCount: 1\n", "`replicaCount`"),
+    "marked as generated": ("shop/api.go", "// Made by a tool. DO NOT EDIT.\nfunc CountCoins() {}\n", "`CountCoins`"),
+    "an overridden method": ("shop/A.java", "@Override\npublic void onResume() {\n}\n", "`onResume()`"),
+    "a variable that others read": ("shop/a.js", "start(process.env.NODE_ENV);\n", "`NODE_ENV`"),
     "a comment": ("shop/db.py", "# def open_till():\n", "`open_till`"),
 }
 QUIET = [
@@ -49,6 +68,14 @@ QUIET = [
     "Name functions by verb, e.g. `open_till`.",
     "| Functions | snake_case | `open_till` |",
     "`open_till` is deprecated.",
+    "`open_till` must not be used.",
+    "We no longer use `open_till`.",
+    "Prefer `connect` to `open_till`.",
+    "In the upstream repository, see `open_till`.",
+    "| Before | After |\n|---|---|\n| `open_till` | `connect` |",
+    "```python\n# Bad\ntill = None\nopen_till()\n```",
+    "Verwende niemals `open_till`.",
+    "`open_till` は使用しないこと。",
     "Sped up `open_till` (3fa9c1d).",
     "## Recent changes\n\n- `open_till`",
     "```js\nconst open_till = make();\nuse(open_till);\n```",
@@ -150,3 +177,39 @@ def test_two_trees_suffice_for_a_staged_change(shop, tmp_path):
     subprocess.run(["git", "rm", "-q", "shop/db.py"], cwd=clone, check=True)
     (finding,) = stale(shop, "--staged", str(clone))
     assert "not committed yet" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never take coins without `open_till`.",
+        "To create a sale, call `open_till`.",
+        "| Name | Note |\n|---|---|\n| `open_till` | optional |",
+        "```python\n# Bad\nforce()\n# Good\nopen_till()\n```",
+    ],
+)
+def test_words_that_rely_on_it(repo, text):
+    repo.commit({"AGENTS.md": f"{text}\n", "shop/db.py": TILL})
+    assert len(messages(repo.commit({"shop/db.py": "\n"}))) == 1
+
+
+def test_beside_its_new_name_it_is_history(repo):
+    repo.commit({"AGENTS.md": "`open_till` → `start_till`\n", "shop/db.py": TILL})
+    assert messages(repo.commit({"shop/db.py": TILL.replace("open", "start")})) == []
+
+
+STILL_HELD = {
+    "in UTF-16": {"shop/db.py": TILL.encode("utf-16")},
+    "kept out of diffs": {"shop/db.py": "\n", "gen/db.py": TILL, ".gitattributes": "gen/* -diff\n"},
+}
+
+
+@pytest.mark.parametrize("files", STILL_HELD.values(), ids=STILL_HELD)
+def test_a_file_that_git_takes_for_binary_still_holds_it(shop, files):
+    assert messages(shop.commit(files)) == []
+
+
+def test_a_variable_that_is_read_through_its_prefix(repo):
+    repo.commit({"AGENTS.md": "Set `TILL_PORT`.\n", "shop/a.py": 'os.getenv("TILL_PORT")\n'})
+    assert len(messages(repo.commit({"shop/a.py": "port: int\n"}))) == 1
+    assert messages(repo.commit({"shop/a.py": 'env_prefix = "TILL_"\nport: int\n'})) == []

@@ -1,6 +1,7 @@
 """A link to a heading that its page no longer has."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -12,8 +13,7 @@ from hygiene.errors import Unreadable
 from hygiene.repo.tree import Tree
 
 _WRITTEN_ANCHOR = re.compile(r"""\b(?:id|name)=["']([^"']+)|\{#([^\s}]+)""")
-# The second heading with the same words gets -1, and so on.
-_REPEAT = re.compile(r"-\d{1,2}$")
+_HTML_HEADING = re.compile(r"<h[1-6]\b[^<>]*>([^<>]+)</h")
 
 
 def check_anchors(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
@@ -32,7 +32,7 @@ def _finding(statements: Statements, citation: Citation, page: str) -> Finding |
         return _headings(statements.text(tree, page))
 
     def heading_in(tree: Tree) -> str:
-        return headings(tree).get(_letters(anchor)) or headings(tree).get(_letters(_REPEAT.sub("", anchor)), "")
+        return headings(tree).get(_letters(anchor), "")
 
     if heading_in(statements.today) or not statements.text(statements.today, page):
         return None
@@ -40,16 +40,14 @@ def _finding(statements: Statements, citation: Citation, page: str) -> Finding |
     if not proof or statements.wording(citation).is_history():
         return None
     heading = heading_in(proof.ending.before)
-    message, remedy = (
-        f'{page} lost the heading "{heading}" {proof.ending.when}',
-        "link to the right heading, or drop it",
-    )
+    message = f'{page} lost the heading "{heading}" {proof.ending.when}'
     successor = _successor(
         list(headings(proof.ending.before).values()), list(headings(proof.ending.after).values()), heading
     )
     if _letters(successor) in headings(statements.today):
         message += f', and has "{successor}" in its place'
-    return citation.finding(message, remedy)._replace(cause=Cause(f"{page}#{anchor}", page, heading))
+    finding = citation.finding(message, "link to the right heading, or drop it")
+    return finding._replace(cause=Cause(f"{page}#{anchor}", page, heading))
 
 
 def _successor(before: list[str], after: list[str], heading: str) -> str:
@@ -70,7 +68,14 @@ def _headings(text: str) -> dict[str, str]:
     except Unreadable:
         return {}
     written = [match[1] or match[2] for match in _WRITTEN_ANCHOR.finditer(text)]
-    return {_letters(heading): heading for heading in (*headings, *written) if _letters(heading)}
+    found = {}
+    repeats: Counter[str] = Counter()
+    for heading in (*headings, *_HTML_HEADING.findall(text), *written):
+        if letters := _letters(heading):
+            # The second heading with the same words gets -1, and so on.
+            found[f"{letters}{repeats[letters] or ''}"] = heading
+            repeats[letters] += 1
+    return found
 
 
 def _letters(text: str) -> str:

@@ -46,6 +46,8 @@ class Changes(NamedTuple):
             return bool(self.imported) and not self.imported.isdisjoint(_words(reference.target))
         if not self.words or (kind in STACK_KINDS and kind != "setting"):
             return False
+        if reference.target.isupper() and reference.target.partition("_")[0].lower() in self.words:
+            return True  # a variable of the environment may be read through its prefix
         return any(self.words.issuperset(_plain(word.findall(reference.target))) for word in _WORDS)
 
 

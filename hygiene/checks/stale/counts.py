@@ -37,7 +37,9 @@ def _finding(statements: Statements, citation: Citation, folder: str) -> Finding
     what = next(what for what, number in tallies(proof.then).items() if number == stated)
     message = f"{folder}/ holds {today[what]} {what}; it held {stated} until that changed {proof.ending.when}"
     finding = citation.finding(message, "drop the number, which will change again, or correct it")
-    return finding._replace(cause=Cause(f"{what} in {folder}/", folder))
+    came_or_went = proof.ending.before.file_set ^ proof.ending.after.file_set
+    file = min((path for path in came_or_went if path.startswith(f"{folder}/")), default=folder)
+    return finding._replace(cause=Cause(f"{what} in {folder}/", file))
 
 
 def _tallies(paths: list[str], folder: str) -> Counter[str]:

@@ -25,7 +25,9 @@ def check_deleted_records(statements: Statements, citations: list[Citation]) -> 
     present = _by_number(statements.today.file_set - statements.former_files)
     for citation in citations:
         number = int(citation.reference.detail)
-        if number in former and number not in present and (finding := _finding(statements, citation, former[number])):
+        if number not in former and number not in present:
+            statements.unproved.add(citation)
+        elif number not in present and (finding := _finding(statements, citation, former[number])):
             yield finding
 
 

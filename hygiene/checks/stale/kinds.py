@@ -30,7 +30,9 @@ def _results(statements: Statements) -> Iterator[Finding | Note]:
 
         may_cite_records = [one for one in citations if one.reference.kind in ("record", "anchor", *PATH_KINDS)]
         yield from check_records(statements, may_cite_records)
-    yield from judge_with_memory(survey, citations, partial(_against_history, statements))
+    yield from judge_with_memory(statements, citations, partial(_against_history, statements))
+    if citations and statements.is_sparse:
+        yield Note("sparse checkout: cannot check what is said of the text of files that are left out")
 
 
 def _against_history(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
@@ -74,6 +76,10 @@ def _against_history(statements: Statements, citations: list[Citation]) -> Itera
         from hygiene.checks.stale.symbols.check import check_symbols
 
         yield from check_symbols(statements, symbols)
+    # Paths and the stack have notes of their own.
+    is_in_doubt = any(citation.reference.kind not in STACK_KINDS for citation in statements.unproved)
+    if is_in_doubt and (blind_spot := statements.survey.history.blind_spot):
+        yield Note(f"{blind_spot}: cannot tell if cited names, headings, lines, globs and records were once there")
 
 
 def _characters(finding: Finding) -> set[tuple[str, int, int]]:

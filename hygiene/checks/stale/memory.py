@@ -3,17 +3,18 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hygiene.checks.finding import Cause, Finding, Note, Replacement, TextRepair
 from hygiene.checks.stale.changes import EVERYTHING, MAX_FILES, Changes, changes_of, joined, names_in
 from hygiene.checks.stale.citation import Citation
+from hygiene.checks.stale.statements import Statements
 from hygiene.documents.span import Span
 from hygiene.repo import git
 from hygiene.repo.cache import Cache, digest
 from hygiene.repo.differences import FileDifference, commits_between, uncommitted
 from hygiene.repo.tree import WorkingTree
-from hygiene.survey.model import Survey
 from hygiene.survey.parse_cache import code_digest, digest_of_folder
 
 Judge = Callable[[list[Citation]], Iterable[Finding | Note]]
@@ -27,30 +28,34 @@ class _EarlierRun(NamedTuple):
 
     commit: str
     uncommitted: dict[str, Changes]
-    files: list[str]  # whose citations it judged
+    files: dict[str, str]  # whose citations it judged, each with the digest of its text
     findings: list[Finding]
     notes: list[str]
 
 
-def judge_with_memory(survey: Survey, citations: list[Citation], judge: Judge) -> Iterable[Finding | Note]:
+def judge_with_memory(statements: Statements, citations: list[Citation], judge: Judge) -> Iterable[Finding | Note]:
     """Return what `judge` finds in some citations, without asking it about those that nothing has touched."""
+    survey = statements.survey
     history, base = survey.history, survey.tree.compared_with
     # More history, or another base to compare with, can prove more at the same commit.
     has_other_base = base and base.revision != history.tip
     if not (citations and survey.cache and history.tip and history.complete) or has_other_base:
         return judge(citations)
+    if statements.is_sparse:  # git does not tell which files have come into sight since
+        return judge(citations)
     try:
-        return _Memory(survey, survey.cache, history.tip).results(citations, judge)
+        return _Memory(statements, survey.cache, history.tip).results(citations, judge)
     except git.GitError:
         return judge(citations)
 
 
 class _Memory:
-    def __init__(self, survey: Survey, cache: Cache, tip: str) -> None:
-        self._survey = survey
+    def __init__(self, statements: Statements, cache: Cache, tip: str) -> None:
+        self._statements = statements
+        self._survey = statements.survey
         self._cache = cache
         self._tip = tip
-        self._key = digest(code_digest(), digest_of_folder(os.path.dirname(__file__)), repr(survey.config))
+        self._key = digest(code_digest(), digest_of_folder(os.path.dirname(__file__)), repr(self._survey.config))
 
     def results(self, citations: list[Citation], judge: Judge) -> list[Finding | Note]:
         """Return the results for today's tree, and remember them if they are of the whole. Raises GitError."""
@@ -71,7 +76,7 @@ class _Memory:
         self, earlier: _EarlierRun, changes: Changes, citations: list[Citation], judge: Judge
     ) -> Iterator[Finding | Note]:
         """Yield the earlier findings on the lines that nothing has touched, and fresh ones for the others."""
-        unchanged = set(earlier.files) - changes.paths
+        unchanged = {path for path, _ in earlier.files.items() & self._texts.items()} - changes.paths
         touched = {_line(one) for one in citations if one.path not in unchanged}
         if changes != Changes():
             touched |= {_line(one) for one in citations if changes.bear_on(one.reference)}
@@ -119,6 +124,11 @@ class _Memory:
             changes[mark] = known.get(mark) or (EVERYTHING if are_too_many else changes_of(history, [difference]))
         return changes
 
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """The digest of each instruction file, as git tells nothing of one that it ignores or assumes unchanged."""
+        return {file.path: digest(self._statements.text(self._survey.tree, file.path)) for file in self._survey.files}
+
     def _mark(self, difference: FileDifference) -> str:
         if difference.new_blob or difference.status == "D":
             return repr(difference)
@@ -137,10 +147,9 @@ class _Memory:
         return _EarlierRun(commit, changes, files, list(map(_finding, findings)), notes)
 
     def _save(self, uncommitted: dict[str, Changes], results: list[Finding | Note]) -> None:
-        files = [file.path for file in self._survey.files]
         findings = [result for result in results if isinstance(result, Finding)]
         notes = sorted({result.text for result in results if isinstance(result, Note)})
-        run = _EarlierRun(self._tip, uncommitted, files, findings, notes)
+        run = _EarlierRun(self._tip, uncommitted, self._texts, findings, notes)
         self._cache.put(_SLOT, self._key, json.dumps(run, default=sorted).encode())
 
 

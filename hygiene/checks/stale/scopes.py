@@ -57,11 +57,14 @@ def _fixed_part(glob: str) -> str:
 def _finding(statements: Statements, citation: Citation, is_whole_scope: bool) -> Finding | None:
     glob = citation.reference.target
     former = sorted(set(_matched(citation, statements.former_files)))
+    if not former:
+        statements.unproved.add(citation)
+        return None
     history = statements.survey.history
     # The files that went last tell when the glob died.
     last_change = next(iter(history.log.touching(former[:1000])), None)
     watched = [*(set(last_change.deleted()).intersection(former) if last_change else ()), *former][:_MAX_FILES]
-    proof = statements.prove(citation, watched, lambda tree: any(map(tree.exists, watched))) if former else None
+    proof = statements.prove(citation, watched, lambda tree: any(map(tree.exists, watched)))
     if not proof:
         return None
     effect = "agents never load this rule" if is_whole_scope else "it matches nothing"

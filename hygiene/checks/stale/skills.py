@@ -13,11 +13,14 @@ from hygiene.repo import git
 from hygiene.repo.discovery import kind_of
 from hygiene.repo.grep import lines_with
 
+# A project that drops its own command of such a name gets its agent's.
+_BUILT_IN = frozenset({"clear", "compact", "help", "init", "plan", "review", "security-review", "simplify", "status"})
+
 
 def check_skills(statements: Statements, citations: list[Citation]) -> Iterator[Finding]:
     former = defaultdict(list)
     for path in sorted(statements.former_files):
-        if path.endswith(".md") and _is_callable(path):
+        if path.endswith(".md") and _is_callable(path) and _name_of(path) not in _BUILT_IN:
             former[_name_of(path)].append(path)
     suspects = [citation for citation in citations if citation.reference.target in former]
     present = _names_of_today(statements) if suspects else set()

@@ -30,6 +30,7 @@ class Statements:
         self.today = survey.tree
         self.text = cache(_text)
         self.lines = cache(self._lines)
+        self.unproved: set[Citation] = set()  # untrue today, and in all of the history that is here
 
     def _lines(self, path: str) -> list[str]:
         return self.text(self.today, path).split("\n")
@@ -58,6 +59,7 @@ class Statements:
         """Return the proof that something held while a citation stood. It must depend on the files alone."""
         then = next(filter(holds, self.trees_with(citation)), None)
         if not then:
+            self.unproved.add(citation)
             return None
         return Proof(then, self.survey.history.past.ending(then, files, holds))
 
@@ -78,6 +80,11 @@ class Statements:
     def deleted_from_disk(self) -> list[str]:
         """The files that git still lists, though they are gone."""
         return git.deleted_files(self.today.root) if isinstance(self.today, WorkingTree) else []
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether today's tree is a sparse checkout."""
+        return isinstance(self.today, WorkingTree) and self.today.in_git and git.is_sparse(self.today.root)
 
     @cached_property
     def last_trees(self) -> list[Tree]:

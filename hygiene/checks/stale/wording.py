@@ -61,6 +61,8 @@ class Wording:
 
     def is_history(self) -> bool:
         """Whether it is told of as something that used to be there."""
+        if self._is_indispensable():
+            return False
         if self.shortly_before("earlier") or self.just_before("denied"):
             return True
         if self.just_before("relied_on"):
@@ -74,20 +76,41 @@ class Wording:
 
     def is_banned(self) -> bool:
         """Whether its sentence has forbidden something before it, and does not then turn to what to use."""
-        return _holds(self.before, "forbidden") and not self.just_before("relied_on")
+        return _holds(self.before, "forbidden") and not (self.just_before("relied_on") or self._is_indispensable())
 
     def is_optional(self) -> bool:
         """Whether the sentence allows for its absence."""
-        return self.in_sentence("optional") or (self.in_sentence("if") and self.in_sentence("there"))
+        if self.in_sentence("optional") or self.in_sentence("planned"):
+            return True
+        return self.in_sentence("if") and self.in_sentence("there")
 
     def expects_it(self) -> bool:
         """Whether the reader is to find it there, and not to make it, avoid it or look for it elsewhere."""
-        if self.is_history() or self.is_optional() or self.shortly_before("forbidden"):
+        if self.is_optional() or not self._counts_on_it():
+            return False
+        return self.just_before("relied_on") or not self._is_to_be_made()
+
+    def expects_a_name(self) -> bool:
+        """The same for a name in the source. A setting that is optional is still meant to be there."""
+        if self.in_sentence("planned") or not self._counts_on_it():
+            return False
+        return self.just_before("relied_on") or self.opens_clause("calling") or not self._is_to_be_made()
+
+    def _counts_on_it(self) -> bool:
+        """Whether it is neither history, nor to be avoided, nor another project's."""
+        if self.is_history() or self._is_shunned() or _holds(self.before, "elsewhere"):
             return False
         if self.just_before("relied_on"):
             return True
-        is_elsewhere = self.in_sentence("elsewhere") or self.above("elsewhere")
-        return not (self._is_to_be_made() or is_elsewhere or self.above("banned"))
+        return not (self.in_sentence("elsewhere") or self.above("elsewhere") or self.above("banned"))
+
+    def _is_shunned(self) -> bool:
+        is_second_best = _holds(self.before, "preferring") and self.just_before("preferred_to")
+        return is_second_best or self.shortly_before("forbidden") or self.just_after("is_forbidden")
+
+    def _is_indispensable(self) -> bool:
+        """Whether the sentence forbids doing without it: "never write without A"."""
+        return self.just_before("lacking") and self.before.startswith(_cues("prohibiting"))
 
     def _is_to_be_made(self) -> bool:
         if self.in_sentence("generated") or self.above("generated") or self.shortly_before("made"):

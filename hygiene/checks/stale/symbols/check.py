@@ -9,14 +9,22 @@ from typing import NamedTuple
 from hygiene.checks.finding import Cause, Finding, Note
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.statements import Statements
-from hygiene.checks.stale.symbols.definitions import Definition, bare
+from hygiene.checks.stale.symbols.definitions import Definition, bare, is_held
 from hygiene.checks.stale.symbols.ending import DefinitionTrail
 from hygiene.checks.stale.symbols.search import FormerSource, held_anywhere, not_in_source
 from hygiene.references.model import IN_SAMPLE
 from hygiene.repo import git
 from hygiene.repo.tree import Tree
+from hygiene.repo.words import has_word
 
 _PLACEHOLDER = re.compile(r"(?i:foo|bar|xxx|your|example)(?![a-z])|^_*(?:[Mm]y|MY_|[Ss]ome)(?![a-z])")
+# Other programs and the language itself go on knowing these after our source has stopped naming them.
+_WELL_KNOWN = re.compile(
+    r"""(?x)
+      (?:NODE|RAILS|RACK|MIX)_(?:ENV|OPTIONS) | (?:GITHUB|GH|NPM)_(?:TOKEN|ACTIONS|OUTPUT) | RUST_(?:LOG|BACKTRACE)
+    | (?:XDG|GIT|CARGO|LC)_\w+ | AWS_(?:PROFILE|REGION) | (?:HTTPS?|NO)_PROXY | (?:NO|FORCE)_COLOR | PYTHON[A-Z]+
+    | JAVA_HOME | DOCKER_HOST | CGO_ENABLED | toString | hashCode | toJSON | __\w+__"""
+)
 _COMMIT = re.compile(r"(?<![\w-])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}(?![\w-])")
 _WORD_BREAK = re.compile(r"[-_]+|(?<=[a-z0-9])(?=[A-Z])")
 
@@ -28,6 +36,15 @@ class _Defined(NamedTuple):
     definition: Definition
 
 
+class _Fate(NamedTuple):
+    """What became of a name, in the words of a finding."""
+
+    message: str
+    remedy: str
+    cause: Cause
+    new_name: str = ""
+
+
 def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator[Finding | Note]:
     history = statements.survey.history
     if not history.tip:
@@ -37,6 +54,7 @@ def check_symbols(statements: Statements, citations: list[Citation]) -> Iterator
     suspects = [citation for citation in citations if _name(citation) in unfound]
     former_source = FormerSource(history)
     defined = _once_defined(statements, former_source, suspects)
+    statements.unproved.update(set(suspects) - defined.keys())
     relied_on = {citation: found for citation, found in defined.items() if _is_relied_on(statements, citation, found)}
     try:
         gone = _gone(statements, relied_on)
@@ -66,13 +84,13 @@ def _is_relied_on(statements: Statements, citation: Citation, found: _Defined) -
     is_in_sample = citation.reference.detail == IN_SAMPLE and not _name(citation).startswith("--")
     if is_in_sample and found.definition.form != "code":
         return False
-    if _PLACEHOLDER.search(_name(citation)):
+    if _PLACEHOLDER.search(_name(citation)) or _WELL_KNOWN.fullmatch(_name(citation)):
         return False
     wording = statements.wording(citation)
     # A passage that cites a commit tells what was done.
     if wording.is_example() or wording.is_banned() or _COMMIT.search(wording.passage):
         return False
-    return wording.expects_it()
+    return wording.expects_a_name()
 
 
 def _once_defined(statements: Statements, source: FormerSource, citations: list[Citation]) -> dict[Citation, _Defined]:
@@ -99,11 +117,17 @@ def _gone(statements: Statements, defined: dict[Citation, _Defined]) -> dict[Cit
         return {}
     instructions = [file.path for file in statements.survey.whole.files]
     held = held_anywhere(statements.today, set().union(*spellings.values()), instructions)
+    # git cannot search UTF-16.
+    for citation, found in defined.items():
+        if is_held(_name(citation), statements.text(statements.today, found.definition.path)):
+            held.add(_name(citation))
     return {citation: found for citation, found in defined.items() if held.isdisjoint(spellings[citation])}
 
 
 def _spellings(name: str, definition: Definition) -> set[str]:
     """Return how the source may spell a name. Libraries derive `--dry-run` or a key `dryRun` from a field `dry_run`."""
+    if name.isupper() and "_" in name.strip("_"):  # they also read `SHOP_DEBUG` from a prefix and a field
+        return {name, name[: name.index("_", 1) + 1]}
     if definition.form == "code" or not bare(name)[0].islower():
         return {name}
     first, *others = _WORD_BREAK.sub(" ", bare(name)).lower().split()
@@ -128,19 +152,20 @@ def _findings(statements: Statements, gone: dict[Citation, _Defined]) -> Iterato
         name, span = _name(citation), citation.reference.span
         marks = {(citation.path, span.line, mark) for mark in (name, span.column, span.end_column)}
         if reported.isdisjoint(marks):
-            message, remedy, cause = explain(name, first_seen.setdefault(name, found))
-            debug = (f"defined by: {found.definition.line.strip()}",)
-            yield citation.finding(message, remedy)._replace(cause=cause, debug=debug)
+            fate = explain(name, first_seen.setdefault(name, found))
+            # Beside its new name it is history, as in a table of old and new.
+            if not has_word(fate.new_name, statements.wording(citation).passage):
+                debug = (f"defined by: {found.definition.line.strip()}",)
+                yield citation.finding(fate.message, fate.remedy)._replace(cause=fate.cause, debug=debug)
         reported |= marks
 
 
-def _explain(statements: Statements, name: str, found: _Defined) -> tuple[str, str, Cause]:
-    """Return the message, the remedy and the cause for a name that is gone."""
+def _explain(statements: Statements, name: str, found: _Defined) -> _Fate:
     trail = DefinitionTrail(statements, name)
     definition, ending = trail.follow(*found)
     cause = Cause(name, definition.path, bare(name))
     if new_name := trail.new_name(definition, ending):
         message = f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}"
-        return message, f"write {new_name}", cause
+        return _Fate(message, f"write {new_name}", cause, new_name)
     message = f"{name} was removed from {definition.path} {ending.when}, and no source file holds it now"
-    return message, "name what took its place, or drop the mention", cause
+    return _Fate(message, "name what took its place, or drop the mention", cause)

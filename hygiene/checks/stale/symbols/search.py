@@ -15,7 +15,10 @@ from hygiene.repo.tree import Tree
 MAX_BYTES_READ = 48 * 2**20  # of today's source, and again of earlier source
 
 # Prose and records of the past keep a name long after the code has dropped it.
-_NO_EVIDENCE = ("*.md", "*.mdc", "*.mdx", "*.rst", "*.adoc", "*.txt", "*.jsonl", "*.log", "*.map", "*.cursorrules")
+_NO_EVIDENCE = (
+    *("*.md", "*.mdc", "*.mdx", "*.rst", "*.adoc", "*.txt", "*.cursorrules"),
+    *("*.jsonl", "*.log", "*.map", "*CHANGELOG", "*CHANGES", "*NEWS"),
+)
 _WORD_BYTES = frozenset(b"_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz")
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
 _FEW_NAMES = 16  # are found sooner one by one than by splitting a file into words
