@@ -15,7 +15,8 @@ from hygiene.manifests.runners import parse_makefile
 from hygiene.manifests.versions import ABOVE, BELOW, SAME, compare, possible_orderings
 from hygiene.repo.tree import WorkingTree
 from hygiene.rules.model import Absolute
-from hygiene.survey.technologies import with_technology
+from hygiene.survey.dependencies import DirectDependencies
+from hygiene.survey.technologies import in_context
 from tests.manifests import locks
 from tests.manifests.locks import package
 
@@ -155,8 +156,9 @@ def test_a_dependency_is_a_technology(folder, sentence, name, technology):
         "examples/package.json": package(dependencies={"glimmer": "*"}),
         "Gemfile.lock": locks.GEMFILE_LOCK,
     }
-    manifests = Manifests(WorkingTree(folder.write(files).root))
-    order = with_technology(Absolute("convention", None, sentence, True, names=(name,)), manifests, "AGENTS.md")
+    tree = WorkingTree(folder.write(files).root)
+    dependencies = DirectDependencies(tree, None, lambda: Manifests(tree))
+    order = in_context(Absolute("convention", None, sentence, True, names=(name,)), dependencies, "AGENTS.md")
     assert (order.kind, order.technology) == ("perishable" if technology else "convention", technology)
 
 

@@ -13,6 +13,7 @@ DEFINED = {
     "class in prose": ("shop/Till.java", "public final class TillDrawer {\n}\n", "the TillDrawer class"),
     "method of a class": ("shop/till.ts", "class A {\n  countCoins(): number {\n  }\n}\n", "`Till.countCoins`"),
     "exported constant": ("shop/till.ts", "export const openTill = () => 1;\n", "`openTill`"),
+    "inner function": ("shop/till.ts", "function a() {\n  const openTill = (b) => b;\n}\n", "`openTill()`"),
     "Go method": ("shop/till.go", "func (t *Till) CountCoins() int {\n}\n", "`CountCoins`"),
     "Go constant": ("shop/till.go", "const (\n\tTillOpen = iota\n\tTillShut\n)\n", "`TillShut`"),
     "Rust struct": ("shop/lib.rs", "pub(crate) struct Drawer;\n", "`Drawer`"),

@@ -120,3 +120,26 @@ def test_no_parser_imports_a_package_that_the_key_leaves_out(shop):
     packages = {module.split(".")[1] for module in modules if module.startswith("hygiene.")}
     assert {"rules", "records", "settings"} <= packages
     assert not packages & set(NOT_PARSERS)
+
+
+def test_a_changed_manifest_is_seen_through_the_cache(repo):
+    repo.commit({"AGENTS.md": "Always go through `zorbit`.\n", "package.json": "{}"})
+    assert repo.findings() == ["absolute-convention AGENTS.md:1"]
+    repo.write({"package.json": '{"dependencies": {"zorbit": "1"}}'})
+    assert repo.findings() == ["absolute-perishable AGENTS.md:1"]
+
+
+def test_the_age_of_a_statement_follows_rewritten_history(repo):
+    def message():
+        (finding,) = repo.run("check", "--format", "json").json["findings"]
+        return finding["message"]
+
+    repo.commit({"AGENTS.md": "As a temporary workaround, restart the worker after each deploy.\n"})
+    before = message()
+    old = {
+        "GIT_COMMITTER_DATE": "2020-01-01T00:00:00Z",
+        "GIT_COMMITTER_NAME": "a",
+        "GIT_COMMITTER_EMAIL": "a@example.com",
+    }
+    subprocess.run(["git", "commit", "-q", "--amend", "-m", "Older"], cwd=repo.root, env=os.environ | old, check=True)
+    assert "years" in message() != before

@@ -49,6 +49,7 @@ _DECLARATION = re.compile(
             rf"^[^'\"`]*\b(?:{'|'.join(_DECLARING.split())})\*? +{_RECEIVER}§",
             r"\btype § ?[\w<=\[{]",
             r"^(?:const|let|var|val) §",
+            r"^\s+const § = (?:async|function|useCallback|\([^()]*\)[^=]*=>)",  # an inner function
             rf"^\s*{_VISIBLE} [\w<>\[\],.?* ]*§ ?(?:[(<:=;{{]|$)",
             r"^\s{1,4}§(?:<[^>]*>)?\([^()]*\)(?:: [^=]+)? \{$",  # a method in JavaScript
             r"^\w[\w *&:<>]* [*&]?§\(",  # a function in C
