@@ -1,5 +1,5 @@
 name: rule-hygiene
-description: Flags unconditional rules on pull requests, opens an issue when a decision expires, and renews it by comment.
+description: Flags stale and unconditional agent rules on pull requests, and opens a renewal issue when a decision expires.
 branding:
   icon: clock
   color: green
@@ -15,7 +15,7 @@ inputs:
     description: The checkout to work in.
     default: .
   fail-on:
-    description: "check: the lowest level that fails the job: `error`, `warning`, `notice` or `never`."
+    description: "check: the lowest level that fails the job: `error`, `warning`, `notice` or `never`. If empty, `warning`."
     default: ""
   strict:
     description: "check: `true` makes every absolute rule and unreviewed ADR a warning."
@@ -24,10 +24,10 @@ inputs:
     description: "sync: `true` offers the sweep as a pull request. Needs `contents: write` and `pull-requests: write`."
     default: "false"
   fix:
-    description: "sync: `true` offers the repairs of stale references as a pull request. Needs the same as `sweep`."
+    description: "sync: `true` offers the repairs of stale references as a pull request. Needs the same permissions as `sweep`."
     default: "false"
   config:
-    description: Another config than the checkout's `.hygiene.yaml`, counted from `path`.
+    description: A config to read instead of `.hygiene.yaml`, relative to `path`.
     default: ""
   dry-run:
     description: "sync and command: `true` prints the plan and writes nothing."
@@ -36,7 +36,7 @@ inputs:
     description: "sync: OWNER/REPO of the checkout, if it is not the workflow's own."
     default: ""
   bot:
-    description: "sync and command: the login behind a GitHub App's token, such as `my-app[bot]`."
+    description: "sync and command: with a GitHub App's token, the App's login, such as `my-app[bot]`."
     default: ""
 
 outputs:
@@ -65,7 +65,7 @@ outputs:
     description: "sync: issues whose text was brought up to date."
     value: ${{ steps.hygiene.outputs.updated }}
   reminded:
-    description: "sync: issues that were due for their one reminder."
+    description: "sync: issues that were due for a reminder."
     value: ${{ steps.hygiene.outputs.reminded }}
   closed:
     description: "sync: issues closed."
@@ -74,7 +74,7 @@ outputs:
     description: "sync: steps left for the next run."
     value: ${{ steps.hygiene.outputs.left }}
   pull-request:
-    description: "command: the number of the answer's pull request. sync: that of the sweep's."
+    description: "command: the number of the answer's pull request. sync: the number of the sweep's."
     value: ${{ steps.hygiene.outputs.pull-request }}
   fix-pull-request:
     description: "sync: the number of the pull request with the repairs."

@@ -149,22 +149,22 @@ class GitHubConfig(NamedTuple):
     assignee: Annotated[str, _TEXT, "Who gets a renewal issue that has no owner."] = ""
     label: Annotated[str, _TEXT, "The label of renewal issues."] = "hygiene"
     max_open_issues: Annotated[int, _whole_number(0, 1000), "How many renewal issues may be open at once."] = 10
-    digest_size: Annotated[int, _whole_number(1, 1000), "How many merely old items the digest lists at once."] = 5
+    digest_size: Annotated[int, _whole_number(1, 1000), "How many unreviewed items the digest lists at once."] = 5
     pull_request_template: Annotated[str, _TEXT, "The template for the body of a renewal's pull request."] = ""
 
 
 class Config(NamedTuple):
-    levels: Annotated[Mapping[str, str], _LEVELS, "The level of each check that is not to have its default."] = {}
+    levels: Annotated[Mapping[str, str], _LEVELS, "Levels that replace the checks' defaults."] = {}
     overrides: Annotated[tuple[Override, ...], _OVERRIDES, "Levels for some paths; the last match wins."] = ()
     include: Annotated[tuple[str, ...], _PATHS, "Further Markdown to read as instruction files."] = ()
     exclude: Annotated[tuple[str, ...], _PATHS, "Instruction files and records to skip."] = ()
     record_folders: Annotated[tuple[str, ...], _FOLDERS, "Further folders of records."] = ()
     lifetimes: Annotated[Mapping[str, int], _LIFETIMES, "Days that a record of each type lasts."] = DEFAULT_LIFETIMES
     unreviewed_after: Annotated[int, _DAYS, "Days after which an ADR with no lease is unreviewed."] = 365
-    temporary_after: Annotated[int, _DAYS, "Days after which a temporary statement is brought to a person."] = 180
+    temporary_after: Annotated[int, _DAYS, "Days after which the digest lists a temporary statement."] = 180
     github: Annotated[GitHubConfig, _section(GitHubConfig), "Renewal issues and pull requests."] = GitHubConfig()
     recall: Annotated[bool, _FLAG, "Whether the agents' hooks bring back what a compaction dropped."] = False
-    extends: Annotated[str, _EXTENDS, "A local config whose settings this one overrides, counted from this file."] = ""
+    extends: Annotated[str, _EXTENDS, "A local config whose settings this one overrides, relative to this file."] = ""
     sources: Mapping[str, tuple[str, ...]] = {}  # the keys that each file sets, the overriding file first
 
     def file_of(self, key: str) -> str:

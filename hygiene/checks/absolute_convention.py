@@ -6,7 +6,7 @@ one even where a person would see that it does not apply.
     - Never use default exports.
 
 If there is an exception, state it. If there is none, a lease or the baseline
-quiets the notice:
+silences the notice:
 
     - Never use default exports, except where the framework requires one.
     - Never use default exports. <!-- hygiene: permanent -->

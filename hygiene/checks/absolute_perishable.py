@@ -1,4 +1,4 @@
-"""An absolute rule with no condition that bans a technology, holds a version or rests on a passing state.
+"""An absolute rule with no condition that bans a technology, pins a version or has a temporary reason.
 
 Libraries improve, bugs get fixed and teams learn, but an agent obeys the rule
 long after its reason has gone.
@@ -10,13 +10,12 @@ Say what would end it, as a lease that a program can test:
     - Never upgrade to React 19. <!-- hygiene: until dependency react-select >= 6 -->
 
 `hygiene check --fix` gives each such rule a review date. If the rule is meant
-to last, mark it `<!-- hygiene: permanent -->`. An end in words alone ("until
+to last, mark it `<!-- hygiene: permanent -->`. An end in prose alone ("until
 react-select supports it") turns the warning into a `rule-temporary` notice.
 
-A choice of stack is only a notice, since the repository vouches for it and
-`stale-reference` watches it. So is a rule that says how or where to use a
-technology, or that rests on something old. `--strict` or a level in the config
-raises these too.
+A choice of stack is only a notice, since `stale-reference` reports when the
+repository changes. So is a rule that says how or where to use a technology, or
+that is about legacy code. `--strict` or a level in the config raises these too.
 
     - Always use pnpm, not npm.
     - Never call the legacy mailer.

@@ -149,7 +149,7 @@ def read(tree: Tree) -> list[Known]:
     """The entries of a tree's baseline; none if it has no such file. Raises HygieneError."""
     if not tree.exists(FILE_NAME):
         return []
-    mend = "mend it, or write it anew with `hygiene baseline`"
+    remedy = "fix it, or write it anew with `hygiene baseline`"
     try:
         stored = json.loads(tree.read(FILE_NAME, _MAX_BYTES))
         if str(stored["version"]) != str(VERSION):
@@ -158,6 +158,6 @@ def read(tree: Tree) -> list[Known]:
     except Unreadable as error:
         raise error.within(FILE_NAME) from None
     except json.JSONDecodeError as error:
-        raise HygieneError(f"{FILE_NAME}:{error.lineno}: not JSON ({error.msg}); {mend}") from None
+        raise HygieneError(f"{FILE_NAME}:{error.lineno}: not JSON ({error.msg}); {remedy}") from None
     except (KeyError, TypeError, ValueError, RecursionError):
-        raise HygieneError(f"{FILE_NAME}:1: not a list of findings with a version; {mend}") from None
+        raise HygieneError(f"{FILE_NAME}:1: not a list of findings with a version; {remedy}") from None

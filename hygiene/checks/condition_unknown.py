@@ -1,13 +1,14 @@
 """A lease's condition that cannot be tested here.
 
-A lease ends only on proof, so this condition ends nothing. With no date
-beside it, the rule or record would hold for ever.
+Until it can be tested, the condition cannot end the lease. If the lease has no
+date either, the rule or record stays in force for ever.
 
     - Stay on the old router. <!-- hygiene: until dependency reactt >= 19 -->
 
-The message says why: a mistyped name or glob, a range with no lock, a lock
-that is out of step, files that are not checked out. Mend that, or add a date:
-`... or 2027-06-01`. `closed` is left out, as only `hygiene github sync` asks it.
+The message says why: a mistyped name or glob, a range with no lock file, a lock
+file that is out of date, or files that are not checked out. Fix that, or add a
+date: `... or 2027-06-01`. A `closed` condition is never reported here, since
+only `hygiene github sync` tests it.
 """
 
 from collections.abc import Iterator
@@ -32,9 +33,9 @@ def check(survey: Survey) -> Iterator[Finding]:
 def _finding(item: Item, condition: Condition, why: str) -> Finding:
     lease = next(lease for lease in item.leases if condition in lease.conditions)
     if lease.last_day:
-        remedy = f"until this is mended, the condition ends nothing; the lease still ends on {lease.last_day}"
+        remedy = f"until this is fixed, the condition has no effect; the lease still ends on {lease.last_day}"
     else:
-        remedy = "mend the cause, or add a date with `or YYYY-MM-DD`: until then the condition ends nothing"
+        remedy = "fix the cause, or add a date with `or YYYY-MM-DD`: until then the condition has no effect"
     span = item.span if isinstance(item, RuleItem) else Span.at(lease.line)
     identity = fingerprint(f"{item_fingerprint(item)} {condition}")
     return Finding("condition-unknown", item.path, span, f'"{condition}" cannot be tested: {why}', identity, (remedy,))

@@ -6,15 +6,17 @@ agents with the old rule.
     AGENTS.md:  Run `pnpm test` before you push.
     CLAUDE.md:  Run `npm test` before you push.
 
-Make the same change in the copy. Better, keep one text: make the copy a link,
-or let it hold only an import, such as `@AGENTS.md`.
+Make the same change in the copy. Better, keep a single text: replace the copy
+with a symlink, or with an import such as `@AGENTS.md`.
 
-Front matter, the title, an introduction that always differed, comments, blocks
-that a tool manages and the names of agents do not count. Nor do generated
-files, text that has moved to a third file, or two files that each have changes
-of their own. Files for different folders, or for the same agent, are only a
-notice until they have once been changed together, for a new file often begins
-as a copy.
+The comparison ignores front matter, the title, an introduction that always
+differed, comments, blocks that a tool manages and the names of agents. Nothing
+is reported for generated files, for text that has moved to a third file, or if
+both files have changes of their own.
+
+A new file often starts as a copy. So if the files apply to different folders, or
+are for the same agent, this is only a notice unless they have been changed
+together before.
 """
 
 from collections.abc import Iterator

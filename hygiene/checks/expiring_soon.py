@@ -1,7 +1,7 @@
 """A lease that ends within 14 days.
 
-A lease holds through its last day. This notice leaves time to decide before
-the item fails a check or leaves agents' sight.
+This notice gives you time to decide before the item fails a check or is hidden
+from agents. A lease is still in force on its end date.
 
     - Never upgrade Django. <!-- hygiene: until 2027-01-02 -->
 

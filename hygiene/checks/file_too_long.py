@@ -1,10 +1,12 @@
-"""Instructions past the size that an agent loads.
+"""Instructions that are longer than an agent will load.
 
-Codex takes one `AGENTS.md` from each folder between the root and its working directory, and stops at 32 KiB in all.
-It drops the rest without a word, so the rules at the end, and those nearest to the code, never reach it. The finding
-stands on the line where the limit is reached.
+Codex reads one `AGENTS.md` from each folder between the root and its working
+directory, and stops at 32 KiB in all. It silently drops the rest, so it never
+sees the rules at the end, or those nearest to the code. The finding is on the
+line where the limit is reached.
 
-Shorten the files, move what only some tasks need into skills, or raise `project_doc_max_bytes` in `.codex/config.toml`.
+Shorten the files, move what only some tasks need into skills, or raise
+`project_doc_max_bytes` in `.codex/config.toml`.
 """
 
 import posixpath

@@ -1,11 +1,11 @@
-"""A file, record or lease that cannot be read, or two records in our format with one id in one folder.
+"""A file, record or lease that cannot be read, or two native records with the same id in one folder.
 
-What cannot be read is never taken as fine: a misspelt lease would hold for
-ever, and an unclosed code fence hides every rule after it.
+hygiene never skips these silently: a misspelt lease would last for ever, and an
+unclosed code fence hides every rule after it.
 
     - Stay on Node 20. <!-- hygiene: reveiw 2027-04-30 -->
 
-The message names the cause. Mend it, or list the file under `exclude` in
+The message names the cause. Fix it, or list the file under `exclude` in
 .hygiene.yaml. No baseline hides this finding.
 """
 
@@ -26,7 +26,7 @@ def check(survey: Survey) -> Iterator[Finding]:
 
 
 def _problems(survey: Survey) -> Iterator[Finding]:
-    remedy = "until this is mended, what it says is not checked"
+    remedy = "until this is fixed, what it says is not checked"
     for path, problems in survey.problems.items():
         for line, cause in problems:
             without_lines = re.sub(r"line \d+", "", cause)

@@ -1,4 +1,4 @@
-"""Two ADRs with one number, or an ADR that another supersedes while it still says that it is in force.
+"""Two ADRs with the same number, or a superseded ADR whose status still says that it is in force.
 
 Two branches that each add "the next number" merge without a conflict, and a
 rule that cites the number then means either record:
@@ -8,8 +8,8 @@ rule that cites the number then means either record:
 
 Give the newer one the next free number.
 
-A record that is superseded is easily left as it was, and an agent that opens
-it is told to follow it:
+It is easy to forget to update a superseded record, and an agent that opens it
+will follow it:
 
     0003-send-mail-inline.md    Status: Accepted
     0008-mail-queue.md          Supersedes ADR-0003
@@ -18,8 +18,8 @@ hygiene treats such a record as retired. Say so in its file with `hygiene
 retire 3 --superseded-by 8`. If only a part of it is replaced, write that in
 the newer record: "Supersedes ADR-0003 in part".
 
-A record that was swept stays on the agents' ignore lists when it is renewed by
-hand or on another branch. Run `hygiene sweep` to take it off.
+This check also reports a swept record that was renewed by hand or on another
+branch, and is still in the agents' ignore files. `hygiene sweep` removes it.
 """
 
 from collections import defaultdict
@@ -52,7 +52,7 @@ def _shared_numbers(survey: Survey) -> Iterator[Finding]:
         namesakes = by_number.get((series_of(record), _serial_number(record)), [])
         if other := next((other for other in namesakes if _are_rivals(record, other)), None):
             message = f"number {record.id} also belongs to {other.address}"
-            remedy = "give the newer record the next free number, and mend what cites it"
+            remedy = "give the newer record the next free number, and fix what cites it"
             yield _finding(record, message, f"number {record.id} {record.title}", remedy)
 
 

@@ -1,7 +1,7 @@
-"""A record that is past the date of its expiry.
+"""A record that is past its expiry date.
 
-A record in our format expires by default, after its type's lifetime. An ADR
-expires only by a label that says so:
+A native record expires by default, after its type's lifetime. An ADR expires
+only if it says so:
 
     - Status: accepted
     - Expires: 2026-09-01

@@ -1,4 +1,4 @@
-"""A record in our format with no condition for revisiting it.
+"""A native record with no condition for revisiting it.
 
 Whoever is asked to renew the record needs to know what would change the
 decision. Name a circumstance, in words or as a condition that a program can

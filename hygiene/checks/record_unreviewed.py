@@ -1,8 +1,8 @@
-"""An ADR in force, or a proposal, with no lease and no decision or review for 365 days.
+"""An accepted or proposed ADR that has no lease, and was last decided or reviewed over a year ago.
 
-Age alone does not make a decision wrong, so this is only a notice. A record
-that gives no date is as old as its last commit; in a shallow clone that is
-unknown, and the record is passed over.
+Age alone does not make a decision wrong, so this is only a notice.
+`unreviewed_after` in the config sets the age. A record with no date is as old
+as its last commit; in a shallow clone that is unknown, so it is skipped.
 
     Date: 2019-03-04
     Status: Accepted

@@ -1,4 +1,4 @@
-"""A rule that is past the date of its expiry.
+"""A rule that is past its expiry date.
 
 Agents follow a rule for as long as they can see it, whatever its date says.
 

@@ -1,12 +1,12 @@
-"""A statement that calls itself temporary, or names its own end in words, and has no lease.
+"""A statement that calls itself temporary, or says in prose when it ends, and has no lease.
 
 Nobody comes back to "for now". The bug gets fixed, the migration ends, and
 agents go on working around both.
 
     - Keep Vite on 5 until https://github.com/acme/charts/issues/12 is fixed.
 
-Give it a lease. The finding offers one that is drawn from the statement's own
-words: the issue that it links, or the version that it holds back.
+Give it a lease. The finding suggests one, based on the issue that the statement
+links to or the version that it pins.
 
     - Keep Vite on 5 until ... <!-- hygiene: review closed acme/charts#12 -->
 

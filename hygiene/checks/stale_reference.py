@@ -1,7 +1,7 @@
 """A statement that the repository has made false: a path, name, script, version or record that is gone.
 
-An agent that is sent to a file that is not there wastes its time, or makes the
-file anew. One that is sent to a superseded record follows it.
+An agent that is sent to a missing file wastes its time, or creates the file
+again. One that is sent to a superseded record follows it.
 
     Helpers live in `src/helpers.py`.        (moved in 3f2a9c1d0)
     Open the till with `open_till()`.        (no source file holds it now)
@@ -12,18 +12,18 @@ file anew. One that is sent to a superseded record follows it.
 Libraries, package managers, settings, headings, line numbers, a rule's own
 globs, skills and counts of files are checked too.
 
-A link or an @import is stale if it leads nowhere. Most else is stale only if
-git's history shows that it was true once, for what is merely missing may be an
-example or somebody else's. So a shallow clone can check little, and says so:
-in CI, fetch the whole history.
+A link or an @import is stale if its target is missing. Most other references
+are stale only if git's history shows that they were once true, since a name
+that never existed may be an example or belong to another project. So little can
+be checked in a shallow clone, and a note says so: in CI, fetch the whole history.
 
 `hygiene check --fix` repairs a moved path, a renamed script and a stated
-version. Correct the rest, or drop it. Text that tells history is left alone:
+version. Correct or delete the rest by hand. Text about the past is left alone:
 
     The old `src/helpers.py` was folded into `src/text.py`.
 
-Relying on an expired record is treated like the expiry itself: it does not
-fail a change that did not cause it, and is a notice once the record is swept.
+Citing an expired record is treated like the expiry itself: it does not fail an
+unrelated change, and becomes a notice once the record is swept.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Record a decision in .decisions/, with the day on which it ends."""
+"""Record a decision in .decisions/, with an expiry date."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -21,8 +21,8 @@ def configure(parser: ArgumentParser) -> None:
     option("--type", default="rejected", help=f"{lifetimes}; default: %(default)s")
     option("--revisit", default="", metavar="WHEN", help="what would reopen it, in words")
     option("--until", default="", metavar="CONDITION", help="what ends it, such as 'dependency react >= 19'")
-    option("--ttl", type=int, metavar="DAYS", help="days from today, instead of the type's")
-    option("--expires", default="", metavar="DAY", help="its last day, or never; outranks --ttl")
+    option("--ttl", type=int, metavar="DAYS", help="days until it expires; default: the type's lifetime")
+    option("--expires", default="", metavar="DAY", help="its expiry date, or never; overrides --ttl")
     option("--owner", default="", help="who is asked when it ends, such as @acme/platform")
     option("--evidence", action="append", default=[], metavar="A,B", help="links or paths; may be repeated")
     option("--tags", action="append", default=[], metavar="A,B", help="may be repeated")

@@ -9,7 +9,7 @@ from hygiene.terminal import counted, tell
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--prune", action="store_true", help="only drop the entries that have been mended; add none")
+    parser.add_argument("--prune", action="store_true", help="remove the entries that have been fixed; add none")
     add_common(parser)
 
 

@@ -19,9 +19,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--fail-on", choices=levels, default="warning", help="the lowest level that exits 1; default: warning")
     add("--no-fail-on-expiry", action="store_true", help="show what has expired or is due, but do not fail on it")
     add("--no-baseline", action="store_true", help="show the findings that the baseline accepts too")
-    add("--discovered-only", action="store_true", help="pass over named files that a whole-tree run would not read")
-    add("--pre-commit", action="store_true", help="as pre-commit's hook: fail a commit on what it causes, in any file")
-    add("--fix", action="store_true", help="repair what history proves, date perishable rules, and report the rest")
+    add("--discovered-only", action="store_true", help="skip named files that a full check would not read")
+    add("--pre-commit", action="store_true", help="run as the pre-commit hook: fail on what the commit causes")
+    add("--fix", action="store_true", help="repair stale references, add review dates, and report the rest")
     add("--all", action="store_true", help="list every notice; without it, more than ten are only counted")
     add_common(parser, *FORMATS)
 

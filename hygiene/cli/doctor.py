@@ -1,4 +1,4 @@
-"""Test the set-up, and say how to mend each part. Exits 1 if a part is there and does not work."""
+"""Test the set-up, and say how to fix each part. Exits 1 if a part is present but does not work."""
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter

@@ -13,17 +13,17 @@ _PREFACE = (
 _LEASE = "lease"
 _LEASE_PAGE = """\
 A lease says what ends a rule. It is a comment on the rule's line or beside it.
-On a heading it covers the section, and on a lead-in the list.
+On a heading it covers the section, and on a line that introduces a list, the list.
 
-    <!-- hygiene: until TERMS -->    past it a person is asked, and agents no longer see the rule
-    <!-- hygiene: review TERMS -->   past it a person is asked, and agents still see the rule
+    <!-- hygiene: until TERMS -->    then the owner is asked, and `hygiene sweep` hides the rule from agents
+    <!-- hygiene: review TERMS -->   then the owner is asked, and agents still see the rule
     <!-- hygiene: permanent -->      the rule is meant to last
 
 TERMS are one or more of these, joined by `or`. The first to come true ends the
-lease, and a date holds through its last day.
+lease. A lease is still in force on its end date.
 
     2027-06-01                       the day has passed
-    dependency NAME OP VERSION       the package's version compares so; OP is >=, >, <=, <, == or !=
+    dependency NAME OP VERSION       the package's version satisfies this; OP is >=, >, <=, <, == or !=
     exists GLOB                      some file matches
     missing GLOB                     no file matches
     present "TEXT" in GLOB           a tracked file that matches holds the text

@@ -10,7 +10,7 @@ from hygiene.github.session import SessionOptions
 JOBS = {
     "sync": "open, update and close renewal issues",
     "command": "obey the /renew, /keep or /retire comment in GITHUB_EVENT_PATH",
-    "action": "what the Action runs: the job that its inputs or the event call for",
+    "action": "the Action's entry point: picks a job from its inputs and the event",
 }
 
 
@@ -21,11 +21,11 @@ def configure(parser: ArgumentParser) -> None:
         for name, text in JOBS.items()
     }
     jobs["sync"].add_argument("--sweep", action="store_true", help="also offer the sweep as one pull request")
-    jobs["sync"].add_argument("--fix", action="store_true", help="also offer repairs of stale references as one")
+    jobs["sync"].add_argument("--fix", action="store_true", help="also offer repairs as one pull request")
     for job in (jobs["sync"], jobs["command"]):
         job.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
         job.add_argument("--repository", metavar="OWNER/REPO", help="default: GITHUB_REPOSITORY")
-        job.add_argument("--bot", metavar="LOGIN", default="", help="whose token it is, if a GitHub App's")
+        job.add_argument("--bot", metavar="LOGIN", default="", help="the App's login, if the token is a GitHub App's")
         add_common(job)
 
 

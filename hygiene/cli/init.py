@@ -21,8 +21,12 @@ from hygiene.terminal import inert, one_line, tell
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     agents = [agent.name for agent in AGENTS]
-    add("--source", metavar="OWNER/REPO[@REF]|URL", help="hygiene's own address; default: where it was installed from")
-    add("--agent", action="append", default=[], choices=agents, metavar="NAME", help="one more of: %(choices)s")
+    add(
+        "--source",
+        metavar="OWNER/REPO[@REF]|URL",
+        help="where the hook and the workflow install hygiene from; default: the repository of this install",
+    )
+    add("--agent", action="append", default=[], choices=agents, metavar="NAME", help="also set up one of: %(choices)s")
     add("--hooks", action="store_true", help="add hooks for Claude Code and Codex")
     add("--recall", action="store_true", help="add those hooks, and have them bring back what a compaction dropped")
     add(

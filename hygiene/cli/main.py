@@ -28,7 +28,7 @@ COMMANDS = {
     "search": "search the records that are in force",
     "renew": "give a record or a rule a new lease",
     "retire": "end a record or a rule",
-    "sweep": "take what has expired out of agents' sight",
+    "sweep": "hide expired rules and records from agents",
     "github": "annotate pull requests, open renewal issues and answer their comments",
     "mcp": "serve records to agents over MCP",
     "hook": "answer an agent's hook",
@@ -128,7 +128,7 @@ def _dispatch(name: str, rest: list[str], config: str | None) -> int:
     command = import_module(f"hygiene.cli.{name}")
     parser = Parser(prog=f"hygiene {name}", description=command.__doc__, allow_abbrev=False)
     command.configure(parser)
-    parser.add_argument("--config", metavar="FILE", help="another config than the root's .hygiene.yaml")  # for --help
+    parser.add_argument("--config", metavar="FILE", help="read this config instead of .hygiene.yaml")  # for --help
     args = parser.parse_args(rest)
     with _config_in_force(config):
         code: int = command.run(args)

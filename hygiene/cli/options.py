@@ -13,8 +13,8 @@ def add_common(parser: ArgumentParser, *formats: str) -> None:
     """Add --today and --no-cache, and --format if formats are given; the first is the default."""
     if formats:
         parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
-    parser.add_argument("--today", metavar="DAY", help="judge leases on this day, as YYYY-MM-DD")
-    parser.add_argument("--no-cache", action="store_true", help="read every file anew, and store nothing")
+    parser.add_argument("--today", metavar="DAY", help="use this date as today, as YYYY-MM-DD")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
 def survey_here(args: Namespace) -> Survey:

@@ -1,4 +1,4 @@
-"""Give records or rules a new lease. What was swept is put back, and a proposed record of ours is accepted."""
+"""Give records or rules a new lease. Swept items are restored, and proposed native records are accepted."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -14,12 +14,15 @@ from hygiene.survey.model import Survey
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("targets", nargs="+", metavar="ID|PATH[:LINE]", help=TARGET_HELP)
-    add("--days", type=int, metavar="N", help="counted from today; default: the type's lifetime, else a decision's")
+    add(
+        "--days",
+        type=int,
+        metavar="N",
+        help="counted from today; default: the type's lifetime; for a rule or an ADR, that of a decision",
+    )
     add("--until", "--for", default="", metavar="TERM", help=f"{TERM_HELP}; `or` joins several")
     add("--permanent", action="store_true", help="it never ends")
-    add(
-        "--expiry", action="store_true", help="make the lease an expiry, past which `sweep` takes the item out of sight"
-    )
+    add("--expiry", action="store_true", help="make the lease an expiry, after which `sweep` hides the item")
     add("--reason", default="", help="why it still holds")
     add_common(parser)
 

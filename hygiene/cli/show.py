@@ -1,4 +1,4 @@
-"""Show one record or rule, with what the repository says of it and the answer that this suggests."""
+"""Show one record or rule, with the evidence for renewing or retiring it."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""Take what is past an expiry out of agents' sight, until somebody renews or retires it. Reviews are never touched."""
+"""Hide expired rules and records from agents, until they are renewed. Items due for review are left alone."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -25,11 +25,11 @@ _RUN_HELP = """Run a trial's cases N times in each arm, each in a throwaway copy
 This runs the commands in the trial file, with your rights; no command but `trial` runs anything. Run it again to
 resume.
 """
-_REPORT_HELP = """Report how consistently runs pass, where they part, and how arms differ.
+_REPORT_HELP = """Report how consistently runs pass, where they diverge, and how arms differ.
 
 Several files, such as the shards of one trial, are merged.
 """
-_GUIDELINE_HELP = """Draft a guideline from the step at which passing and failing runs part, as a proposed record.
+_GUIDELINE_HELP = """Draft a guideline from the step at which passing and failing runs diverge, as a proposed record.
 
 --verify and --by-model run the commands in the trial file. With --verify, the exit is 1 unless the guideline is
 verified.
@@ -131,7 +131,7 @@ def _configure_run(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dry-run", action="store_true", help="show what each arm removes and count the runs; run none"
     )
-    parser.add_argument("--today", metavar="DAY", help="the day that the runs are told it is, as YYYY-MM-DD")
+    parser.add_argument("--today", metavar="DAY", help="the date that the runs see, as YYYY-MM-DD")
     _add_running(parser)
 
 
@@ -153,7 +153,7 @@ def _configure_report(parser: ArgumentParser) -> None:
         "--calls-per-day",
         type=_whole_number(10**12),
         metavar="N",
-        help="what the runs leave open at this volume",
+        help="bound the wrong answers per day at this volume",
     )
     parser.add_argument("--attach", metavar="RECORD", help="add the verdict to a record's evidence")
 
@@ -162,10 +162,10 @@ def _configure_guideline(parser: ArgumentParser) -> None:
     _add_sources(parser)
     add_common(parser, "text", "json")
     parser.add_argument("--arm", help="default: the repository as it is")
-    parser.add_argument("--case", help="default: the one whose runs part most clearly")
+    parser.add_argument("--case", help="default: the one whose runs diverge most clearly")
     wording_from = parser.add_mutually_exclusive_group()
     wording_from.add_argument("--by-model", action="store_true", help="have the agent word it, not a template")
-    wording_from.add_argument("--record", metavar="ID", help="take the words of this record, and draft nothing")
+    wording_from.add_argument("--record", metavar="ID", help="use this record's text instead of a draft")
     parser.add_argument("--verify", action="store_true", help="try it on flaky, held-back and stable cases")
     parser.add_argument("--trial", type=Path, metavar="FILE", help="default: the trial file that made the results")
     parser.add_argument("--dry-run", action="store_true", help="print the draft; write no record, and try nothing")

@@ -95,7 +95,7 @@ def require_record(survey: Survey, path: str, key: str = "") -> RecordItem:
     # The flaws of a log's other entries are no concern of this one.
     problems = item.record.problems if item else survey.problems.get(path)
     if problems:
-        raise HygieneError(f"{path}:{problems[0].line}: {problems[0].cause}; mend that first")
+        raise HygieneError(f"{path}:{problems[0].line}: {problems[0].cause}; fix that first")
     if not item:
         raise HygieneError(f"{path} would no longer read as a record; edit it by hand")
     return item

@@ -98,7 +98,7 @@ def _renew(survey: Survey, item: Item, request: LeaseRequest, reason: str) -> Ed
     elif isinstance(item, RuleItem):
         edit = _renew_rule(survey, draft, item, request, reason)
     elif item.is_swept_rule:
-        raise HygieneError(f"{item.path} holds swept text, so its status must be `expired`; mend that first")
+        raise HygieneError(f"{item.path} holds swept text, so its status must be `expired`; fix that first")
     else:
         edit = _renew_record(survey, draft, item, request, reason)
     for renewed in edit.items:
@@ -233,7 +233,7 @@ def _new_comments(
 
 def _unreadable_lease(survey: Survey, path: str, span: Span) -> HygieneError:
     cause = next(problem.cause for problem in survey.problems[path] if problem.line == span.line)
-    return HygieneError(f"{path}:{span.line}: {cause}; mend that first")
+    return HygieneError(f"{path}:{span.line}: {cause}; fix that first")
 
 
 def _is_in_question(survey: Survey, path: str, rule: Rule, lease: Lease) -> bool:

@@ -17,4 +17,4 @@ def year_fault(written: str, day: date, earliest: int = FIRST_YEAR) -> str | Non
         return f"{short[0]} could have its year first or last; write it as YYYY-MM-DD"
     if earliest <= day.year <= _LAST_YEAR or day.year in _FOR_EVER:
         return None
-    return f"{written.strip()} is in the year {day.year}, which cannot be meant; mend the year"
+    return f"{written.strip()} is in the year {day.year}, which cannot be meant; fix the year"

@@ -82,4 +82,4 @@ def _after_gap(text: str, at: int) -> int:
 
 
 def _expected(what: str, text: str, at: int) -> Unreadable:
-    return Unreadable(f"not JSON: expected {what}; mend the file and try again", text.count("\n", 0, at) + 1)
+    return Unreadable(f"not JSON: expected {what}; fix the file and try again", text.count("\n", 0, at) + 1)

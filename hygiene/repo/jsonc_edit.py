@@ -156,7 +156,7 @@ class _JsonFile:
         if not isinstance(node.value, kind):
             line = self.text.count("\n", 0, node.start) + 1
             wanted = "a list" if kind is list else "an object"
-            raise HygieneError(f"{self.path}:{line}: {name} should be {wanted}; mend it and try again")
+            raise HygieneError(f"{self.path}:{line}: {name} should be {wanted}; fix it and try again")
 
     def _append_after_last(self, parent: JsonNode, members: Sequence[_Member], content_end: int) -> None:
         last = parent.children[-1]

@@ -46,7 +46,7 @@ def examine(survey: Survey) -> Iterator[Diagnosis]:
         yield ok(f"no {FILE_NAME}, so the defaults hold")
     for folder in survey.config.record_folders:
         if not survey.tree.exists(folder):
-            remedy = f"mend the name in {survey.config.file_of('record_folders')}"
+            remedy = f"fix the name in {survey.config.file_of('record_folders')}"
             yield warning(f"record_folders names {folder}, which is not there", remedy)
 
 

@@ -37,7 +37,7 @@ def examine(start: str, today: date, *, cache: bool = True) -> Iterator[tuple[st
     try:
         config = load_config(tree, cache)
     except HygieneError as error:
-        yield "config", failure(str(error), "mend that; the rest was tested with the defaults")
+        yield "config", failure(str(error), "fix that; the rest was tested with the defaults")
         config = Config()
         del parts["config"]
     survey = load(tree, today, config=config, cache=cache)
@@ -46,7 +46,7 @@ def examine(start: str, today: date, *, cache: bool = True) -> Iterator[tuple[st
             for diagnosis in examine_part(survey):
                 yield part, diagnosis
         except HygieneError as error:
-            yield part, failure(str(error), "mend that, and run `hygiene doctor` again")
+            yield part, failure(str(error), "fix that, and run `hygiene doctor` again")
 
 
 def _examine_git(survey: Survey) -> Iterator[Diagnosis]:
@@ -61,7 +61,7 @@ def _examine_git(survey: Survey) -> Iterator[Diagnosis]:
 
 def _examine_files(survey: Survey) -> Iterator[Diagnosis]:
     for path, problems in survey.problems.items():
-        yield failure(f"{path}:{problems[0].line}: {problems[0].cause}", "mend it; `hygiene check` shows the line")
+        yield failure(f"{path}:{problems[0].line}: {problems[0].cause}", "fix it; `hygiene check` shows the line")
     if not survey.problems:
         yield ok(f"{counted(len(survey.files), 'instruction file')} and {counted(len(survey.records), 'record')} read")
 
@@ -98,7 +98,7 @@ def _examine_baseline(survey: Survey) -> Iterator[Diagnosis]:
     elif not new:
         yield ok("there is none, and none is needed")
     if new:
-        remedy = "mend them, or accept them with `hygiene baseline`"
+        remedy = "fix them, or accept them with `hygiene baseline`"
         yield warning(f"`hygiene check` fails on {counted(len(new), 'finding')} that no baseline accepts", remedy)
-    if mended := len(known) - len(baseline.pruned(survey, findings, known)):
-        yield warning(f"it still lists {counted(mended, 'mended finding')}", "run `hygiene baseline --prune`")
+    if fixed := len(known) - len(baseline.pruned(survey, findings, known)):
+        yield warning(f"it still lists {counted(fixed, 'fixed finding')}", "run `hygiene baseline --prune`")

@@ -89,7 +89,7 @@ def _fault_in(tree: Tree, file: McpFile) -> Diagnosis | None:
     try:
         entry = _our_entry(tree, file)
     except HygieneError as error:
-        return failure(str(error), "mend the file; until then the agent reads none of it")
+        return failure(str(error), "fix the file; until then the agent reads none of it")
     if entry is None:
         return warning(f"{file.path} has no entry for hygiene", "run `hygiene init`")
     if entry.get("disabled") is True or entry.get("enabled") is False:

@@ -48,7 +48,7 @@ def install(setup: Setup) -> None:
         return
     setup.draft.write(PRE_COMMIT_FILE, with_entry(text, _new_entry(setup.address)))
     if not setup.address:
-        setup.notes.append("With no address for hygiene (--source), the pre-commit hook runs the one on PATH.")
+        setup.notes.append("Without --source, the pre-commit hook runs the hygiene on PATH.")
     elif setup.address.is_local:
         setup.notes.append(f"{PRE_COMMIT_FILE} names {setup.address.url}, which other machines may not have.")
     if not _git_calls(tree, _RUNNERS):

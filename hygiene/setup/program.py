@@ -29,7 +29,7 @@ def probe(arguments: Sequence[str], root: str, request: str, *, fails: str, expe
     complaint = _complaint([path, *arguments], root, request, expected)
     if not complaint:
         return None
-    return failure(f"`{NAME} {' '.join(arguments)}` {fails}: {complaint}", f"mend that, for the `{NAME}` at {path}")
+    return failure(f"`{NAME} {' '.join(arguments)}` {fails}: {complaint}", f"fix that, for the `{NAME}` at {path}")
 
 
 def _complaint(command: list[str], root: str, request: str, expected: str) -> str:

@@ -55,7 +55,7 @@ def install(setup: Setup) -> None:
         setup.notes.append("This looks like a GitLab project; run `hygiene check --format gitlab` in .gitlab-ci.yml.")
     elif not address:
         setup.notes.append(
-            "hygiene does not know its own address, so no workflow was written. "
+            "No workflow was written, since hygiene cannot tell which repository it was installed from. "
             "Run `hygiene init --source OWNER/REPO` with the repository that you got it from."
         )
     elif not address.slug:

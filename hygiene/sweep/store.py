@@ -78,7 +78,7 @@ class SweptStore:
         name = fingerprint(key) if subject.entry_name else subject.id
         path = f"{self.folder}/{name}.md"
         if self.draft.exists(path):
-            raise HygieneError(f"{path} is in the way, and does not read as swept text; mend it or move it")
+            raise HygieneError(f"{path} is in the way, and does not read as swept text; fix it or move it")
         if subject.entry_name and _comparable(subject.id) in self.taken:
             subject = subject._replace(id=name)
         self.taken[_comparable(subject.id)] = path

@@ -15,8 +15,7 @@ TRIAL, ARMS, WORKFLOW = blocks(PAGE, "yaml")
 # Every other run reaches for moment, unless more than the prompt is said to it.
 AGENT = r"""#!/bin/sh
 tool=Read
-if [ "$(wc -l)" -lt 2 ] && ! mkdir "$0.turn" 2>/dev/null; then
-  rmdir "$0.turn"
+if [ "$(wc -l)" -lt 2 ] && [ $((HYGIENE_TRIAL_RUN % 2)) = 0 ]; then
   tool=Edit
   echo moment >> package.json
 fi

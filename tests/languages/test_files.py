@@ -60,9 +60,10 @@ def test_the_manuals_new_language_needs_only_its_file(tmp_path):
     manual = (Path(__file__).parents[2] / "docs/languages.md").read_text(encoding="utf-8")
     dutch = manual.split("```toml\n")[1].split("```")[0]
     (tmp_path / "hygiene/languages/data/nl.toml").write_text(dutch, encoding="utf-8")
+    rules = "- Gebruik nooit tabs\n- Gebruik nooit tabs tenzij nodig\n- Tabs zijn verboden in het project.\n"
     script = (
         "from hygiene.documents.markdown import parse; from hygiene.rules.absolute import find_absolutes;"
-        "print([b.line for b, _ in find_absolutes(parse('- Gebruik nooit tabs\\n- Gebruik nooit tabs tenzij nodig'))])"
+        f"print([b.line for b, _ in find_absolutes(parse({rules!r}))])"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == "[1]"
+    assert done.stdout.strip() == "[1, 3]"

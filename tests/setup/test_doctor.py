@@ -69,7 +69,7 @@ EDITED = {
     "history": (WORKFLOW, "fetch-depth: 0 #", "fetch-depth: 1 #", "job sync, has a shallow clone"),
     "not YAML": (WORKFLOW, "jobs:", "jobs: [", "not YAML"),
     "placeholder": (".pre-commit-config.yaml", "acme/fork", "OWNER/rule-hygiene", "still names OWNER"),
-    "mended": ("AGENTS.md", "- Never use jQuery.\n", "", "1 mended finding"),
+    "mended": ("AGENTS.md", "- Never use jQuery.\n", "", "1 fixed finding"),
     "open block": ("AGENTS.md", "<!-- hygiene: end -->", "", "has no end"),
 }
 

@@ -64,7 +64,7 @@ def test_a_deleted_file_is_made_anew(swept):
 DAMAGED = {
     "a later version": ('swept_version: "2"', "swept_version: 3", "upgrade hygiene"),
     "its status is a proposal's": ("status: expired", "status: proposed", "must be `expired`"),
-    "its status is unknown": ("status: expired", "status: dormant", "mend that first"),
+    "its status is unknown": ("status: expired", "status: dormant", "fix that first"),
     "its text is gone": ("```text", "", "no longer matches"),
     "its place is garbled": ('"line": 6', '"line": [', "no longer matches"),
     "its place has words for blank lines": ('"above": []', '"above": ["Obey."]', "no longer matches"),

@@ -247,7 +247,7 @@ class Timeline:
                 last=None, fault=f"it could be {written} or {words[rival.start : rival.end]}; give one"
             )
         elif found.last and decided and found.last.year < decided.year and self._states_its_date():
-            found = found._replace(last=None, fault=f"{written} is before the decision, of {decided}; mend the year")
+            found = found._replace(last=None, fault=f"{written} is before the decision, of {decided}; fix the year")
         elif found.last and self._is_extended_elsewhere(found):
             stated = stated._replace(lease=stated.lease._replace(kind="review"))
         self._add_dated(stated, found)

@@ -94,7 +94,7 @@ def _rate(count: PassCount, noun: str) -> str:
 
 def _risk(risk: Risk) -> str:
     seen = f"expect {risk.wrong_seen:,.0f} wrong answers a day, and " if risk.wrong_seen else ""
-    then = "Once the failures are mended, ruling" if risk.wrong_seen else "Ruling"
+    then = "Once the failures are fixed, ruling" if risk.wrong_seen else "Ruling"
     if risk.wrong_not_ruled_out <= 1:
         return f"at {risk.calls_per_day:,} calls a day, these runs rule out more than one wrong answer a day"
     return (
