@@ -19,6 +19,9 @@ _RUN = re.compile(
     (?P<name> [A-Za-z][\w:./-]*+) (?![*<{\[=|])
     (?=(?P<rest> [^`&;\#]{0,200}))"""
 )
+_FURTHER_TARGETS = re.compile(r"(?: [a-z][\w-]*+){1,5}(?= *$)")  # as in `make lint test`
+_DESCRIBED = re.compile(r"`([a-z][\w:-]*+)` (?:npm |[Mm]ake(?:file)? |just )?(script|target|recipe)\b")
+_RUNNERS = {"script": "npm run", "target": "make", "recipe": "just"}
 _TOOLS = ("npm ", "yarn ", "bun ", "make ", "just ", "task ", "mise ")
 # The other programs' names are everyday words, so outside a code span they start no command.
 _UNMISTAKABLE = ("npm ", "pnpm ", "yarn ", "bun ")
@@ -34,6 +37,8 @@ _LONGEST_COMMAND = 1000
 
 def commands_in_prose(text: str) -> Iterator[Mention]:
     """Yield the scripts that a block runs. Its last `cd` says in which folder."""
+    for match in _DESCRIBED.finditer(text) if "` " in text else ():
+        yield Mention("script", f"{_RUNNERS[match[2]]} {match[1]}", *match.span(1), ANY_PACKAGE)
     if not _names_a_tool(text):
         return
     folders = _CHANGE_FOLDER.findall(text)
@@ -90,3 +95,8 @@ def _scripts(text: str, folder: str) -> Iterator[Mention]:
         follows_a_word = match[0].lower().startswith("run ")
         where = ANY_PACKAGE if is_in_a_package or follows_a_word else folder
         yield Mention("script", command, match.start("program"), match.end("name"), where)
+        if match["program"] == "make" and _FURTHER_TARGETS.match(match["rest"]):
+            # These may be words of prose, so only history can fault them.
+            for word in re.finditer(r"\S+", match["rest"]):
+                start, end = (match.start("rest") + offset for offset in word.span())
+                yield Mention("script", f"make {word[0]}", start, end, ANY_PACKAGE)

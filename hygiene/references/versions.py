@@ -36,6 +36,7 @@ _NAME_BEFORE_LIMIT = re.compile(
 )
 # A table may say what a package is for between its name and its version.
 _NAME_TWO_CELLS_BACK = re.compile(rf"(?ax) \|\ *{_MARKS} {_NAME} {_MARKS}\ *\| [^|\d]+ \|\ *{_MARKS}[\^~]?$")
+_VERSION_OF = re.compile(rf"(?ax) \b[Vv]ersion\ (?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{0,2}})\ of\ {_MARKS} {_NAME}")
 _DOTNET_TARGET = re.compile(r"(?<![\w./\\-])net(\d{1,2}\.0)\b")
 _RUST_EDITION = re.compile(r"[Ee]dition[*:]{0,3} (20[12]\d)\b|\b(20[12]\d) [Ee]dition")
 _LONGEST_NAME = 80
@@ -53,6 +54,9 @@ def stated_versions(text: str) -> Iterator[Mention]:
         version = _VERSION.match(text, start)
         if version and not _SEVERAL.match(text, version.end()):
             yield from _mentions_of(text, version)
+    for match in _VERSION_OF.finditer(text) if "ersion " in text else ():
+        name = match["name"].rstrip(".")
+        yield Mention("number", name, match.start(), match.start("name") + len(name), match["number"])
     if "net" in text:
         yield from (Mention("number", ".NET", *target.span(), target[1]) for target in _DOTNET_TARGET.finditer(text))
     if "dition" in text:

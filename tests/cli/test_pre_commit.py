@@ -95,6 +95,13 @@ def test_the_published_hook_fails_the_guilty_commit_and_not_the_next(repo, tmp_p
     assert_fails(pre_commit("run", "--all-files"), "3 warnings")
 
 
+def test_a_removed_function_fails_its_commit_and_not_the_next(repo, install):
+    install({"AGENTS.md": "Call `open_till()`.\n", "till.py": "def open_till():\n    pass\n"})
+    assert_fails(commit(repo, {"till.py": "def start_till():\n    pass\n"}), "AGENTS.md:1", "start_till")
+    repo.git("commit", "--no-verify", "-m", "Force")
+    assert_passes(commit(repo, {"AGENTS.md": "First call `open_till()`.\n", "till.py": "# open the till\n"}))
+
+
 def test_a_commit_with_no_finding_prints_nothing(repo, install):
     install({"AGENTS.md": BAN, "docs/adr/0001-a.md": EXPIRED_RECORD})
     code, output = commit(repo, {"README.md": BAN, "vendor/AGENTS.md": BAN})

@@ -60,6 +60,9 @@ TASKS = "tasks:\n  build: go build\n  {}:\n    cmds: [go vet]\n"
 QUIET = {
     "a floor that still holds": ("Needs React 18+.", REACT),
     "when a feature came": ("Batching is automatic since React 18.", REACT),
+    "told in German": ("Wir sind von React 18 umgestiegen.", REACT),
+    "a guide's title": ("See the React 18 upgrade guide.", REACT),
+    "what others may run": ("Plugins may still run React 18.", REACT),
     "told as history": ("We upgraded from React 18 in May.", REACT),
     "somebody else's version": ("The widget loads beside a consumer's React 18.", REACT),
     "a ban on the old version": ("Never use React 18.", REACT),
@@ -289,3 +292,22 @@ def test_the_index_may_lack_a_file(repo):
 def test_a_later_patch_is_a_notice(repo):
     stage(repo, "Stack: React 18.2.0", (uses(react="18.2.0"), uses(react="18.2.1"))).commit()
     assert [finding["level"] for finding in stale(repo)] == ["notice"]
+
+
+MAKE = changed("Makefile", "lint:\n\truff\nvet:\n\tmypy\n", "lint:\n\truff\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "words"),
+    [
+        ("Shop runs on version 18 of React.", REACT, "this says React 18"),
+        ("Hold off on React 19.", REACT, "this keeps React below 19"),
+        ("Run `make lint vet never`.", MAKE, "Makefile has no target vet"),
+        ("Run the `verify` script, then the `never` script.", RENAMED, "package.json has no script verify"),
+    ],
+)
+def test_less_usual_wordings(repo, text, change, words):
+    before, after = change
+    assert messages(repo.commit({"AGENTS.md": f"{text}\n"} | before)) == []
+    (message,) = messages(repo.commit(after))
+    assert words in message
