@@ -15,7 +15,8 @@ react-select supports it") turns the warning into a `rule-temporary` notice.
 
 A choice of stack is only a notice, since `stale-reference` reports when the
 repository changes. So is a rule that says how or where to use a technology, or
-that is about legacy code. `--strict` or a level in the config raises these too.
+that is about legacy code. `--strict` or a level in the config raises these too,
+and only then does `--fix` date them.
 
     - Always use pnpm, not npm.
     - Never call the legacy mailer.

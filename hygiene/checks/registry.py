@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from hygiene.catalog import CHECKS, LEVELS
-from hygiene.checks.finding import Finding, Note
+from hygiene.checks.finding import Finding, LeaseRepair, Note
 from hygiene.checks.repairs import offer_repairs
 from hygiene.config import Config
 from hygiene.repo.globs import matches
@@ -25,7 +25,7 @@ def check_survey(survey: Survey, *, strict: bool = False) -> CheckResults:
             if isinstance(result, Note):
                 notes.append(result.text)
             elif not _is_ignored(result, survey):
-                findings.append(result._replace(level=_level(result, survey.config, strict)))
+                findings.append(_with_level(result, survey.config, strict))
     findings.sort(key=lambda finding: (finding.path, finding.span))
     return CheckResults(offer_repairs(findings, survey), list(dict.fromkeys([*survey.notes, *notes])))
 
@@ -47,6 +47,13 @@ def _module(check: str) -> ModuleType:
 def _is_ignored(finding: Finding, survey: Survey) -> bool:
     ignores = survey.ignores.get(finding.path, ())
     return any(check == finding.check and first <= finding.span.line <= last for check, first, last in ignores)
+
+
+def _with_level(finding: Finding, config: Config, strict: bool) -> Finding:
+    """The finding at its level. One that stays a notice, in a check that warns, is not worth a lease."""
+    level = _level(finding, config, strict)
+    needs_no_lease = level == finding.default_level == "notice" and isinstance(finding.repair, LeaseRepair)
+    return finding._replace(level=level, repair=None if needs_no_lease else finding.repair)
 
 
 def _level(finding: Finding, config: Config, strict: bool) -> str:

@@ -50,9 +50,24 @@ def test_fixed(folder, expected):
     assert re.sub(REVIEW, "@", folder.read("AGENTS.md")) == expected
 
 
+CHOICES = {
+    "by default": ((), "", []),
+    "kept a notice": ((), "levels:\n  absolute-perishable: notice\n", []),
+    "strict": (("--strict",), "", ["AGENTS.md"]),
+    "raised in the config": ((), "levels:\n  absolute-perishable: warning\n", ["AGENTS.md"]),
+}
+
+
+@pytest.mark.parametrize(("options", "config", "expected"), CHOICES.values(), ids=CHOICES)
+def test_a_choice_of_stack_is_dated_only_if_it_is_raised(folder, options, config, expected):
+    folder.write({"AGENTS.md": "- Always use pnpm, not npm.", ".hygiene.yaml": config})
+    assert folder.run("check", "--fix", *options).code == 0
+    assert dated(folder) == expected
+
+
 def test_dates_are_spread_even_over_separate_runs_and_copies_share_one(repo):
     for number in range(6):
-        rules = "".join(f"- Never use moment.js in app {number}{letter}.\n" for letter in "abcd")
+        rules = "".join(f"- Use shim {number}{letter} for now.\n" for letter in "abcd")
         repo.write({f"{number}/AGENTS.md": f"{rules}{RULE}\n"}).run("check", "--fix", f"{number}/AGENTS.md")
     days = {(rule["id"], date.fromisoformat(rule["expires_on"])) for rule in listed(repo, "rules")}
     assert list(Counter(day.isocalendar()[:2] for _, day in days).values()) == [1] * 25
@@ -104,9 +119,9 @@ def test_text_repairs(folder, repairs, expected, summary):
 
 
 def test_a_rule_gets_both_its_repairs(folder):
-    folder.write({"AGENTS.md": "- Never use moment.js in web"})
-    edit = fix(survey(), [replacing((26, 29, "apps/web")), *all_findings(survey())])
-    assert re.sub(REVIEW, "@", edit.draft.read("AGENTS.md")) == "- Never use moment.js in apps/web@"
+    folder.write({"AGENTS.md": "- For now, run the job in web"})
+    edit = fix(survey(), [replacing((27, 30, "apps/web")), *all_findings(survey())])
+    assert re.sub(REVIEW, "@", edit.draft.read("AGENTS.md")) == "- For now, run the job in apps/web@"
 
 
 def test_a_temporary_rule_gets_a_review_with_a_date_and_its_condition(folder):
