@@ -15,8 +15,8 @@ floor "any kind" 0.95 0.92 0.93
 floor "English" 0 0 0.90
 floor "other languages" 0 0 0.88
 floor "reported" 0.80 0.50 0
-# This line gives precision alone, of only a few warnings.
-awk '/^warnings/ && $3 >= 0.90 { met = 1 } END { exit !met }' "$CI_TMP/scores"
+# This line counts right and wrong warnings. They are too few for a share, so one wrong warning alone fails nothing.
+tr -d '(' <"$CI_TMP/scores" | awk '/^warnings/ && ($6 <= 1 || $3 >= 0.90) { met = 1 } END { exit !met }'
 
 "$SHARED/tools/score" records --min 0.98
 "$SHARED/tools/score" cases --min 1
