@@ -12,6 +12,9 @@ links to or the version that it pins.
 
 `hygiene check --fix` writes that lease, with a date in case the condition
 never comes true. `hygiene explain lease` shows what else a lease can say.
+
+A skill, subagent or command describes a task, in which "for now" and "not yet"
+mark a step. There only plainer words count, such as a bug or a named end.
 """
 
 from collections.abc import Iterator
@@ -21,6 +24,7 @@ from typing import NamedTuple
 from hygiene.checks.finding import Finding, LeaseRepair
 from hygiene.leases.model import Condition, Lease
 from hygiene.repo.ages import days_written
+from hygiene.repo.discovery import kind_of
 from hygiene.rules.model import Rule, Temporary
 from hygiene.survey.model import Survey
 from hygiene.terminal import counted, one_line
@@ -44,11 +48,15 @@ def temporary_statements(survey: Survey) -> list[TemporaryStatement]:
         (file.path, rule, rule.temporary)
         for file in survey.files
         for rule in file.rules
-        if rule.temporary and not rule.covered and not rule.leases
+        if rule.temporary and not rule.covered and not rule.leases and not _is_step_of_task(file.path, rule.temporary)
     ]
     words = [(path, _telling_words(survey, path, rule, temporary)) for path, rule, temporary in found]
     days = days_written(survey.history, survey.cache, words)
     return [TemporaryStatement(*statement, _date(day)) for statement, day in zip(found, days, strict=True)]
+
+
+def _is_step_of_task(path: str, temporary: Temporary) -> bool:
+    return temporary.may_be_a_step and kind_of(path) != "rules"
 
 
 def _telling_words(survey: Survey, path: str, rule: Rule, temporary: Temporary) -> str:

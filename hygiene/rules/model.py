@@ -60,6 +60,7 @@ class Temporary(NamedTuple):
     issue: str = ""  # that the block links, as `closed` takes it: "OWNER/REPO#12" or "#12"
     release: Condition | None = None  # the version that it waits for or holds back: `dependency react >= 19`
     phrase: str = ""  # for debugging: what found it
+    may_be_a_step: bool = False  # the words could also tell how far a task has got: "not written yet"
 
     @property
     def conditions(self) -> tuple[Condition, ...]:

@@ -15,8 +15,11 @@ from hygiene.terminal import one_line
 
 # The most telling first.
 _KEYS = ("temporary.ends", "temporary.states", "temporary.signs", "temporary.presents", "temporary.troubles")
+# These never tell of a task's progress, as "not written yet" may.
+_SURE_KEYS = ("temporary.ends", "temporary.states", "temporary.troubles")
 _TITLES = ("temporary.titles",)
 _LONGEST_TITLE = 8  # words and marks
+_LONGEST_CHANGE = 30  # words; in a longer sentence, "still" and "planned" seldom speak of one thing
 _SHORTEST_STATEMENT = 8  # bytes, so that a few Chinese characters are enough
 _WORDS_AROUND = 4
 _CHARACTERS_AROUND = 12
@@ -63,7 +66,8 @@ def _by_its_own_words(block: Block, prose: Prose) -> Temporary | None:
         for sentence in sentences:
             match = stated(sentence, key)
             if match and _is_borne_out(sentence, key, prose):
-                return _statement(sentence, match, sentences)
+                may_be_a_step = key not in _SURE_KEYS or sentence.covers("temporary.moments", match.start)
+                return _statement(sentence, match, sentences)._replace(may_be_a_step=may_be_a_step)
     return None
 
 
@@ -78,7 +82,7 @@ def _is_borne_out(sentence: Sentence, key: str, prose: Prose) -> bool:
         # A bare number is more often where a rule came from.
         return "/" in linked_issue(sentence.block)
     if key == "temporary.presents":
-        return stated(sentence, "temporary.changes") is not None
+        return sentence.length <= _LONGEST_CHANGE and stated(sentence, "temporary.changes") is not None
     return True
 
 
@@ -115,7 +119,7 @@ def _telling_words(sentence: Sentence, match: PhraseMatch) -> tuple[int, int]:
 def _by_its_title(block: Block, title_blocks: list[Block], prose: Prose) -> Temporary | None:
     """The statement that a block is under a title such as "Known issues" or "Temporary rules"."""
     title = next(filter(None, (_title_words(title_block, prose) for title_block in title_blocks)), None)
-    if title is None or _is_done(block):
+    if title is None or _is_done(block, prose):
         return None
     sentences = prose.sentences(block)
     if not sentences or _is_template(sentences[0]):
@@ -123,7 +127,7 @@ def _by_its_title(block: Block, title_blocks: list[Block], prose: Prose) -> Temp
     words, phrase = title
     first = sentences[0]
     statement = _statement(first, PhraseMatch(0, len(first.words), phrase), sentences)
-    return statement._replace(words=f"{words}: {statement.words}")
+    return statement._replace(words=f"{words}: {statement.words}", may_be_a_step=True)
 
 
 def _titles_of_item(item: Block, is_lead_in_temporary: bool) -> list[Block]:
@@ -164,5 +168,9 @@ def _is_template(sentence: Sentence) -> bool:
     return bool(_PLACEHOLDER.search(text))
 
 
-def _is_done(item: Block) -> bool:
-    return item.text.startswith(("[x]", "[X]", "✅", "~~"))
+def _is_done(entry: Block, prose: Prose) -> bool:
+    """Whether the entry, or the subheading that it stands under, is ticked off or marked as solved."""
+    blocks = [entry, entry.heading] if entry.heading else [entry]
+    if any(block.text.startswith(("[x]", "[X]", "✅", "~~")) for block in blocks):
+        return True
+    return any(first.has("temporary.solved") for block in blocks for first in prose.sentences(block)[:1])

@@ -99,3 +99,20 @@ def test_a_ban_for_one_purpose_warns_only_if_the_project_does_without(folder):
 def test_a_temporary_statement_is_quoted_with_its_lead_in(folder):
     folder.write({"AGENTS.md": "Never:\n- Use Gulp until it is fixed\n"})
     assert '"Never: Use Gulp until it is fixed"' in folder.run("check").out
+
+
+IN_A_TASK = {
+    "Leave the summary blank for now.": False,
+    "The branch has no commits yet.": False,
+    "## In progress\n- List each open ticket": False,
+    "Run it twice, due to a bug in the packer.": True,
+    "Sign by hand until the new signer ships.": True,
+}
+
+
+@pytest.mark.parametrize(("text", "is_reported"), IN_A_TASK.items())
+def test_a_task_needs_plainer_words_than_a_file_of_rules(repo, text, is_reported):
+    skill = ".claude/skills/release/SKILL.md"
+    repo.write({"AGENTS.md": text, skill: text})
+    paths = {finding["path"] for finding in findings(repo) if finding["check"] == "rule-temporary"}
+    assert paths == ({"AGENTS.md", skill} if is_reported else {"AGENTS.md"})

@@ -14,6 +14,9 @@ QUIET = {
         Delete the branch once the PR lands.
         If the linter hangs, skip it for now.
         Do not write the fix yet.
+        Do not yet open the pull request.
+        Transition the ticket to In Progress.
+        미구현 기능도 숨기지 않는다.
         No lock file yet → create one.
         Once the image is released, check its size.
         不断重试，直到问题修复。
@@ -81,6 +84,10 @@ TEMPORARY = {
     """,
     "not yet, or the team of today": """
         Digests are not supported yet.
+        The exporter does not yet compress images.
+        Dark mode (deferred to v3)
+        Links are unchecked for now and may be dead.
+        Until the staging server is ready, run the tests locally.
         We have no users yet, so break what you like.
         The team doesn't know Rust.
     """,
@@ -94,6 +101,14 @@ TEMPORARY = {
         Les erreurs sont en anglais pour le moment.
         Den Shim verwenden, bis der Fehler behoben ist.
         Экспорт временно отключен.
+        仓库目前还没有持续集成。
+        検索画面は今後改善する予定です。
+        알림은 추후 큐로 전환한다.
+        Los informes están en construcción.
+        A busca está sendo reescrita, mas não a fila.
+        La recherche n'est pas encore intégrée.
+        Die Suche ist noch nicht eingerichtet.
+        Поиск пока не подключен.
     """,
 }
 
@@ -117,6 +132,9 @@ UNDER_TITLES = {
     "a topic": ("## Issues\n- Label each one.", []),
     "a list": ("## Known issues\n- The mailer hangs.\n- The queue leaks.", [2, 3]),
     "what is done": ("## In progress\n- [x] A mailer for digests\n- [ ] A second queue", [3]),
+    "what is solved": ("## Known issues\n### Mailer (fixed)\nIt hung on exit.\n### Queue\nIt leaks memory.", [5]),
+    "troubleshooting": ("## Known issues and solutions\n- If the port is taken, pick another.", []),
+    "plans": ("## Planned\n- A second queue", [2]),
     "a lead-in": ("Not yet implemented:\n- A mailer for digests", [2]),
     "an empty list": ("## Known issues\n- None at present.", []),
     "cases to tell apart": ("Use this skill when:\n- The feature is not implemented yet", []),

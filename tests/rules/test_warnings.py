@@ -38,6 +38,9 @@ NO_WARNING = {
         Never use `axios`, `lodash`, or `moment` in workers.
         Never downgrade React.
         Never install npm packages.
+        The scheduler must not use Redux.
+        Do not use Python for this step.
+        Nunca instalar Docker localmente.
         No Python, no second install: it is one binary.
     """,
     "a capital that names no product": """
@@ -49,6 +52,13 @@ NO_WARNING = {
         Never use Ledger. `Ledger.open()` leaks.
         Pick a plain font. Never use Garamond.
         Verwende niemals Leerzeichen.
+        Nunca usar Edit.
+    """,
+    "a plain word that a package is named after": """
+        No drift
+        Avoid emotion.
+        Never use azure.
+        ❌ Neon, glitter and heavy shadows
     """,
     "what is only old, or no ground of the rule": """
         Never touch the legacy importer.
@@ -56,6 +66,8 @@ NO_WARNING = {
         Do not write the fix yet.
         Do not fix a draft at the moment it arrives.
         Keep coverage at 80.
+        Keep `curl --retry 3` in the probe.
+        Never assume that a reviewer is free right now.
         Never document currently broken flags.
         Never close a known issue in silence.
         Always cite the upstream bug.

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from hygiene.languages.loader import ENGLISH
+from hygiene.languages.phrasebook import Phrasebook, phrasebook
 from hygiene.languages.technologies import COMMAND, LIBRARY, UNKNOWN, WRAPPING, technology_names
 from hygiene.languages.vocabulary import phrases
 from hygiene.languages.words import CODE, MARKS
@@ -76,7 +78,8 @@ class Name:
         word = self._sentence.written_word(self.first)
         if not (word.isalpha() and word.istitle()) or word.lower().endswith(technology_names().plain_endings):
             return False
-        if word.lower() in phrases("names.not_products"):
+        # An agent's tools have English verbs for names, whatever the file's language: Write, Edit.
+        if word.lower() in phrases("names.not_products") or word.lower() in _grammar_words(phrasebook(ENGLISH)):
             return False
         return not self._is_in_title() and bool(self.phrase_under("proper")) and not self.phrase_under("improper")
 
@@ -101,7 +104,7 @@ class Name:
 
 def mentions(sentence: Sentence, start: int, stop: int) -> Iterator[Name]:
     """The words in this range that may name a technology."""
-    grammar = sentence.phrasebook.lists.allowed_by("<grammar>").single
+    grammar = _grammar_words(sentence.phrasebook)
     for position in range(start, stop):
         word = sentence.words[position]
         if word in MARKS or word in grammar or not word.isascii():
@@ -110,15 +113,20 @@ def mentions(sentence: Sentence, start: int, stop: int) -> Iterator[Name]:
             yield Name(sentence, position, sort)
 
 
+def _grammar_words(book: Phrasebook) -> set[str]:
+    return book.lists.allowed_by("<grammar>").single
+
+
 def _sort_of_name(sentence: Sentence, position: int) -> str:
     names = technology_names()
-    if " ".join(sentence.words[position : position + 2]) in names.libraries:
+    if f"{sentence.at(position)} {sentence.at(position + 1)}" in names.libraries:
         return LIBRARY
     written = sentence.written_word(position)
     if sentence.words[position] == CODE and names.program(written):
         return names.classify(written, opens_sentence=False) or COMMAND
-    # A first word that stands alone, as in "Express: ...", is a name however it is spelt.
-    stands_alone = sentence.at(position + 1) in ("", ":", "—", "(", ",")
+    # A first word that stands alone, as in "Express: ...", or opens a list of names, is a name however it is spelt.
+    opens_list = sentence.at(position + 1) == "," and names.is_listed(sentence.at(position + 2))
+    stands_alone = opens_list or sentence.at(position + 1) in ("", ":", "—", "(")
     # So is one that has versions, beside a number: "Node must stay at 20".
     has_version = sentence.words[position] in names.versioned and any(map(is_version, sentence.words))
     may_be_a_plain_word = position == 0 and sentence.phrasebook.spaced and not stands_alone and not has_version

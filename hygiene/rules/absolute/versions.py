@@ -73,8 +73,6 @@ def _with_version(sentence: Sentence, mention: Name) -> _NamedVersion | None:
         return None
     if joined := _NAME_AND_VERSION.fullmatch(mention.written.lower()):
         return _NamedVersion(mention.written, joined[1], joined[2], mention.last)
-    if mention.sort == COMMAND:
-        return None
     for position in range(mention.last + 1, min(mention.last + _FARTHEST_VERSION, len(sentence.words))):
         if sentence.words[position] in PART_MARKS or _is_another_name(sentence, position):
             break
@@ -85,7 +83,7 @@ def _with_version(sentence: Sentence, mention: Name) -> _NamedVersion | None:
 
 def _may_have_a_version(sentence: Sentence, mention: Name) -> bool:
     """Whether it is a known name, or an unknown one that is written as a package or with a version such as 2.1."""
-    if mention.name in technology_names().never_versioned:
+    if mention.sort == COMMAND or mention.name in technology_names().never_versioned:
         return False
     if mention.is_known or mention.is_surely_technology():
         return True
