@@ -3,8 +3,8 @@
 import os
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from hygiene.addresses import is_web_address
 from hygiene.errors import HygieneError, Unreadable, suggestion
 from hygiene.github.api import Api, is_repository_name
 from hygiene.repo.text import decode
@@ -88,14 +88,6 @@ def boolean_input(name: str) -> bool:
 
 def _address(variable: str, default: str) -> str:
     url = (os.environ.get(variable) or default).strip().rstrip("/")
-    if not _is_web_address(url):
+    if not is_web_address(url):
         raise HygieneError(f"{variable} must be an http or https address")
     return url
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Literal
 from urllib.parse import urlsplit
 
+from hygiene.addresses import is_web_address
 from hygiene.errors import HygieneError, Unreadable, suggestion
 from hygiene.repo import git
 from hygiene.repo.text import MAX_BYTES, decode
@@ -183,21 +184,12 @@ def _words(node: Node, what: str) -> tuple[str, ...]:
 def read_address(node: Node) -> str:
     """Read an endpoint's address, which must hold no key."""
     address = text(node, "endpoint").strip()
-    if not _is_web_address(address):
+    if not is_web_address(address):
         raise Unreadable("endpoint must be an address such as http://127.0.0.1:8000/v1", node.line)
     parts = urlsplit(address)
     if parts.username or parts.password or "key=" in parts.query.lower():
         raise Unreadable("a key does not belong in the endpoint; name its environment variable in key_env", node.line)
     return address
-
-
-def _is_web_address(address: str) -> bool:
-    try:
-        parts = urlsplit(address)
-        has_host = bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-    return has_host and parts.scheme in ("http", "https") and " " not in address
 
 
 def _case(node: Node, number: int) -> TrialCase:
