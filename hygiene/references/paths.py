@@ -21,6 +21,8 @@ _LINE_NUMBER = re.compile(r"(?::L?|#L|`?,? \(?(?:(?:at )?lines? ~?|L))(\d{1,6})(
 _LINE_OF = re.compile(r"\b[Ll]ines? (\d{1,6})(?:[-–]\d+)? (?:of|in) `?$")
 _ANCHOR = re.compile(r"(?<=\.md)#(?!L\d)([\w-]+)")
 _WITHOUT_EXTENSION = re.compile(r"`((?:Docker|Container|Make|[Jj]ust|Rake|Gem|Proc|Jenkins|Vagrant|Brew|Pip)file)`")
+_GIT_REFS = ("origin/", "upstream/", "refs/")
+_INSTALLING = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: global)? (?:i|install|add)(?: [\w@/.-]+)* $")
 _SIGILS = frozenset("@$~%+")
 _PLACEHOLDER_EDGES = frozenset("*}>)]:<")
 # The scripts that put spaces between words.
@@ -72,7 +74,7 @@ def path_words(text: str) -> Iterator[Mention]:
         if not word.endswith(".."):
             word = word.rstrip(".-\\")
         target = with_slashes(word)
-        if is_path(target):
+        if is_path(target) and not _is_package(target, text[max(start - _MAX_NAME, 0) : start]):
             yield Mention("path", target, start, start + len(word))
 
 
@@ -87,14 +89,22 @@ def is_path(word: str) -> bool:
         return has_extension(word) or _is_dotfile(word)
     if "//" in word or "..." in word or word.startswith("-"):
         return False
-    is_route = word.startswith("/") and not has_extension(word.rpartition("/")[2])
-    return not is_route and bool(word.strip("./0123456789"))
+    is_branch = word.startswith(_GIT_REFS) and not word.endswith("/")
+    is_route = word.startswith("/")
+    if (is_branch or is_route) and not has_extension(word.rpartition("/")[2]):
+        return False
+    return bool(word.strip("./0123456789"))
 
 
 def has_extension(name: str) -> bool:
     """Return whether a name ends in the extension of a kind of file that projects hold."""
     stem, _, extension = name.rpartition(".")
     return bool(stem) and extension.lower() in _EXTENSIONS
+
+
+def _is_package(word: str, before: str) -> bool:
+    """Return whether a word such as chart.js is what a command installs."""
+    return "/" not in word and bool(_INSTALLING.search(before))
 
 
 def _is_dotfile(word: str) -> bool:

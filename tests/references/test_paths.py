@@ -1,12 +1,12 @@
 import pytest
 
-from tests.references.helper import remove, underlined
+from tests.references.helper import remove, stale, underlined
 
 KEPT = ["src/shop/cart.py", "src/shop/net/client.py", "docs/guide.md", "docs/two words.md", "lint.yaml", "web/app.ts"]
 DELETED = [
     *("src/shop/tax.py", "src/shop/billing/invoice.py", "net/client.py", "tools/ship.sh", "docs/plan.md"),
     *("src/shop/utils.py", "out/report.json", "web/routes/[id]/page.tsx", "web/gen/api.ts", "docs/設計.md"),
-    "drafts/.gitkeep",
+    *("drafts/.gitkeep", "plot.js", "mirror/origin/main", "spec/fixtures/blog/config/routes.rb"),
 ]
 
 QUIET = {
@@ -26,6 +26,12 @@ QUIET = {
     "told as removed on a later line": "Both `tools/ship.sh` and\n`docs/plan.md` are retired/removed.",
     "told as old": "This replaces the old `tools/ship.sh`.",
     "under a heading of history": "## Removed\n\n- `tools/ship.sh`",
+    "in a dated entry": "## Changelog\n\n### 1.2.0 (2026-03-01)\n\n- Sped up `tools/ship.sh`",
+    "among the latest updates": "### Recent updates\n\n- Sped up `tools/ship.sh`",
+    "a fallback": "Read `docs/guide.md` (in older copies, fall back to `docs/plan.md`).",
+    "a package": "Get it with `npm i -g plot.js`.\n\n```sh\npnpm add left-pad plot.js\n```",
+    "a branch": "Rebase on `origin/main`.\n\n```sh\ngit merge origin/main\n```",
+    "tail of a path in a fixture": "A Rails app keeps them in `config/routes.rb`.",
     "under a lead-in of history": "No longer here:\n\n- `tools/ship.sh`",
     "forbidden": "Do not create `src/shop/tax.py` again.",
     "not to be touched": "Never edit `src/shop/tax.py` by hand.",
@@ -107,3 +113,10 @@ def test_stale(shop, text, words):
 def test_a_nested_file_counts_from_its_folder_or_any_above(shop):
     text = "See [a](cart.py), [b](../../docs/guide.md), [c](docs/guide.md) and `./tax.py`."
     assert underlined(shop, text, "src/shop/AGENTS.md") == ["./tax.py"]
+
+
+def test_a_packages_page_does_not_mean_a_folder_that_left_the_root_before_it_was_written(repo):
+    repo.commit({"notes/a.txt": "a\n", "web/app.ts": ""})
+    remove(repo, "notes")
+    repo.commit({"web/AGENTS.md": "Customers keep their drafts in `notes/`.\n", "AGENTS.md": "See `notes/`.\n"})
+    assert [finding["path"] for finding in stale(repo)] == ["AGENTS.md"]

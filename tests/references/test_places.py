@@ -131,6 +131,26 @@ def test_a_skill_that_keeps_its_name_elsewhere(repo, new):
     assert messages(repo) == []
 
 
+@pytest.mark.parametrize(
+    ("rewritten", "lines"),
+    [("Start with `/bake-bread` from the bakers' pack.", []), ("`/bake-bread` was removed.", [3])],
+)
+def test_a_skill_that_the_deleting_commit_calls_for_anew_lives_elsewhere(repo, rewritten, lines):
+    text = "{}\n\nRun `/bake-bread` twice on Sundays.\n"
+    skill = {".claude/skills/bake-bread/SKILL.md": SKILL.format("bake-bread")}
+    repo.commit({"CLAUDE.md": text.format("Start with `/bake-bread`."), **skill})
+    repo.write({"CLAUDE.md": text.format(rewritten)})
+    remove(repo, ".claude")
+    assert lines_of(repo) == lines
+
+
+def test_a_skill_that_is_said_to_be_installed(repo):
+    skill = {".claude/skills/bake-bread/SKILL.md": SKILL.format("bake-bread")}
+    repo.commit({"CLAUDE.md": "Use the installed `/bake-bread` skill.\n", **skill})
+    remove(repo, ".claude")
+    assert messages(repo) == []
+
+
 def test_a_command_that_the_product_has_too(repo):
     repo.commit({"CLAUDE.md": "Try `/bake`.\n", ".claude/commands/bake.md": "Bake.\n", "bot.js": "on('/bake');\n"})
     remove(repo, ".claude")

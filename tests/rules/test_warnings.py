@@ -37,6 +37,9 @@ NO_WARNING = {
         Never use Redux to cache replies.
         Never use `axios`, `lodash`, or `moment` in workers.
         Never downgrade React.
+        Do not manually bump React in any of the manifests.
+        Never upgrade Django by hand.
+        Do not copy tickets, or invent new ones as a workaround; ask the desk.
         Never install npm packages.
         The scheduler must not use Redux.
         Do not use Python for this step.

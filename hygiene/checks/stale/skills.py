@@ -12,6 +12,7 @@ from hygiene.errors import Unreadable
 from hygiene.repo import git
 from hygiene.repo.discovery import kind_of
 from hygiene.repo.grep import lines_with
+from hygiene.repo.past import Ending
 
 # A project that drops its own command of such a name gets its agent's.
 _BUILT_IN = frozenset({"clear", "compact", "help", "init", "plan", "review", "security-review", "simplify", "status"})
@@ -73,12 +74,25 @@ def _is_the_products_own(statements: Statements, name: str) -> bool:
         return True
 
 
+def _was_handed_over(statements: Statements, citation: Citation, ending: Ending) -> bool:
+    """Return whether the change that deleted a skill also wrote a call for it, as when it moves to a shared pack."""
+    path, name = citation.path, citation.reference.target
+    before, after = (statements.text(tree, path).split("\n") for tree in (ending.before, ending.after))
+    written = set(after).difference(before)
+    references = (one for file in statements.survey.files if file.path == path for one in file.references)
+    calls = [one for one in references if one.kind == "skill" and one.target == name]
+    new_calls = [call for call in calls if statements.lines(path)[call.span.line - 1] in written]
+    return any(statements.wording(Citation(path, call)).expects_it() for call in new_calls)
+
+
 def _finding(statements: Statements, citation: Citation, files: list[str]) -> Finding | None:
     wording = statements.wording(citation)
-    if not wording.expects_it() or wording.is_example():
+    if not wording.expects_it() or wording.is_example() or wording.shortly_before("installed"):
         return None
     proof = statements.prove(citation, files, lambda tree: any(map(tree.exists, files)))
     if not proof or _is_the_products_own(statements, citation.reference.target):
+        return None
+    if _was_handed_over(statements, citation, proof.ending):
         return None
     name, file = citation.reference.target, next(filter(proof.ending.before.exists, files))
     new_file = statements.survey.history.renamed_to(file)

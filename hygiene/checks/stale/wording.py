@@ -12,6 +12,7 @@ _STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]
 # Words in code and in other paths are names. The mark that replaces them joins a list of them into one.
 _NAME = r"(?a)`[^`]{0,200}`|\]\([^)]{0,300}\)|(?<![\w./-])(?:[\w/-]*+\.[a-z]{2}|[\w-]*+/[\w-]*+/)[\w./-]*"
 _WORD = r"[^\W_]+|[§❌→]"
+_DATED_ENTRY = r" (?:v?\d+ \d+ \d+ )?\d{4} \d\d \d\d "  # the words of a heading such as "1.2.0 (2026-03-01)"
 _NEAR_WORDS = 5
 _LONGEST_LIST = 30  # words
 _LONGEST_SENTENCE = 600  # characters
@@ -67,7 +68,9 @@ class Wording:
             return True
         if self.just_before("relied_on"):
             return False
-        return self.just_after("outdated") or self.in_sentence("gone") or self.above("history")
+        if self.above("history") or re.match(_DATED_ENTRY, self.heading):
+            return True
+        return self.just_after("outdated") or self.in_sentence("gone")
 
     def is_example(self) -> bool:
         """Whether it only shows what such a name looks like."""

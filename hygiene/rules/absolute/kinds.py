@@ -38,7 +38,7 @@ class _Ground(NamedTuple):
 def judge(sentence: Sentence, orders: list[Order], surroundings: Surroundings | None = None) -> Absolute:
     """The worst of a sentence's orders."""
     surroundings = surroundings or Surroundings([sentence])
-    state = _state(sentence, surroundings)
+    state = None if _bans_a_makeshift(sentence, orders) else _state(sentence, surroundings)
     absolutes = [_judge_order(sentence, order, surroundings, state) for order in orders]
     if any(absolute.kind == "safety" for absolute in absolutes):
         # In "Never log tokens, not even in tests" the second order only echoes the first.
@@ -109,7 +109,11 @@ def _held_by(sentence: Sentence, order: Order, scope: range) -> HeldVersion | No
 
 
 def _bans_upgrade(sentence: Sentence, order: Order, scope: range) -> bool:
-    return order.bans and sentence.has("versions.upgrades", scope)
+    return order.bans and sentence.has("versions.upgrades", scope) and not sentence.has("versions.by_hand", scope)
+
+
+def _bans_a_makeshift(sentence: Sentence, orders: list[Order]) -> bool:
+    return any(order.bans and sentence.has("kinds.banned_states", scope_of(sentence, order)) for order in orders)
 
 
 def _state(sentence: Sentence, surroundings: Surroundings) -> _Ground | None:

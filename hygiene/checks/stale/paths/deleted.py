@@ -20,6 +20,8 @@ from hygiene.repo.paths import home_of
 
 # A folder that held only these is a place to put things, and git keeps no empty one.
 _FOLDER_KEEPERS = ("/.gitkeep", "/.keep", "/.gitignore", "/README.md")
+# The folders inside these imitate other projects, so any name may turn up in them.
+_FIXTURES = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test_data"})
 _MAX_CANDIDATES = 20
 
 
@@ -79,8 +81,7 @@ class DeletedPaths:
             return False
         if not wording.expects_it() or ".local." in path or self._is_import_of_own_package(citation):
             return False
-        is_generic = kind_of(citation.path) != "rules" and ("/" not in path or files != [path])
-        return not (is_generic and self._was_written_later(citation, path))
+        return not (_is_generic(citation, path, files) and self._was_written_later(citation, path))
 
     def _was_written_later(self, citation: Citation, path: str) -> bool:
         """Return whether a path had gone before its mention came, as when a skill is copied from another project."""
@@ -121,16 +122,27 @@ class DeletedPaths:
         return citation.finding(message, f"point it at {removed.moved_to}")._replace(cause=cause, repair=repair)
 
 
+def _is_generic(citation: Citation, path: str, files: list[str]) -> bool:
+    """Return whether a mention could as well mean a path of another project as the one that held some files."""
+    is_folder = files != [path]
+    if kind_of(citation.path) != "rules":
+        return is_folder or "/" not in path
+    return is_folder and "/" not in path and bool(home_of(citation.path))
+
+
 def _is_spelt_out(citation: Citation, path: str) -> bool:
     """Return whether a citation gives a path in full and with a folder, so that matching it is no guess."""
     return "/" in path and f"/{path}".endswith(f"/{citation.suffix()}") and path in citation.places()
 
 
 def _is_near(citation: Citation, path: str) -> bool:
-    """Return whether a bare name may mean a file: one in the folder that its own file speaks for, and no tool's."""
+    """Return whether the end of a path may mean it. A bare name means a file in the folder that its own speaks for."""
+    own_folder, home = posixpath.dirname(citation.path), home_of(citation.path)
+    unnamed_folders = path.removesuffix(citation.suffix()).removeprefix(home).strip("/").split("/")
+    if not _FIXTURES.isdisjoint(unnamed_folders[:-1]):
+        return False
     if "/" in citation.suffix():
         return True
-    own_folder, home = posixpath.dirname(citation.path), home_of(citation.path)
     if "/skills/" in path:
         return path.startswith(f"{own_folder}/")
     return not home or path.startswith(f"{home}/")
