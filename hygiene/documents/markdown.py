@@ -44,6 +44,20 @@ def fenced(text: str, info: str = "") -> str:
     return f"{fence}{info}\n{text}\n{fence}"
 
 
+def is_in_nested_sample(lines: list[str], number: int) -> bool:
+    """Whether a line is in a sample of Markdown that has fences of its own, the first of which ended it too early."""
+    depth = 0
+    for line in lines[:number]:
+        fence = line.strip()
+        if not fence.startswith("```") or "`" in fence[3:]:
+            continue
+        if depth:
+            depth += 1 if fence[3:] else -1
+        elif fence[3:] in ("markdown", "md", "mdx"):
+            depth = 1
+    return depth > 0
+
+
 def unclosed_fence(fence: str, line: int) -> Problem:
     """The problem of a fence that opens on this line and swallows the rest of its file."""
     return Problem(line, f"this {fence} fence is never closed, so the rest of the file reads as code")

@@ -49,6 +49,8 @@ QUIET = {
     "silenced code": "<!-- hygiene: ignore stale-reference -->\n```sh\nls\ntools/ship.sh\n```",
     "label of a link elsewhere": "See [tools/ship.sh](https://example.com/a).",
     "link in code": "Write links as `[a](docs/none.md)`.\n\n```markdown\n[a](docs/none.md)\n```",
+    "link in a nested sample": "```markdown\n# A\n```sh\nls\n```\n\n[Next](docs/next.md)\n```\n\n```\nls\n```",
+    "said in Russian not to be there": "`docs/plan.md` в проекте нет.",
     "link as an example": "Cite pages, for example [Billing](docs/billing.md).",
     "link with a placeholder": "Use [text](url), [a](path/to/page.md) and [b](docs/{name}.md).",
     "link to the forge": "Open [an issue](../../issues/new.md) or [the API](/api/v2).",
@@ -120,3 +122,10 @@ def test_a_packages_page_does_not_mean_a_folder_that_left_the_root_before_it_was
     remove(repo, "notes")
     repo.commit({"web/AGENTS.md": "Customers keep their drafts in `notes/`.\n", "AGENTS.md": "See `notes/`.\n"})
     assert [finding["path"] for finding in stale(repo)] == ["AGENTS.md"]
+
+
+def test_a_tools_config_that_is_named_after_ours_has_gone(repo):
+    repo.commit({".millrc": "a\n", ".ovenrc": "b\n", "AGENTS.md": "Heat is set in `.ovenrc`.\n"})
+    remove(repo, ".millrc", ".ovenrc")
+    repo.commit({"AGENTS.md": "Heat is set in `.ovenrc`.\n\nThe program reads `.millrc`.\n"})
+    assert [finding["line"] for finding in stale(repo)] == [1]

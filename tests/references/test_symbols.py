@@ -49,6 +49,7 @@ NOT_DEFINED = {
     "a library's function": ("shop/db.py", "from lib import open_till\nopen_till()\n", "`open_till()`"),
     "another program's flag": ("shop/run.py", 'run(["git", "--no-verify"])\n', "`--no-verify`"),
     "another program's command": ("shop/run.py", 'x.add_parser("stash")\n', "`git stash`"),
+    "a value for another program": ("infra/a.tf", '  tier = "COLD"\n', "`COLD`"),
     "a local variable": ("shop/a.ts", "function a() {\n  const coinCount = 1;\n}\n", "`coinCount`"),
     "a local in Python": ("shop/a.py", "def a():\n    coin_count = 1\n", "`coin_count`"),
     "a key in sample code": ("shop/a.js", "send({\n  coinCount: 1,\n});\n", "\n\n```js\nx.coinCount\n```\n\n"),

@@ -29,6 +29,8 @@ NO_WARNING = {
     "how or where to use it": """
         Never use Prisma directly.
         Never use jQuery in widgets.
+        Do not add Ruby, scratch files, or exported reports here.
+        Don't import Jest/Vitest/Mocha types here.
         Never run yarn in this folder.
         Never run `go test` or `golangci-lint` by hand.
         Do not use Vue 2 syntax.
@@ -81,8 +83,13 @@ NO_WARNING = {
 NO_WARNING_UNDER_A_LEAD_IN = {
     "formats": "Logs are public, so in a log or in a trace never write the following formats:\n- AWS: keys",
     "another verb": "Never remove:\n- Redis",
+    "problems": "Avoid these problems:\n- Redis, Prisma and others time out",
+    "problems in Chinese": "避免以下问题：\n- Redis、Prisma 等服务连接超时",
     "a replacement beside it": "| Avoid | Instead |\n|---|---|\n| Moment | Luxon |",
     "a replacement under it": "- Never use Moment\n  - Use Luxon",
+    "a state deep in a long account": (
+        f"The page suggests a retry, never a skip — {'it lists each run with its time and log, ' * 4}a test is flaky."
+    ),
     "a title": "## No Drift",
     "an item with its own subject": "Never:\n- Storage: Prisma for everything",
     "a name that only qualifies a noun": "## やってはいけないこと\n- ESLint 警告を残す",
@@ -94,6 +101,7 @@ WARNINGS = {
         Never use moment.js.
         Never use Hatchet.
         No Redux.
+        Never use moment.js here.
         Do not use lodash or Ramda in this project.
         Never use jQuery because it bloats the Webpack bundle.
         Never use jQuery; it clashes with React.

@@ -30,6 +30,8 @@ class Wording:
         # A paragraph that ends in a full stop only happens to stand above, and its last sentence is empty.
         self.lead_in = _words(_last_sentence(_line(lines, reference.lead_in_line) + " "))
         self.heading = _words(_line(lines, reference.heading_line))
+        self.is_heading = lines[span.line - 1].startswith("#")
+        self.is_aside_on_code = before.endswith("` (") and after.startswith(")")  # as in "`walk()` (Python 3.12+)"
         self.label = ""
         if citation.is_explicit or reference.kind == "pin":
             self.label = _words(lines[span.line - 1][span.column - 1 : span.end_column - 1])
@@ -64,7 +66,7 @@ class Wording:
         """Whether it is told of as something that used to be there."""
         if self._is_indispensable():
             return False
-        if self.shortly_before("earlier") or self.just_before("denied"):
+        if self.shortly_before("earlier") or self.just_before("denied") or self._is_subject_of("went"):
             return True
         if self.just_before("relied_on"):
             return False
@@ -106,6 +108,11 @@ class Wording:
         if self.just_before("relied_on"):
             return True
         return not (self.in_sentence("elsewhere") or self.above("elsewhere") or self.above("banned"))
+
+    def _is_subject_of(self, key: str) -> bool:
+        """Whether such a phrase follows the reference, at most one word later: "the A package was removed"."""
+        next_word, _, rest = self.after[1:].partition(" ")
+        return self.just_after(key) or (next_word != "§" and f" {rest}".startswith(_cues(key)))
 
     def _is_shunned(self) -> bool:
         is_second_best = _holds(self.before, "preferring") and self.just_before("preferred_to")

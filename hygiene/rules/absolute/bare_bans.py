@@ -10,11 +10,10 @@ from hygiene.languages.technologies import COMMAND, technology_names
 from hygiene.languages.vocabulary import phrases
 from hygiene.languages.words import CODE, QUOTE
 from hygiene.rules.absolute.mentions import Name, mentions
-from hygiene.rules.absolute.orders import Order, find_orders, scope_of
+from hygiene.rules.absolute.orders import LONGEST_PLAIN_ORDER, Order, find_orders, scope_of
 from hygiene.rules.absolute.sentences import Sentence
 
 _LONGEST_BAN = 11  # words, in the clauses of the order and its object
-_LONGEST_SENTENCE = 40  # words; deep in a longer one, a ban is a detail of something else
 _MOST_SENTENCES = 8  # that are searched for a replacement
 
 
@@ -43,9 +42,11 @@ def _is_outright(sentence: Sentence, order: Order, banned: Name) -> bool:
         return False
     first, last = sorted((order.start, banned.last))
     words = range(sentence.clause(first).start, sentence.clause(last).stop)
-    if sentence.length_of(words) > _LONGEST_BAN or sentence.length > _LONGEST_SENTENCE:
+    if sentence.length_of(words) > _LONGEST_BAN or sentence.length > LONGEST_PLAIN_ORDER:
         return False
     if sentence.has("technologies.confines", range(words.start, max(words.stop, _end_of_names(sentence, order)))):
+        return False
+    if _is_for_one_place(sentence, order):
         return False
     names = {mention.first for mention in mentions(sentence, words.start, words.stop)}
     if any(sentence.words[position] == CODE and position not in names for position in words):
@@ -54,6 +55,13 @@ def _is_outright(sentence: Sentence, order: Order, banned: Name) -> bool:
     if order.form == "fragments":
         return order.start == 0 and sentence.at(words.stop + 1) != sentence.at(0)
     return True
+
+
+def _is_for_one_place(sentence: Sentence, order: Order) -> bool:
+    """Whether it says what does not belong in a folder. In "Never use moment.js here", the place is the project."""
+    scope = scope_of(sentence, order)
+    after_names = {name.last + 1 for name in mentions(sentence, scope.start, scope.stop) if name.is_known}
+    return any(place.start not in after_names for place in sentence.find("technologies.places", scope))
 
 
 def _end_of_names(sentence: Sentence, order: Order) -> int:

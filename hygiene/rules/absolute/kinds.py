@@ -7,7 +7,7 @@ from hygiene.documents.span import Span
 from hygiene.languages.technologies import technology_names
 from hygiene.languages.words import MARKS
 from hygiene.rules.absolute.bare_bans import is_bare_ban
-from hygiene.rules.absolute.orders import Order, scope_of
+from hygiene.rules.absolute.orders import LONGEST_PLAIN_ORDER, Order, scope_of
 from hygiene.rules.absolute.sentences import Sentence
 from hygiene.rules.absolute.states import stated
 from hygiene.rules.absolute.technologies import TechnologyChoice, find_choice
@@ -128,7 +128,8 @@ def _state(sentence: Sentence, surroundings: Surroundings) -> _Ground | None:
     for key in _KEYS_OF_STATES:
         for reason in reasons:
             if match := stated(reason, key):
-                return _Ground(reason.written(match.start, match.end), match.phrase, key != "kinds.old_states")
+                will_pass = key != "kinds.old_states" and sentence.length <= LONGEST_PLAIN_ORDER
+                return _Ground(reason.written(match.start, match.end), match.phrase, will_pass)
     return None
 
 

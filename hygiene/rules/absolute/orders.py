@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hygiene.rules.absolute.sentences import Sentence
 
+LONGEST_PLAIN_ORDER = 40  # words; deep in a longer sentence, an order is a detail of something else
 # The keys under [orders] whose phrases are orders. At one position the first wins.
 FORMS = ("bans", "demands", "further_bans", "further_demands", "contrasts", "fragments", "holds")
 # The keys under [lead_ins] whose phrases make orders of the items below them.

@@ -60,6 +60,11 @@ TASKS = "tasks:\n  build: go build\n  {}:\n    cmds: [go vet]\n"
 QUIET = {
     "a floor that still holds": ("Needs React 18+.", REACT),
     "when a feature came": ("Batching is automatic since React 18.", REACT),
+    "since when some code has worked": ("Prefer `min()` (Go 1.21+) to a helper.", GO),
+    "a heading about a release": ("### React 17\n\nIt has no automatic batching.", REACT),
+    "a release's idioms": ("Flag what the project frowns on (React 17 idioms, dead code).", REACT),
+    "a range on our own package": ('Siblings name a published version ("^1.4.0").', RELEASE),
+    "a library whose leaving is told": ("Tests are run by `check` (the `jest` dependency was removed).", JEST),
     "told in German": ("Wir sind von React 18 umgestiegen.", REACT),
     "a guide's title": ("See the React 18 upgrade guide.", REACT),
     "what others may run": ("Plugins may still run React 18.", REACT),

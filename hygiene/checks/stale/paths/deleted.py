@@ -127,7 +127,9 @@ def _is_generic(citation: Citation, path: str, files: list[str]) -> bool:
     is_folder = files != [path]
     if kind_of(citation.path) != "rules":
         return is_folder or "/" not in path
-    return is_folder and "/" not in path and bool(home_of(citation.path))
+    if "/" in path:
+        return False
+    return bool(home_of(citation.path)) if is_folder else path.startswith(".")
 
 
 def _is_spelt_out(citation: Citation, path: str) -> bool:

@@ -7,6 +7,7 @@ from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.paths.missing import MissingPaths
 from hygiene.checks.stale.statements import Statements
+from hygiene.documents.markdown import is_in_nested_sample
 from hygiene.repo.discovery import kind_of
 
 _PLACEHOLDER = r"(?i)\b(?:x{2,}|n{3,}|yyyy|foo|bar|your|my|path/to)\b|(?:^|/)(?:name|file|filename)\.|\.local\."
@@ -47,6 +48,8 @@ class NeverThere:
         if citation.reference.kind == "import" and kind_of(citation.path) == "command":
             return False  # it takes in those files that a project happens to have
         if any(self._missing.gitignore.covers(citation.with_its_slash(place)) for place in citation.places()):
+            return False
+        if is_in_nested_sample(self._statements.lines(citation.path), citation.reference.span.line):
             return False
         wording = self._statements.wording(citation)
         return wording.expects_it() and not wording.is_example()

@@ -13,7 +13,9 @@ def check_release(evidence: Evidence, citation: Citation) -> Finding | None:
     if not any(stated in loss.lines for loss in evidence.earlier.losses):
         return None
     wording = evidence.wording(citation)
-    if _tells_of_the_past(wording):
+    line = evidence.lines(citation.path)[citation.reference.span.line - 1]
+    is_a_range = f"^{stated}" in line or f"~{stated}" in line
+    if is_a_range or _tells_of_the_past(wording):
         return None
     paths = _manifests_meant(evidence, citation, wording)
 

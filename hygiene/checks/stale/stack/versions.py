@@ -30,6 +30,8 @@ def check_version(evidence: Evidence, citation: Citation) -> Finding | None:
         return check_pin(evidence, citation) or _ruled_out(package, citation, wording)
     if wording.is_history() or wording.is_example() or wording.in_sentence("elsewhere"):
         return None
+    if wording.is_aside_on_code and package.stated.endswith("+"):
+        return None  # it tells since when that code has worked
     outdated = _outdated(evidence, package, citation) if _may_be_in_use(package, wording) else None
     return outdated or _ruled_out(package, citation, wording)
 
@@ -152,6 +154,6 @@ def _is_our_own(wording: Wording) -> bool:
     """Return whether the words give a version as the one in use, and not as one to move from or to."""
     if wording.in_sentence("change") or wording.above("change") or wording.is_history():
         return False
-    is_label = len(wording.before.split()) <= _WORDS_IN_A_LABEL and wording.after.isspace()
+    is_label = len(wording.before.split()) <= _WORDS_IN_A_LABEL and wording.after.isspace() and not wording.is_heading
     is_in_stack = wording.in_sentence("stack") or wording.above("stack")
     return is_label or is_in_stack or wording.just_before("relied_on")

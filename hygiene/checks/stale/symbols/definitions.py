@@ -151,7 +151,7 @@ def _form(path: str, use: _Use, name: str) -> str:
     if _declares(path, use):
         # An overridden method has its name from the parent class, which may be a library's.
         return "" if _OVERRIDE.search(use.with_line_before) else "code"
-    is_plain_word = name.isalnum() and name.islower()
+    is_plain_word = name.isalnum() and (name.islower() or name.isupper())
     if is_plain_word or path.endswith(".sh"):  # such text is anywhere, and a script quotes other programs' names
         return ""
     is_local_variable = "=" in shape.partition(":")[0] and not name[0].isupper()
