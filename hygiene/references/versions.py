@@ -93,7 +93,9 @@ def _named_version(text: str, named: re.Match[str], version: re.Match[str]) -> M
     is_minimum = version["or_later"] or named["operator"].startswith((">", "≥"))
     number = version["number"] + ("+" if is_minimum else "")
     stands_apart = named["link"] or named["remark"] or (named["verb"] and not named["label"])
-    if not stands_apart and (key in names.versioned or (has_form_of_version and not is_plain_word)):
+    # In a row such as `| ESLint + react | 9.1 |`, the version need not be the last name's.
+    ends_a_list = "|" in named[0] and text[: named.start()].endswith((" + ", ", ", " / ", " & "))
+    if not stands_apart and not ends_a_list and (key in names.versioned or (has_form_of_version and not is_plain_word)):
         return Mention("version", name, named.start(), version.end(), number)
     if names.is_listed(name.lower()) or has_form_of_version or not is_plain_word:
         return Mention("number", name, named.start(), version.end(), number)

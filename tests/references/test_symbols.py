@@ -54,6 +54,7 @@ NOT_DEFINED = {
     "a local in Python": ("shop/a.py", "def a():\n    coin_count = 1\n", "`coin_count`"),
     "a key in sample code": ("shop/a.js", "send({\n  coinCount: 1,\n});\n", "\n\n```js\nx.coinCount\n```\n\n"),
     "a test's own name": ("shop/a.test.ts", "class FakeTill {}\n", "`FakeTill`"),
+    "a name in a test class": ("spec/TillTest.cs", "public class FakeTill {}\n", "`FakeTill`"),
     "vendored": ("vendor/lib/a.go", "func CountCoins() {}\n", "`CountCoins`"),
     "generated": ("shop/api.gen.ts", "export class TillApi {}\n", "`TillApi`"),
     "a tool's setting": ("charts/values.yaml", "replicaCount: 1\n", "`replicaCount`"),

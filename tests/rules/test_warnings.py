@@ -19,6 +19,9 @@ NO_WARNING = {
         Never use npm. Install with `pnpm install`.
         Code must support Python 3.9.
         Always upgrade to Node 22.
+        Always use Tailwind v4 and avoid outdated classes.
+        Extend `RowMapper` for each table — do not use AutoMapper.
+        Never use AutoMapper. All mapping goes by `RowMapper`.
         禁止使用 Axios，改用 ky。
         Nunca uses Axios; utiliza nuestro cliente.
         `URL` is built in. Never use Axios.
@@ -36,6 +39,7 @@ NO_WARNING = {
         Do not use Vue 2 syntax.
         Never use curl.
         Never use Redis as a queue.
+        Never use Redis for passwords.
         Never use Redux to cache replies.
         Never use `axios`, `lodash`, or `moment` in workers.
         Never downgrade React.
@@ -76,6 +80,7 @@ NO_WARNING = {
         Never document currently broken flags.
         Never close a known issue in silence.
         Always cite the upstream bug.
+        Do not add guards beyond the task or a known bug.
         Nunca apagues el linter temporalmente.
         不要暂时跳过检查。
     """,
@@ -90,6 +95,8 @@ NO_WARNING_UNDER_A_LEAD_IN = {
     "a state deep in a long account": (
         f"The page suggests a retry, never a skip — {'it lists each run with its time and log, ' * 4}a test is flaky."
     ),
+    "a choice of its own": "Never:\n- **Luxon, not Moment**: dates are in one module",
+    "rules that must be kept": "## Never violate these\n- **Redux**: all state is in one store",
     "a title": "## No Drift",
     "an item with its own subject": "Never:\n- Storage: Prisma for everything",
     "a name that only qualifies a noun": "## やってはいけないこと\n- ESLint 警告を残す",
@@ -106,6 +113,8 @@ WARNINGS = {
         Never use jQuery because it bloats the Webpack bundle.
         Never use jQuery; it clashes with React.
         Never suggest MongoDB.
+        Never use jQuery. See `docs/why.md`.
+        Never use jQuery, because it breaks `make pages`.
     """,
     "a version": """
         Do not upgrade React.

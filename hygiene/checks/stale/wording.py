@@ -13,6 +13,7 @@ _STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)]{0,3}\s|[。！？]
 _NAME = r"(?a)`[^`]{0,200}`|\]\([^)]{0,300}\)|(?<![\w./-])(?:[\w/-]*+\.[a-z]{2}|[\w-]*+/[\w-]*+/)[\w./-]*"
 _WORD = r"[^\W_]+|[§❌→]"
 _DATED_ENTRY = r" (?:v?\d+ \d+ \d+ )?\d{4} \d\d \d\d "  # the words of a heading such as "1.2.0 (2026-03-01)"
+_DONE_TASK = r"\s*[-*+] \[[xX]\] "
 _NEAR_WORDS = 5
 _LONGEST_LIST = 30  # words
 _LONGEST_SENTENCE = 600  # characters
@@ -30,6 +31,7 @@ class Wording:
         # A paragraph that ends in a full stop only happens to stand above, and its last sentence is empty.
         self.lead_in = _words(_last_sentence(_line(lines, reference.lead_in_line) + " "))
         self.heading = _words(_line(lines, reference.heading_line))
+        self._is_done = bool(re.match(_DONE_TASK, before))
         self.is_heading = lines[span.line - 1].startswith("#")
         self.is_aside_on_code = before.endswith("` (") and after.startswith(")")  # as in "`walk()` (Python 3.12+)"
         self.label = ""
@@ -41,6 +43,10 @@ class Wording:
     def in_sentence(self, key: str) -> bool:
         """Whether such a phrase is anywhere in the sentence, or in the link's label."""
         return any(_holds(text, key) for text in (self.before, self.label, self.after))
+
+    def in_passage(self, key: str) -> bool:
+        """Whether such a phrase is anywhere in the paragraph, item or row."""
+        return _holds(_words(self.passage), key)
 
     def above(self, key: str) -> bool:
         """Whether such a phrase is in the lead-in or the heading."""
@@ -64,6 +70,8 @@ class Wording:
 
     def is_history(self) -> bool:
         """Whether it is told of as something that used to be there."""
+        if self._is_done:
+            return True
         if self._is_indispensable():
             return False
         if self.shortly_before("earlier") or self.just_before("denied") or self._is_subject_of("went"):

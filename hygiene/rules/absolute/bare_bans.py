@@ -112,6 +112,7 @@ def _offers(sentence: Sentence, own_clause: range, banned: Name) -> bool:
     others = (other for other in mentions(sentence, 0, len(sentence.words)) if other.name != banned.name)
     offers = [other.first for other in others if _is_offered(sentence, other, banned)]
     offers += [match.start for match in sentence.find("technologies.offers")]
+    offers += [position for position in range(len(sentence.words)) if _is_our_own_code(sentence, position, banned)]
     bans = [order.start for order in find_orders(sentence) if order.bans]
     for offer in offers:
         clause = sentence.clause(offer)
@@ -129,6 +130,18 @@ def _is_offered(sentence: Sentence, other: Name, banned: Name) -> bool:
     # In "it clashes with React" and "Gulp clashes with React", React is a reason.
     speaks_of_banned = banned.name in sentence.words[before.start : before.stop]
     return other.is_known and not speaks_of_banned and not sentence.has("technologies.reasons", before)
+
+
+def _is_our_own_code(sentence: Sentence, position: int, banned: Name) -> bool:
+    """Whether a word is code that shows how the project does without: "Never use Frob. Map with `Mapper`"."""
+    if sentence.words[position] != CODE:
+        return False
+    code = sentence.written_word(position).lower()
+    if banned.name in code or ".md" in code:  # a page gives the reason
+        return False
+    is_a_package = any(name.is_known for name in mentions(sentence, position, position + 1))
+    before = range(sentence.part(position).start, position)
+    return not is_a_package and not sentence.has("technologies.reasons", before)
 
 
 def _is_spelt_as_product(word: str) -> bool:

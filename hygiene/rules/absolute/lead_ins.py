@@ -191,6 +191,8 @@ def _with_force(sentence: Sentence, is_title: bool) -> LeadIn:
         # "How it works" lends no force, but it does describe.
         description = _listed_under(sentence, "descriptions") if is_title else None
         return description or LeadIn(sentence)
+    if upheld := sentence.find("lead_ins.upholds"):
+        return LeadIn(sentence, "duties", upheld[0].phrase)
     lead_in = _listed_under(sentence, "bans", "demands") or _pointing_order(sentence)
     if not lead_in and is_title:
         lead_in = _marked_title(sentence) or _listed_under(sentence, "duties", "descriptions")

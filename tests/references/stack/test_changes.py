@@ -65,6 +65,7 @@ QUIET = {
     "a release's idioms": ("Flag what the project frowns on (React 17 idioms, dead code).", REACT),
     "a range on our own package": ('Siblings name a published version ("^1.4.0").', RELEASE),
     "a library whose leaving is told": ("Tests are run by `check` (the `jest` dependency was removed).", JEST),
+    "the last name of a cell": ("| Stack | Version |\n|---|---|\n| ESLint + react | `^9.3.0` |", REACT),
     "told in German": ("Wir sind von React 18 umgestiegen.", REACT),
     "a guide's title": ("See the React 18 upgrade guide.", REACT),
     "what others may run": ("Plugins may still run React 18.", REACT),

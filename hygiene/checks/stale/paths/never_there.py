@@ -52,6 +52,8 @@ class NeverThere:
         if is_in_nested_sample(self._statements.lines(citation.path), citation.reference.span.line):
             return False
         wording = self._statements.wording(citation)
+        if wording.in_sentence("fetched") or wording.in_passage("may_be_absent"):
+            return False
         return wording.expects_it() and not wording.is_example()
 
     def _dead_link_finding(self, citation: Citation) -> Finding:
