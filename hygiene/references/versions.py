@@ -10,7 +10,7 @@ _FIRST_DIGIT = re.compile(r"[0-9](?:(?<=[ `*@^~=≥<>(].)|(?<=[ `*@(]v.))")
 _VERSION = re.compile(
     r"""(?ax)
     v?(?P<number> \d{1,3}(?:\.\d{1,3}){0,2}) (?:\.x)?
-    (?P<or_later> [`*]{0,2} (?:\+|\ (?:or|and)\ (?:later|newer|higher|above|up)\b))?+
+    (?P<or_later> [`*]{0,2} (?:\+|\ \(?(?:or|and)\ (?:later|newer|higher|above|up)\b))?+
     (?! [\w%–] | \.\d | /(?![A-Z]) | -(?!based))"""
 )
 # "Node 18 or 20" states no one version.

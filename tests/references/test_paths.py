@@ -120,11 +120,19 @@ def test_a_nested_file_counts_from_its_folder_or_any_above(shop):
     assert underlined(shop, text, "src/shop/AGENTS.md") == ["./tax.py"]
 
 
-def test_a_packages_page_does_not_mean_a_folder_that_left_the_root_before_it_was_written(repo):
-    repo.commit({"notes/a.txt": "a\n", "web/app.ts": ""})
+def test_one_word_does_not_mean_a_folder_that_left_before_it_was_written(repo):
+    repo.commit({"notes/a.txt": "a\n", "web/app.ts": "", "AGENTS.md": "See `notes/`.\n"})
     remove(repo, "notes")
-    repo.commit({"web/AGENTS.md": "Customers keep their drafts in `notes/`.\n", "AGENTS.md": "See `notes/`.\n"})
+    repo.commit({"web/AGENTS.md": "Customers keep their drafts in `notes/`.\n"})
     assert [finding["path"] for finding in stale(repo)] == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize(("times", "findings"), [(2, 1), (3, 0)])
+def test_a_folder_that_is_emptied_again_and_again(repo, times, findings):
+    for number in range(times):
+        repo.commit({"AGENTS.md": "Plans are in `docs/plans/`.\n", f"docs/plans/{number}.md": f"{number}\n"})
+        remove(repo, "docs/plans")
+    assert len(stale(repo)) == findings
 
 
 def test_a_tools_config_that_is_named_after_ours_has_gone(repo):

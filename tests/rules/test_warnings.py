@@ -19,9 +19,10 @@ NO_WARNING = {
         Never use npm. Install with `pnpm install`.
         Code must support Python 3.9.
         Always upgrade to Node 22.
+        No Redux: uses plain hooks.
+        避免引入 Electron，优先选择轻量级脚本。
         Always use Tailwind v4 and avoid outdated classes.
         Extend `RowMapper` for each table — do not use AutoMapper.
-        Never use AutoMapper. All mapping goes by `RowMapper`.
         禁止使用 Axios，改用 ky。
         Nunca uses Axios; utiliza nuestro cliente.
         `URL` is built in. Never use Axios.
@@ -113,7 +114,8 @@ WARNINGS = {
         Never use jQuery because it bloats the Webpack bundle.
         Never use jQuery; it clashes with React.
         Never suggest MongoDB.
-        Never use jQuery. See `docs/why.md`.
+        Never use jQuery; see `docs/why.md`.
+        Keep state in `useState`. Do not add Redux.
         Never use jQuery, because it breaks `make pages`.
     """,
     "a version": """

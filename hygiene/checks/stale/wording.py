@@ -32,6 +32,7 @@ class Wording:
         self.lead_in = _words(_last_sentence(_line(lines, reference.lead_in_line) + " "))
         self.heading = _words(_line(lines, reference.heading_line))
         self._is_done = bool(re.match(_DONE_TASK, before))
+        self.runs_on = bool(re.match(r" [a-z]", after))  # into a plain word
         self.is_heading = lines[span.line - 1].startswith("#")
         self.is_aside_on_code = before.endswith("` (") and after.startswith(")")  # as in "`walk()` (Python 3.12+)"
         self.label = ""

@@ -112,7 +112,8 @@ def _offers(sentence: Sentence, own_clause: range, banned: Name) -> bool:
     others = (other for other in mentions(sentence, 0, len(sentence.words)) if other.name != banned.name)
     offers = [other.first for other in others if _is_offered(sentence, other, banned)]
     offers += [match.start for match in sentence.find("technologies.offers")]
-    offers += [position for position in range(len(sentence.words)) if _is_our_own_code(sentence, position, banned)]
+    if own_clause:
+        offers += [position for position in range(len(sentence.words)) if _is_our_own_code(sentence, position, banned)]
     bans = [order.start for order in find_orders(sentence) if order.bans]
     for offer in offers:
         clause = sentence.clause(offer)
@@ -133,7 +134,7 @@ def _is_offered(sentence: Sentence, other: Name, banned: Name) -> bool:
 
 
 def _is_our_own_code(sentence: Sentence, position: int, banned: Name) -> bool:
-    """Whether a word is code that shows how the project does without: "Never use Frob. Map with `Mapper`"."""
+    """Whether a word is code that shows how the project does without: "Extend `Mapper`; never use Frob"."""
     if sentence.words[position] != CODE:
         return False
     code = sentence.written_word(position).lower()

@@ -66,6 +66,13 @@ QUIET = {
     "a range on our own package": ('Siblings name a published version ("^1.4.0").', RELEASE),
     "a library whose leaving is told": ("Tests are run by `check` (the `jest` dependency was removed).", JEST),
     "the last name of a cell": ("| Stack | Version |\n|---|---|\n| ESLint + react | `^9.3.0` |", REACT),
+    "since when a feature has worked": ("The project routes with Go 1.21+ method patterns.", GO),
+    "a feature of an early release": ("Use Go 1.18 generics.", GO),
+    "a floor in brackets": ("Built with React 18 (or newer).", REACT),
+    "a subject that a package is named after": (
+        "- **Cryptography**: keep it simple",
+        (uses(cryptography="^1"), uses()),
+    ),
     "told in German": ("Wir sind von React 18 umgestiegen.", REACT),
     "a guide's title": ("See the React 18 upgrade guide.", REACT),
     "what others may run": ("Plugins may still run React 18.", REACT),

@@ -75,7 +75,7 @@ class DeletedPaths:
         wording = self._statements.wording(citation)
         if citation.is_explicit:
             return not wording.is_history() and not wording.is_optional()
-        if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files):
+        if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files) or self._removed.comes_and_goes(path):
             return False
         if not _is_spelt_out(citation, path) and wording.is_example():
             return False

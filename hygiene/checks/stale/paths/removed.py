@@ -22,6 +22,7 @@ _NOT_OURS = (
     "/third_party/",
 )
 _MAX_COMPARED = 200  # files of one commit
+_OFTEN_EMPTIED = 3
 _SPLIT_OFF = 0.2  # of a file's lines
 
 
@@ -62,6 +63,19 @@ class RemovedPaths:
         all_files = {file for files in last_files.values() for file in files}
         renamed = self._history.follow_renames(all_files, self._deleted_in)
         return {path: self._traced(path, files, renamed) for path, files in last_files.items()}
+
+    def comes_and_goes(self, path: str) -> bool:
+        """Return whether a path is a folder for work in hand, which has been emptied again and again."""
+        folder = f"{path}/"
+        held: set[str] = set()
+        times_emptied = 0
+        for commit in reversed(self._history.log.touching([folder])):
+            changes = [(status, file) for status, file in commit.changes() if file.startswith(folder)]
+            had_files = bool(held)
+            held.update(file for status, file in changes if status != "D")
+            held.difference_update(file for status, file in changes if status == "D")
+            times_emptied += had_files and not held
+        return times_emptied >= _OFTEN_EMPTIED
 
     def _traced(self, path: str, files: list[str], renamed: dict[str, str]) -> RemovedPath:
         deletion, destination = self._latest[files[0]], _destination(path, files, renamed)

@@ -30,10 +30,20 @@ def check_version(evidence: Evidence, citation: Citation) -> Finding | None:
         return check_pin(evidence, citation) or _ruled_out(package, citation, wording)
     if wording.is_history() or wording.is_example() or wording.in_sentence("elsewhere"):
         return None
-    if wording.is_aside_on_code and package.stated.endswith("+"):
-        return None  # it tells since when that code has worked
+    dates_a_feature = _may_date_a_feature(package, wording)
+    if dates_a_feature and package.stated.endswith("+"):
+        return None
     outdated = _outdated(evidence, package, citation) if _may_be_in_use(package, wording) else None
-    return outdated or _ruled_out(package, citation, wording)
+    if outdated or dates_a_feature:
+        return outdated
+    return _ruled_out(package, citation, wording)
+
+
+def _may_date_a_feature(package: CitedPackage, wording: Wording) -> bool:
+    """Return whether a version may tell since when something has worked: "Go 1.22 routing", "`walk()` (3.12+)"."""
+    if wording.is_aside_on_code:
+        return package.stated.endswith("+")
+    return package.name in technology_names().runtimes and wording.runs_on and not wording.just_after("of_the_project")
 
 
 def _outdated(evidence: Evidence, package: CitedPackage, citation: Citation) -> Finding | None:
