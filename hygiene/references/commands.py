@@ -16,6 +16,7 @@ _RUN = re.compile(
     (?P<package> \ (?:-[CFd]|--(?:filter|workspace|prefix|cwd|dir)|workspace|(?<=\bnpm\ )-w)[\ =][^\s`]+ | \ -[rw])?
     (?P<verb> (?<!make)(?<!just)(?<!task)\ run(?:-script)? | (?<=deno)\ task)?
     \ (?:-(?:s|-silent|j\d*)\ )?
+    (?!run\ [\w:./-]*+[*<{\[])  # else `run` is taken for the name in `mise run <task>`
     (?P<name> [A-Za-z][\w:./-]*+) (?![*<{\[=|])
     (?=(?P<rest> [^`&;\#]{0,200}))"""
 )

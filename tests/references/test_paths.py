@@ -54,6 +54,9 @@ QUIET = {
     "a task that is done": "- [x] Sped up `tools/ship.sh`",
     "link to what a command fetches": "Read [the guide](kit/guide.md), which is there after `make kit`.",
     "import that may be absent": "Open @kit/index.md first. If `kit` does not exist, go on.",
+    "made earlier on the page": "Create `docs/plan.md`.\n\nTick off each step in `docs/plan.md`.",
+    "in a folder outside": "Our scripts live under `~/kit/bin/`: ship.sh and others.",
+    "said in Chinese not to be there": "仓库没有 `docs/plan.md`。",
     "link as an example": "Cite pages, for example [Billing](docs/billing.md).",
     "link with a placeholder": "Use [text](url), [a](path/to/page.md) and [b](docs/{name}.md).",
     "link to the forge": "Open [an issue](../../issues/new.md) or [the API](/api/v2).",
@@ -140,3 +143,10 @@ def test_a_tools_config_that_is_named_after_ours_has_gone(repo):
     remove(repo, ".millrc", ".ovenrc")
     repo.commit({"AGENTS.md": "Heat is set in `.ovenrc`.\n\nThe program reads `.millrc`.\n"})
     assert [finding["line"] for finding in stale(repo)] == [1]
+
+
+def test_an_empty_file_has_no_successor(repo):
+    repo.commit({"AGENTS.md": "See `shop/py.typed`.\n", "shop/py.typed": ""})
+    commit = remove(repo.write({"docs/.nojekyll": ""}), "shop")
+    (finding,) = stale(repo)
+    assert finding["message"].startswith(f"shop/py.typed was removed in {commit}")

@@ -73,6 +73,8 @@ QUIET = {
         "- **Cryptography**: keep it simple",
         (uses(cryptography="^1"), uses()),
     ),
+    "what a preferred form needs": ("Prefer `range n` over `i++` (this requires Go 1.22+).", GO),
+    "a placeholder for a task": ("Use `mise run <task>`.", changed("mise.toml", "[tasks.a]\n", "[tasks.b]\n")),
     "told in German": ("Wir sind von React 18 umgestiegen.", REACT),
     "a guide's title": ("See the React 18 upgrade guide.", REACT),
     "what others may run": ("Plugins may still run React 18.", REACT),

@@ -22,6 +22,7 @@ from hygiene.repo.paths import home_of
 _FOLDER_KEEPERS = ("/.gitkeep", "/.keep", "/.gitignore", "/README.md")
 # The folders inside these imitate other projects, so any name may turn up in them.
 _FIXTURES = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test_data"})
+_OUTSIDE = re.compile(r"~/\S+/[`:\s]")  # a folder in the user's home, where the names beside it may lie
 _MAX_CANDIDATES = 20
 
 
@@ -34,6 +35,8 @@ class DeletedPaths:
 
     def findings(self) -> Iterator[Finding]:
         stale = {citation: path for citation, path in self.meant.items() if self._is_relied_on(citation, path)}
+        made = {(citation.path, path) for citation, path in self.meant.items() if self._is_created(citation)}
+        stale = {citation: path for citation, path in stale.items() if (citation.path, path) not in made}
         traced = self._removed.trace(set(stale.values())) if stale else {}
         for citation, path in stale.items():
             if not self._names_successor(citation, traced[path]):
@@ -77,11 +80,16 @@ class DeletedPaths:
             return not wording.is_history() and not wording.is_optional()
         if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files) or self._removed.comes_and_goes(path):
             return False
-        if not _is_spelt_out(citation, path) and wording.is_example():
+        if not _is_spelt_out(citation, path) and (wording.is_example() or _OUTSIDE.search(wording.passage)):
             return False
         if not wording.expects_it() or ".local." in path or self._is_import_of_own_package(citation):
             return False
         return not (_is_generic(citation, path, files) and self._was_written_later(citation, path))
+
+    def _is_created(self, citation: Citation) -> bool:
+        """Return whether the reader is told to make the file, so that its page may go on to rely on it."""
+        wording = self._statements.wording(citation)
+        return wording.just_before("creating") and not wording.is_banned()
 
     def _was_written_later(self, citation: Citation, path: str) -> bool:
         """Return whether a path had gone before its mention came, as when a skill is copied from another project."""

@@ -81,6 +81,8 @@ class RemovedPaths:
         deletion, destination = self._latest[files[0]], _destination(path, files, renamed)
         if not destination:
             return RemovedPath(deletion)
+        if files == [path] and not self._statements.text(self._around(deletion)[0], path).strip():
+            return RemovedPath(deletion)  # to git, any empty file is the successor of any other
         if files == [path]:
             return RemovedPath(deletion, destination, self._is_sole_successor(path, destination))
         is_dissolved = path.startswith(f"{destination}/")
@@ -92,7 +94,7 @@ class RemovedPaths:
         text = self._statements.text
         before, after, added = self._around(self._latest[old])
         stem, extension = posixpath.splitext(old)
-        if new.startswith(f"{stem}/") or not text(before, old).strip():
+        if new.startswith(f"{stem}/"):
             return False
         namesakes = [path for path in added if posixpath.basename(path) == posixpath.basename(old)]
         old_namesakes = [path for path in before.files if posixpath.basename(path) == posixpath.basename(old)]

@@ -26,6 +26,8 @@ def check_version(evidence: Evidence, citation: Citation) -> Finding | None:
     if not package.today or is_about_a_migration(citation):
         return None
     wording = evidence.wording(citation)
+    if wording.just_before("needed"):
+        return None
     if is_limit(wording):
         return check_pin(evidence, citation) or _ruled_out(package, citation, wording)
     if wording.is_history() or wording.is_example() or wording.in_sentence("elsewhere"):
