@@ -44,18 +44,23 @@ def fenced(text: str, info: str = "") -> str:
     return f"{fence}{info}\n{text}\n{fence}"
 
 
-def is_in_nested_sample(lines: list[str], number: int) -> bool:
-    """Whether a line is in a sample of Markdown that has fences of its own, the first of which ended it too early."""
+def lines_of_markdown_samples(lines: list[str]) -> set[int]:
+    """The numbers of the lines that their author meant as a fenced sample of Markdown.
+
+    A parser ends such a sample at the first fence that closes inside it.
+    """
+    inside = set()
     depth = 0
-    for line in lines[:number]:
-        fence = line.strip()
-        if not fence.startswith("```") or "`" in fence[3:]:
-            continue
-        if depth:
-            depth += 1 if fence[3:] else -1
-        elif fence[3:] in ("markdown", "md", "mdx"):
+    for number, line in enumerate(lines, 1):
+        is_fence = line.lstrip().startswith("```") and line.count("`") == 3
+        language = line.strip().removeprefix("```")
+        if is_fence and depth:
+            depth += 1 if language else -1
+        elif is_fence and language in ("markdown", "md", "mdx"):
             depth = 1
-    return depth > 0
+        if depth:
+            inside.add(number)
+    return inside
 
 
 def unclosed_fence(fence: str, line: int) -> Problem:

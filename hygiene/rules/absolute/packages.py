@@ -8,6 +8,7 @@ from hygiene.documents.blocks import Document
 from hygiene.languages.folding import fold
 from hygiene.languages.technologies import technology_names
 from hygiene.languages.vocabulary import pattern
+from hygiene.repo.words import has_word
 from hygiene.rules.model import Absolute
 
 # What stands around a package's name where a document installs it, imports it or gives its version.
@@ -44,11 +45,13 @@ class MentionedPackages:
 
     def _has_rival_installer(self, name: str) -> bool:
         """Whether it is a package manager, and the document installs with another."""
-        programs = {command: command.partition(" ")[0] for command in technology_names().installers}
-        if name not in programs.values():
-            return False
-        rivals = (command for command, program in programs.items() if program != name)
-        return any(re.search(rf"\b{re.escape(command)}\b", self._text) for command in rivals)
+        is_a_manager = any(command.partition(" ")[0] == name for command in technology_names().installers)
+        return is_a_manager and bool(self._managers_in_use - {name})
+
+    @cached_property
+    def _managers_in_use(self) -> set[str]:
+        commands = (command for command in technology_names().installers if has_word(command, self._text))
+        return {command.partition(" ")[0] for command in commands}
 
     def _is_off_subject(self, absolute: Absolute) -> bool:
         """Whether the lines around the order are about fonts or wording, whose names have capitals too."""

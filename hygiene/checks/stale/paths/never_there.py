@@ -2,12 +2,13 @@
 
 import posixpath
 import re
+from functools import cache
 
 from hygiene.checks.finding import Finding
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.paths.missing import MissingPaths
 from hygiene.checks.stale.statements import Statements
-from hygiene.documents.markdown import is_in_nested_sample
+from hygiene.documents.markdown import lines_of_markdown_samples
 from hygiene.repo.discovery import kind_of
 
 _PLACEHOLDER = r"(?i)\b(?:x{2,}|n{3,}|yyyy|foo|bar|your|my|path/to)\b|(?:^|/)(?:name|file|filename)\.|\.local\."
@@ -18,6 +19,7 @@ class NeverThere:
     def __init__(self, statements: Statements, missing: MissingPaths) -> None:
         self._statements = statements
         self._missing = missing
+        self._sample_lines = cache(lambda path: lines_of_markdown_samples(statements.lines(path)))
 
     def finding(self, citation: Citation) -> Finding | None:
         respelt = self._with_other_extension(citation.places()[-1])
@@ -49,7 +51,7 @@ class NeverThere:
             return False  # it takes in those files that a project happens to have
         if any(self._missing.gitignore.covers(citation.with_its_slash(place)) for place in citation.places()):
             return False
-        if is_in_nested_sample(self._statements.lines(citation.path), citation.reference.span.line):
+        if citation.reference.span.line in self._sample_lines(citation.path):
             return False
         wording = self._statements.wording(citation)
         if wording.in_sentence("fetched") or wording.in_passage("may_be_absent"):
