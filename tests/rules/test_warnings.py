@@ -109,6 +109,7 @@ WARNINGS = {
         Never use moment.js.
         Never use Hatchet.
         No Redux.
+        Never use moment.js and never add lodash.
         Never use moment.js here.
         Do not use lodash or Ramda in this project.
         Never use jQuery because it bloats the Webpack bundle.
