@@ -14,7 +14,7 @@ from hygiene.repo.tree import Tree, WorkingTree
 from hygiene.settings import read_foreign_yaml
 from hygiene.untyped import string, tables
 
-CONFIG_NAME = ".pre-commit-config.yaml"
+PRE_COMMIT_FILE = ".pre-commit-config.yaml"
 HOOK_ID = "hygiene"
 
 
@@ -68,7 +68,7 @@ class _HookScope:
     def _sections(self) -> list[object]:
         """The config's top level, and our hook's entry in it."""
         try:
-            config = read_foreign_yaml(self._tree.read(CONFIG_NAME))
+            config = read_foreign_yaml(self._tree.read(PRE_COMMIT_FILE))
         except Unreadable:
             return []
         entries = list(_our_entries(config))

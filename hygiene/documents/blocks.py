@@ -34,6 +34,11 @@ class Block:
         """The words without their markup. Reading them takes time, so filter on `text` first."""
         return read_inline(self.text)
 
+    @property
+    def ends_with_colon(self) -> bool:
+        """Whether its words announce what follows."""
+        return self.inline.text.rstrip().endswith((":", "："))
+
     @cached_property
     def _line_starts(self) -> list[int]:
         starts = [0]

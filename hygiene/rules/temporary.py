@@ -91,7 +91,7 @@ def _is_a_case(sentence: Sentence, prose: Prose) -> bool:
     if _ARROW.search(sentence.text):
         return True
     lead_in = sentence.block.lead_in
-    if lead_in is None or not _ends_with_colon(lead_in):
+    if lead_in is None or not lead_in.ends_with_colon:
         return False
     return any(last.has("conditions.clauses") for last in prose.sentences(lead_in)[-1:])
 
@@ -135,7 +135,7 @@ def _titles_of_item(item: Block, is_lead_in_temporary: bool) -> list[Block]:
     if item.lead_in is None:
         return []
     if item.parent is not None:
-        return [item.lead_in] if _ends_with_colon(item.lead_in) else []
+        return [item.lead_in] if item.lead_in.ends_with_colon else []
     return [item.lead_in, *_headings_over(item)] if is_lead_in_temporary else [item.lead_in]
 
 
@@ -144,10 +144,6 @@ def _headings_over(block: Block) -> list[Block]:
     if block.heading is None:
         return []
     return [heading for heading in (block.heading, block.heading.heading) if heading is not None]
-
-
-def _ends_with_colon(block: Block) -> bool:
-    return block.inline.text.rstrip().endswith((":", "："))
 
 
 def _title_words(block: Block, prose: Prose) -> tuple[str, str] | None:

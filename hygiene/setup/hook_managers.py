@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import yaml
 
+from hygiene.checks.pre_commit import PRE_COMMIT_FILE
 from hygiene.errors import HygieneError
 from hygiene.repo.tree import Tree
 from hygiene.setup.files import appended, text_of, toml_table, yaml_table
 from hygiene.untyped import string, table
 
 COMMAND = "hygiene check --staged"
-PRE_COMMIT_FILE = ".pre-commit-config.yaml"
 _HUSKY_FOLDER = re.compile(r"(?:[^/]+/)?\.husky(?=/)")  # beside the package.json of a front end, if not at the root
 _SHEBANG = "#!/usr/bin/env sh"  # before husky 9, git runs the script itself
 _LEFTHOOK_FILES = tuple(

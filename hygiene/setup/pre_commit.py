@@ -8,13 +8,14 @@ from textwrap import indent
 
 import yaml
 
+from hygiene.checks.pre_commit import PRE_COMMIT_FILE
 from hygiene.errors import HygieneError
 from hygiene.repo import git
 from hygiene.repo.tree import Tree
 from hygiene.setup import program
 from hygiene.setup.address import DISTRIBUTION, PLACEHOLDER, Address
 from hygiene.setup.files import text_of, yaml_table
-from hygiene.setup.hook_managers import COMMAND, PRE_COMMIT_FILE, HookManager, calls_pre_commit, manager_in
+from hygiene.setup.hook_managers import COMMAND, HookManager, calls_pre_commit, manager_in
 from hygiene.setup.model import Diagnosis, Setup, failure, ok, warning
 from hygiene.survey.model import Survey
 from hygiene.untyped import Table, string, tables

@@ -40,7 +40,7 @@ def _by_number(paths: Iterable[str]) -> dict[int, list[str]]:
 
 
 def _finding(statements: Statements, citation: Citation, files: list[str]) -> Finding | None:
-    proof = statements.prove(citation, files, lambda tree: any(map(tree.exists, files)))
+    proof = statements.prove_gone(citation, files)
     if not proof:
         return None
     name, file = citation.reference.target, next(filter(proof.ending.before.exists, files))

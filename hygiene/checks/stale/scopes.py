@@ -64,7 +64,7 @@ def _finding(statements: Statements, citation: Citation, is_whole_scope: bool) -
     # The files that went last tell when the glob died.
     last_change = next(iter(history.log.touching(former[:1000])), None)
     watched = [*(set(last_change.deleted()).intersection(former) if last_change else ()), *former][:_MAX_FILES]
-    proof = statements.prove(citation, watched, lambda tree: any(map(tree.exists, watched)))
+    proof = statements.prove_gone(citation, watched)
     if not proof:
         return None
     effect = "agents never load this rule" if is_whole_scope else "it matches nothing"

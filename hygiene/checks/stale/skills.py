@@ -89,7 +89,7 @@ def _finding(statements: Statements, citation: Citation, files: list[str]) -> Fi
     wording = statements.wording(citation)
     if not wording.expects_it() or wording.is_example() or wording.shortly_before("installed"):
         return None
-    proof = statements.prove(citation, files, lambda tree: any(map(tree.exists, files)))
+    proof = statements.prove_gone(citation, files)
     if not proof or _is_the_products_own(statements, citation.reference.target):
         return None
     if _was_handed_over(statements, citation, proof.ending):

@@ -8,7 +8,6 @@ from hygiene.checks.finding import Replacement, TextRepair
 from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.wording import Wording
 from hygiene.documents.span import Span
-from hygiene.errors import Unreadable
 from hygiene.repo import git
 from hygiene.repo.past import Ending, Test
 from hygiene.repo.tree import Tree, WorkingTree
@@ -28,7 +27,7 @@ class Statements:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self.today = survey.tree
-        self.text = cache(_text)
+        self.text = cache(Tree.read_or_empty)
         self.lines = cache(self._lines)
         self.unproved: set[Citation] = set()  # untrue today, and in all of the history that is here
 
@@ -63,6 +62,10 @@ class Statements:
             return None
         return Proof(then, self.survey.history.past.ending(then, files, holds))
 
+    def prove_gone(self, citation: Citation, files: list[str]) -> Proof | None:
+        """Return the proof that one of some files was there while a citation stood."""
+        return self.prove(citation, files, lambda tree: any(map(tree.exists, files)))
+
     @cached_property
     def former_files(self) -> frozenset[str]:
         """The files that an earlier tree had, and today's lacks."""
@@ -92,10 +95,3 @@ class Statements:
         history, base = self.survey.history, self.today.compared_with
         commits = dict.fromkeys([base.revision if base else None, history.tip])
         return [history.past.tree_at(commit) for commit in commits if commit and history.tip]
-
-
-def _text(tree: Tree, path: str) -> str:
-    try:
-        return tree.read(path)
-    except Unreadable:
-        return ""

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from hygiene.errors import Unreadable
 from hygiene.languages.technologies import LIBRARY, PLATFORM, technology_names
 from hygiene.manifests.lookup import Manifests
 from hygiene.manifests.model import Listing
@@ -91,10 +90,7 @@ def _technologies(survey: Survey, text: str, path: str) -> dict[str, str]:
 
 def _scoped_dependencies(survey: Survey, path: str) -> dict[str, str]:
     """Return the dependencies that a file names with their scopes, by the last part: its "Kite" is `@acme/kite`."""
-    try:
-        packages = set(_SCOPED_PACKAGE.findall(survey.tree.read(path)))
-    except Unreadable:
-        return {}
+    packages = set(_SCOPED_PACKAGE.findall(survey.tree.read_or_empty(path)))
     direct = [package for package in sorted(packages) if survey.manifests.is_direct(package, path)]
     by_last_part = {package.partition("/")[2]: package for package in direct}
     return {name: package for name, package in by_last_part.items() if not technology_names().is_listed(name)}

@@ -107,7 +107,7 @@ def _introductions(block: Block) -> list[Block]:
     if above:
         return [*_introductions(above), above]
     lead_in = block.lead_in
-    if lead_in and lead_in.kind != "heading" and _announces(lead_in):
+    if lead_in and lead_in.kind != "heading" and lead_in.ends_with_colon:
         return [lead_in]
     return []
 
@@ -115,17 +115,13 @@ def _introductions(block: Block) -> list[Block]:
 def _parts_under(document: Document, block: Block, reach: int) -> list[Block | Code]:
     """Return what belongs to a rule after its first block: all within its reach, or what its colon announces."""
     later = [part for part in _in_order([*document.blocks, *document.code]) if part.line > block.last_line]
-    if later and block.kind == "paragraph" and _announces(block):
+    if later and block.kind == "paragraph" and block.ends_with_colon:
         members = [part for part in later if isinstance(part, Block) and part.lead_in is block]
         if members:
             reach = max(reach, members[-1].reach)
         elif isinstance(later[0], Code):
             reach = max(reach, later[0].line)
     return [part for part in later if part.line <= reach]
-
-
-def _announces(block: Block) -> bool:
-    return block.inline.text.rstrip().endswith((":", "："))
 
 
 def _in_order(parts: list[Block | Code]) -> list[Block | Code]:

@@ -78,11 +78,13 @@ class DeletedPaths:
         wording = self._statements.wording(citation)
         if citation.is_explicit:
             return not wording.is_history() and not wording.is_optional()
-        if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files) or self._removed.comes_and_goes(path):
+        if all(file.removeprefix(path) in _FOLDER_KEEPERS for file in files):
             return False
         if not _is_spelt_out(citation, path) and (wording.is_example() or _OUTSIDE.search(wording.passage)):
             return False
         if not wording.expects_it() or ".local." in path or self._is_import_of_own_package(citation):
+            return False
+        if files != [path] and self._removed.comes_and_goes(path):
             return False
         return not (_is_generic(citation, path, files) and self._was_written_later(citation, path))
 

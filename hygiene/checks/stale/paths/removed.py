@@ -81,18 +81,18 @@ class RemovedPaths:
         deletion, destination = self._latest[files[0]], _destination(path, files, renamed)
         if not destination:
             return RemovedPath(deletion)
-        if files == [path] and not self._statements.text(self._around(deletion)[0], path).strip():
-            return RemovedPath(deletion)  # to git, any empty file is the successor of any other
         if files == [path]:
-            return RemovedPath(deletion, destination, self._is_sole_successor(path, destination))
+            before, after, added = self._around(deletion)
+            if not self._statements.text(before, path).strip():
+                return RemovedPath(deletion)  # to git, any empty file is the successor of any other
+            return RemovedPath(deletion, destination, self._is_sole_successor(path, destination, before, after, added))
         is_dissolved = path.startswith(f"{destination}/")
         is_split = any(not renamed[file].startswith(f"{destination}/") for file in files if file in renamed)
         return RemovedPath(deletion, destination, not is_dissolved and not is_split)
 
-    def _is_sole_successor(self, old: str, new: str) -> bool:
+    def _is_sole_successor(self, old: str, new: str, before: Tree, after: Tree, added: list[str]) -> bool:
         """Return whether a file was not split, and no other that came with its deletion has its name or its text."""
         text = self._statements.text
-        before, after, added = self._around(self._latest[old])
         stem, extension = posixpath.splitext(old)
         if new.startswith(f"{stem}/"):
             return False

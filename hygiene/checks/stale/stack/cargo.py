@@ -19,7 +19,7 @@ def check_cargo_target(evidence: Evidence, citation: Citation) -> Finding | None
     if not wording.expects_it():
         return None
     gone = sorted(path for path in evidence.former_files if source.search(path))
-    proof = evidence.prove(citation, gone, lambda tree: any(map(tree.exists, gone))) if gone else None
+    proof = evidence.prove_gone(citation, gone) if gone else None
     if not proof:
         return None
     path = next(filter(proof.ending.before.exists, gone))

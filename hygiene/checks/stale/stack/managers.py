@@ -9,7 +9,6 @@ from hygiene.checks.stale.citation import Citation
 from hygiene.checks.stale.stack.evidence import Evidence
 from hygiene.checks.stale.stack.nearness import speaks_for
 from hygiene.checks.stale.wording import Wording
-from hygiene.repo.tree import Tree
 
 # Each family's managers, with the files that show their use.
 _FAMILIES = (
@@ -62,11 +61,7 @@ def _check(evidence: Evidence, citation: Citation, present: list[str], former: l
         or _installs_our_package(evidence, citation)
     ):
         return None
-
-    def is_in_use(tree: Tree) -> bool:
-        return any(map(tree.exists, gone))
-
-    proof = evidence.prove(citation, gone, is_in_use)
+    proof = evidence.prove_gone(citation, gone)
     if not proof:
         return None
     path, successor = next(filter(proof.ending.before.exists, gone)), " or ".join(successors)

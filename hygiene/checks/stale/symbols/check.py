@@ -36,7 +36,7 @@ class _Defined(NamedTuple):
     definition: Definition
 
 
-class _Fate(NamedTuple):
+class _Explanation(NamedTuple):
     """What became of a name, in the words of a finding."""
 
     message: str
@@ -74,6 +74,8 @@ def _name(citation: Citation) -> str:
 
 def _of_own_programs(statements: Statements, citations: list[Citation]) -> list[Citation]:
     """Leave out the subcommands of other people's programs. One of ours has a folder of its name."""
+    if all(one.reference.kind != "subcommand" for one in citations):
+        return citations
     folders = {path.rpartition("/")[0] for path in statements.today.files}
     ours = {name for folder in folders for name in folder.replace("_", "-").split("/")}
     return [one for one in citations if one.reference.kind != "subcommand" or one.reference.detail in ours]
@@ -152,20 +154,22 @@ def _findings(statements: Statements, gone: dict[Citation, _Defined]) -> Iterato
         name, span = _name(citation), citation.reference.span
         marks = {(citation.path, span.line, mark) for mark in (name, span.column, span.end_column)}
         if reported.isdisjoint(marks):
-            fate = explain(name, first_seen.setdefault(name, found))
+            explanation = explain(name, first_seen.setdefault(name, found))
             # Beside its new name it is history, as in a table of old and new.
-            if not has_word(fate.new_name, statements.wording(citation).passage):
+            if not has_word(explanation.new_name, statements.wording(citation).passage):
                 debug = (f"defined by: {found.definition.line.strip()}",)
-                yield citation.finding(fate.message, fate.remedy)._replace(cause=fate.cause, debug=debug)
+                yield citation.finding(explanation.message, explanation.remedy)._replace(
+                    cause=explanation.cause, debug=debug
+                )
         reported |= marks
 
 
-def _explain(statements: Statements, name: str, found: _Defined) -> _Fate:
+def _explain(statements: Statements, name: str, found: _Defined) -> _Explanation:
     trail = DefinitionTrail(statements, name)
     definition, ending = trail.follow(*found)
     cause = Cause(name, definition.path, bare(name))
     if new_name := trail.new_name(definition, ending):
         message = f"{name} was renamed {ending.when}, and is now {new_name} in {definition.path}"
-        return _Fate(message, f"write {new_name}", cause, new_name)
+        return _Explanation(message, f"write {new_name}", cause, new_name)
     message = f"{name} was removed from {definition.path} {ending.when}, and no source file holds it now"
-    return _Fate(message, "name what took its place, or drop the mention", cause)
+    return _Explanation(message, "name what took its place, or drop the mention", cause)
